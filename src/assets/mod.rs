@@ -4,9 +4,15 @@ mod aseprite;
 mod atlas;
 mod bad;
 mod bitmap;
+mod decode;
 mod image;
+mod map;
 mod marks;
 mod room;
+mod sound;
+#[cfg(any(feature = "desktop", feature = "web"))]
+mod sound_stream;
+mod sprite;
 mod text;
 #[cfg(test)]
 mod trial;
@@ -15,25 +21,14 @@ pub use atlas::{Atlas, AtlasFrame};
 pub use bad::BadAsset;
 pub use bitmap::{Area, Bitmap};
 pub use image::{Frame, Image};
-pub use marks::{Playback, Slice, SliceKey, Tag};
-pub use room::PIXEL_LIMIT;
-pub use text::{Align, Font, Layout, TextStyle};
-
-mod sprite;
-
-pub use sprite::{Opacity, Sprite, premultiply};
-
-mod map;
-
 pub use map::{
     Cell, Layer as MapLayer, LayerContent, Map, Object as MapObject, ObjectShape, PlacedTile, Properties,
     Property,
 };
-
-mod sound;
-#[cfg(feature = "desktop")]
-mod sound_stream;
-
+pub use marks::{Playback, Slice, SliceKey, Tag};
+pub use room::PIXEL_LIMIT;
 pub use sound::Sound;
-#[cfg(feature = "desktop")]
+#[cfg(any(feature = "desktop", feature = "web"))]
 pub use sound_stream::SoundStream;
+pub use sprite::{Opacity, Sprite, Trim, premultiply};
+pub use text::{Align, Font, Layout, TextStyle};

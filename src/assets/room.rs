@@ -5,7 +5,7 @@ use super::BadAsset;
 /// The longest side that a picture may have, in pixels.
 pub const SIDE_LIMIT: u32 = 16_384;
 /// The bytes of pixels that all of a game's pictures may take.
-pub const PIXEL_LIMIT: usize = 1 << 30;
+pub const PIXEL_LIMIT: usize = crate::math::limit(1 << 30);
 const FRAME_LIMIT: usize = 65_536;
 
 /// Refuses `frames` pictures of this size if they pass a limit or take more than `room` bytes.

@@ -20,7 +20,7 @@ pub struct Sound {
 
 impl Sound {
     /// Checks the file by its contents, whatever its name. Only its first moment is decoded, and
-    /// only on the desktop: a browser has decoders of its own.
+    /// only on the desktop: the web player could not catch a decoder's panic, and its games have been checked.
     pub fn decode(bytes: &[u8]) -> Result<Self, BadAsset> {
         if bytes.len() > SOUND_LIMIT {
             let message = format!("the sound is over the limit of {} MiB", SOUND_LIMIT >> 20);

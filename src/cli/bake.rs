@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::output::{self, Stop, counted};
+use super::png::png_name;
 use super::rehearsal::Choice;
-use super::sheet::{is_same_file, png_name};
 use crate::diagnostic::printable;
 use crate::engine::{Game, Registry};
+use crate::host::disk::is_same_file;
 use crate::host::{Failure, Location};
 use crate::syntax::Time;
 

@@ -12,7 +12,9 @@ use crate::render::{DrawList, Renderer, Workers};
 
 /// Time whole frames, with no window, and print one JSON line
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  paperstage bench scenes/swarm.txt --frames 600 --threads 1")]
+#[command(
+    after_help = "Examples:\n  paperstage bench\n  paperstage bench scenes/swarm.txt --frames 600 --threads 1"
+)]
 pub struct Bench {
     #[command(flatten)]
     choice: Choice,

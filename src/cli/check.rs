@@ -1,8 +1,7 @@
 //! `paperstage check`: every error and warning, without running.
 
 use std::collections::BTreeSet;
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::{self, Stop};
 use crate::diagnostic::{Problem, Severity};
@@ -37,6 +36,11 @@ struct Checked {
 }
 
 impl Check {
+    /// As `paperstage check PATH` does.
+    pub fn of(path: &Path) -> Self {
+        Self { path: path.to_owned(), format: Format::Text }
+    }
+
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let location = Location::find(&self.path)?;
         let loader = Loader::new(location.files(), registry.clone());
@@ -80,7 +84,7 @@ impl Check {
 impl Format {
     fn show(self, problem: &Problem) -> Result<(), Stop> {
         match self {
-            Self::Text => output::styled_result(problem.render(output::wants_color(&io::stdout())) + "\n"),
+            Self::Text => output::finding(problem),
             Self::Json => output::result(problem.to_json()),
         }
     }

@@ -3,12 +3,14 @@
 mod bake;
 mod bench;
 mod check;
+mod completions;
 mod explain;
 mod help;
 mod lsp;
 mod new;
 mod output;
 mod pack;
+mod png;
 mod rehearsal;
 mod render;
 mod run;
@@ -27,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::did_you_mean;
 use crate::engine::Registry;
-use crate::host::Failure;
+use crate::host::{self, Failure};
 use output::Stop;
 
 const EXAMPLES: &str = "\
@@ -64,6 +66,7 @@ enum Command {
     Lsp(lsp::Lsp),
     Sheet(sheet::Sheet),
     Bake(bake::Bake),
+    Completions(completions::Completions),
     Help(help::Help),
 }
 
@@ -77,12 +80,14 @@ enum Command {
 /// }
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
-    let outcome = match crate::host::carried_game(shipped::warn) {
-        Ok(Some(game)) => shipped::play(&game, registry),
-        Ok(None) => dispatch(std::env::args_os().collect(), registry),
-        Err(failure) => Err(failure.into()),
-    };
-    outcome.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
+    host::as_process(|| {
+        let outcome = match host::carried_game(shipped::warn) {
+            Ok(Some(game)) => shipped::play(&game, registry),
+            Ok(None) => dispatch(std::env::args_os().collect(), registry),
+            Err(failure) => Err(failure.into()),
+        };
+        outcome.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
+    })
 }
 
 fn dispatch(words: Vec<OsString>, registry: Registry) -> Result<(), Stop> {
@@ -100,6 +105,7 @@ fn dispatch(words: Vec<OsString>, registry: Registry) -> Result<(), Stop> {
         Command::Lsp(command) => command.execute(registry),
         Command::Sheet(command) => command.execute(registry),
         Command::Bake(command) => command.execute(registry),
+        Command::Completions(command) => command.execute(),
         Command::Help(command) => command.execute(&registry),
     }
 }
@@ -120,4 +126,25 @@ fn with_command(mut words: Vec<OsString>) -> Result<Vec<OsString>, Stop> {
     }
     words.insert(words.len().min(1), "run".into());
     Ok(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_help_has_examples_that_the_command_takes() {
+        let main = Arguments::command();
+        for command in main.get_subcommands().chain([&main]) {
+            let help = command.clone().render_help().to_string();
+            let (_, examples) = help.split_once("\nExamples:\n").unwrap_or_else(|| panic!("{help}"));
+            assert!(examples.contains(command.get_name()), "{help}");
+            for line in examples.lines() {
+                let typed = &line[line.find("paperstage").unwrap_or_else(|| panic!("{line}"))..];
+                let typed = typed.split("  ").next().unwrap().split([')', '|']).next().unwrap();
+                let words = with_command(typed.split_whitespace().map(OsString::from).collect()).unwrap();
+                Arguments::try_parse_from(words).unwrap_or_else(|error| panic!("{line}\n{error}"));
+            }
+        }
+    }
 }

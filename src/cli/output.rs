@@ -8,9 +8,10 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 
+use crate::assets::BadAsset;
 use crate::diagnostic::{Problem, Severity, printable};
 use crate::engine::Notice;
-use crate::host::Failure;
+use crate::host::{self, Failure};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const HELP: Style = AnsiColor::BrightCyan.on_default().bold();
@@ -35,6 +36,7 @@ impl Stop {
         if let Self::Failed(failure) | Self::Misused(failure) = &self {
             let (message, help) = (printable(&failure.message), printable(&failure.help));
             note(format_args!("{ERROR}error{ERROR:#}: {message}\n{HELP}help{HELP:#}: {help}"));
+            host::alert(&format!("{message}\n\n{help}"));
         }
         ExitCode::from(match self {
             Self::Parsed(answer) => {
@@ -51,6 +53,12 @@ impl Stop {
 impl From<Failure> for Stop {
     fn from(failure: Failure) -> Self {
         Self::Failed(failure)
+    }
+}
+
+impl From<BadAsset> for Stop {
+    fn from(bad: BadAsset) -> Self {
+        Self::Failed(Failure::new(bad.message, bad.help))
     }
 }
 
@@ -84,6 +92,11 @@ pub fn problems(problems: &[Problem]) {
     }
 }
 
+/// Shows a problem that is itself a result.
+pub fn finding(problem: &Problem) -> Result<(), Stop> {
+    styled_result(format_args!("{}\n", problem.render(wants_color(&io::stdout()))))
+}
+
 /// Shows what a game logged, or the failure of one of its scripts.
 pub fn notice(notice: &Notice) {
     match notice {
@@ -94,7 +107,7 @@ pub fn notice(notice: &Notice) {
 }
 
 /// By `NO_COLOR`, `CLICOLOR_FORCE` and whether the stream is a terminal.
-pub fn wants_color(stream: &impl RawStream) -> bool {
+fn wants_color(stream: &impl RawStream) -> bool {
     AutoStream::choice(stream) != ColorChoice::Never
 }
 

@@ -1,23 +1,25 @@
-//! `paperstage pack`: a game as one file.
+//! `paperstage pack`: a game as one file, or as a web page.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use super::check::Check;
 use super::output::{self, Stop};
-use super::sheet::is_same_file;
 use crate::diagnostic::printable;
 use crate::engine::{Loader, Registry};
-use crate::host::{self, Failure, Location};
+use crate::host::disk::{self, Rights, is_same_file};
+use crate::host::{self, Failure, Location, program};
 use crate::source::Archive;
 
 const EXAMPLES: &str = "\
 Examples:
   paperstage pack -o game.zip                    For anyone who has Paperstage
   paperstage pack --exe -o game                  For anyone with a system like this one
+  paperstage pack --web site                     A page for anyone with a browser
+  paperstage pack --web site.zip                 The same in one file, as itch.io takes it
   paperstage pack scenes/cave.txt -o cave.zip    The same game, starting in the cave";
 
-/// Check a game, and write it as one file for players
+/// Check a game, and write it as one file or a web page for players
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Pack {
@@ -25,28 +27,32 @@ pub struct Pack {
     #[arg(default_value = ".")]
     path: PathBuf,
     /// The .zip file to write, or the executable
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required_unless_present = "web")]
+    output: Option<PathBuf>,
     /// Write an executable that is the game
     #[arg(long)]
     exe: bool,
+    /// Write a web page that plays the game into this folder, or this .zip file
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "exe"])]
+    web: Option<PathBuf>,
 }
 
 impl Pack {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let path = self.destination()?;
         let location = Location::find(&self.path)?;
+        let player = self.web.is_some().then(|| host::web_player(&registry)).transpose()?;
         let (start, root) = (location.scene()?, location.folder.root());
         let (game, loader) = (Location::find(root)?, Loader::new(location.files(), registry.clone()));
-        super::dispatch(vec!["paperstage".into(), "check".into(), root.into()], registry)?;
+        Check::of(root).execute(registry)?;
         let first = loader.load(&start);
         if !first.is_ok() {
             output::problems(first.problems());
             return Err(Stop::Errors);
         }
         let (name, files) = (path.display().to_string(), host::files_to_pack(&game, &loader)?);
-        let program = std::env::current_exe().map_err(no_program)?;
-        let mut sources = files.iter().map(|(file, _)| root.join(file)).chain([program.clone()]);
+        let own = std::env::current_exe().map_err(no_program)?;
+        let mut sources = files.iter().map(|(file, _)| root.join(file)).chain([own.clone()]);
         if sources.any(|source| is_same_file(&source, &path)) {
             let message = format!("`{name}` is one of the files that are being packed");
             return Err(Stop::Misused(Failure::new(message, "choose another name after `-o`")));
@@ -54,41 +60,70 @@ impl Pack {
         let count = output::counted(files.len(), "file");
         let mut bytes = Archive::pack(&name, &start, files).map_err(Failure::from)?;
         if self.exe {
-            bytes = Archive::append(fs::read(program).map_err(no_program)?, &bytes);
+            let mut player = fs::read(own).map_err(no_program)?;
+            program::drop_console(&mut player);
+            bytes = Archive::append(player, &bytes);
         }
-        self.write(&path, &bytes).map_err(|error| Failure::unwritable(&path, &error))?;
-        output::note(format_args!(
-            "packed {count} into {} ({} KiB)",
-            printable(&name),
-            bytes.len().div_ceil(1024)
-        ));
+        let size = match player {
+            Some(player) => {
+                let title = host::main_of(&*game.files(), &first, &loader).1.unwrap_or_else(|| name_of(root));
+                self.write_page(&path, host::page_files(&title, player, bytes))?
+            }
+            None => self.write(&path, &bytes)?,
+        };
+        output::note(format_args!("packed {count} into {} ({} KiB)", printable(&name), size.div_ceil(1024)));
         Ok(())
     }
 
     fn destination(&self) -> Result<PathBuf, Stop> {
-        let ends_in =
-            |wanted| self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
-        let refuse = |what, help| {
-            Err(Stop::Misused(Failure::new(format!("`{}` {what}", self.output.display()), help)))
-        };
-        match (self.exe, ends_in("zip")) {
+        let path = self.web.clone().or(self.output.clone()).unwrap_or_default();
+        let refuse =
+            |what, help| Err(Stop::Misused(Failure::new(format!("`{}` {what}", path.display()), help)));
+        match (self.exe, ends_in(&path, "zip")) {
+            (_, false) if self.web.is_some() && path.is_file() => {
+                refuse("is a file", "name a folder after `--web`")
+            }
+            (_, false) if self.web.is_some() => Ok(path),
             (false, false) => refuse("is no name for a zip file", "end it in `.zip`, or add `--exe`"),
             (true, true) => refuse("is no name for an executable", "leave out `.zip`, or `--exe`"),
-            (true, _) if cfg!(windows) && !ends_in("exe") => Ok(self.output.with_added_extension("exe")),
-            _ if self.output.is_dir() => refuse("is a folder", "name the file to write after `-o`"),
-            _ => Ok(self.output.clone()),
+            (true, _) if program::named(&path) != path => Ok(program::named(&path)),
+            _ if path.is_dir() => refuse("is a folder", "name the file to write"),
+            _ => Ok(path),
         }
     }
 
-    /// In one step, so that a full disk leaves the last pack as it was.
-    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let draft = path.with_file_name(format!(".paperstage-{}.tmp", std::process::id()));
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if self.exe { 0o777 } else { 0o666 });
-        let written = options.write(true).create_new(true).open(&draft)?.write_all(bytes);
-        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    /// Gives the bytes written. Other files in the folder are left alone, and so is a page that is not ours.
+    fn write_page(&self, path: &Path, files: [(&str, Vec<u8>); 4]) -> Result<usize, Stop> {
+        if ends_in(path, "zip") {
+            let files = files.map(|(name, bytes)| (name.to_owned(), bytes)).into();
+            let zip = Archive::zip(&path.display().to_string(), &files).map_err(Failure::from)?;
+            return Ok(self.write(path, &zip)?);
+        }
+        let taken = files.iter().map(|(name, _)| path.join(name)).find(|file| file.exists());
+        if let Some(file) = taken.filter(|_| !host::holds_page(path)) {
+            let message =
+                format!("`{}` is there already, and is no part of a page from `pack`", file.display());
+            return Err(Stop::Misused(Failure::new(message, "name a new folder after `--web`")));
+        }
+        fs::create_dir_all(path).map_err(|error| Failure::unwritable(path, &error))?;
+        files.iter().map(|(name, bytes)| Ok(self.write(&path.join(name), bytes)?)).sum()
     }
+
+    /// Gives the bytes written.
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<usize, Failure> {
+        let rights = if self.exe { Rights::Program } else { Rights::Document };
+        disk::write_whole(path, bytes, rights).map_err(|error| Failure::unwritable(path, &error))?;
+        Ok(bytes.len())
+    }
+}
+
+fn ends_in(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted))
+}
+
+/// What a game with no title is called.
+fn name_of(root: &Path) -> String {
+    disk::real(root).unwrap_or_default().file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn no_program(error: io::Error) -> Failure {

@@ -58,7 +58,7 @@ impl Choice {
         }
         let (scene, loader) = (location.scene()?, Loader::new(location.files(), registry));
         if let Some(play) = &mut play {
-            play.check(&super::test::scenes_from(&location, &scene), &loader, false);
+            play.check(&location.scenes_from(&scene), &loader, false);
             output::problems(&play.problems());
             if play.has_errors() {
                 return Err(Stop::Errors);

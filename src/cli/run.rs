@@ -14,8 +14,6 @@ use crate::host::{self, Detection, Failure, Happening, Listener, Live, Mode, Rec
 use crate::syntax::Time;
 
 const EXAMPLES: &str = "\
-In the window, F6 pauses and shows the timeline, F5 starts the scene again, and Esc quits.
-
 Examples:
   paperstage scenes/cave.txt
   paperstage run --reload restart --seed 7
@@ -23,7 +21,7 @@ Examples:
 
 /// Play in a window, and follow each save (the default)
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = format!("In the window: {}\n\n{EXAMPLES}", host::tool_keys()))]
 pub struct Run {
     #[command(flatten)]
     choice: Choice,
@@ -59,7 +57,7 @@ impl Run {
         };
         live.connect(chosen.player, self.record.as_deref().map(Recording::open).transpose()?);
         if screen.is_some() {
-            output::note("F6 pauses, and shows the timeline and the other keys");
+            output::note(format_args!("in the window: {}", host::tool_keys()));
         }
         output::problems(first.problems());
         if !first.is_ok() {

@@ -1,16 +1,15 @@
 //! `paperstage sheet`: a picture of a sheet, with its frames numbered and its clips listed.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
-
 use super::output::{self, Stop};
-use crate::assets::BadAsset;
+use super::png::{png_name, write_png};
 use crate::diagnostic::printable;
 use crate::engine::{Game, Loader, Registry};
+use crate::host::disk::is_same_file;
 use crate::host::{Failure, Location};
 use crate::render::{Alone, DrawList, Renderer};
 use crate::scene::sheets::{self, Art, Grid, Layout, guess_frame};
@@ -54,12 +53,8 @@ impl Sheet {
         let mut list = DrawList::default();
         let chart = Chart::new(&art, &self.file.file_name().unwrap_or_default().to_string_lossy())?;
         chart.fill(&mut list);
-        let (mut renderer, mut png) = (Renderer::default(), Vec::new());
-        let frame = renderer.draw(&list, &Alone);
-        PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive)
-            .write_image(&frame.to_rgba(), frame.width(), frame.height(), ExtendedColorType::Rgba8)
-            .map_err(std::io::Error::other)
-            .and_then(|()| fs::write(&self.output, png))
+        File::create(&self.output)
+            .and_then(|file| write_png(Renderer::default().draw(&list, &Alone), BufWriter::new(file)))
             .map_err(|error| Failure::unwritable(&self.output, &error))?;
         output::note(format_args!("wrote {}", printable(&self.output.to_string_lossy())));
         chart.lines().try_for_each(|line| output::result(printable(&line)))
@@ -118,21 +113,6 @@ impl Sheet {
         };
         Ok(Art { sheet: Some(Arc::new(sheet)), ..art })
     }
-}
-
-impl From<BadAsset> for Stop {
-    fn from(bad: BadAsset) -> Self {
-        Self::Failed(Failure::new(bad.message, bad.help))
-    }
-}
-
-pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
-}
-
-pub fn png_name(typed: &str) -> Result<PathBuf, &'static str> {
-    let is_png = Path::new(typed).extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-    if is_png { Ok(typed.into()) } else { Err("end the name in `.png`") }
 }
 
 /// `16`, `16,24` or `16x24`. PowerShell makes `16 24` of the second.

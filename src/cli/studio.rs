@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output::Stop;
+use super::png::write_png;
 use super::rehearsal::Rehearsal;
 use crate::diagnostic::did_you_mean;
 use crate::engine::{Outbox, Pen, Trails};
@@ -127,13 +126,6 @@ impl Studio {
 /// Whether a name is an actor's path, its own name or a prototype's.
 fn is_called(world: &World, slot: Slot, name: &str) -> bool {
     world.definition(slot).kin.contains(&Name::new(name)) || fold(&world.path(slot)) == fold(name)
-}
-
-pub fn write_png(frame: &Frame, mut out: impl Write) -> io::Result<()> {
-    PngEncoder::new_with_quality(&mut out, CompressionType::Default, FilterType::Adaptive)
-        .write_image(&frame.to_rgba(), frame.width(), frame.height(), ExtendedColorType::Rgba8)
-        .map_err(io::Error::other)?;
-    out.flush()
 }
 
 /// A frame's pixels in the middle of a black picture of this size.

@@ -13,16 +13,20 @@ pub enum Template {
 }
 
 impl Template {
-    /// Each file's path in the new game, and its contents.
-    pub fn files(self) -> impl Iterator<Item = (String, Vec<u8>)> {
-        let (name, own) = match self {
+    fn sample(self) -> (&'static str, Embedded) {
+        match self {
             Self::Starter => ("starter", STARTER),
             Self::Shooter => ("shooter", SHOOTER),
             Self::Platformer => ("platformer", PLATFORMER),
             Self::Adventure => ("adventure", ADVENTURE),
             Self::Sokoban => ("sokoban", SOKOBAN),
             Self::Breakout => ("breakout", BREAKOUT),
-        };
+        }
+    }
+
+    /// Each file's path in the new game, and its contents.
+    pub fn files(self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let (name, own) = self.sample();
         // A sample's folder becomes `scenes`, so what it names outside that is one step nearer.
         let moved = move |text: &str| {
             text.replace(&format!("scenes/{name}/"), "scenes/")
@@ -151,3 +155,46 @@ const COMMON: Embedded = embed! {
     "assets/sounds/win.wav",
     "scripts/moves.txt",
 };
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::engine::{Loader, Registry};
+    use crate::host::Location;
+    use crate::source::{Files, folder_of};
+
+    /// A script may work out a file's name, so the folders of a sample's pictures and sounds count whole.
+    #[test]
+    fn each_template_lists_all_the_files_of_its_sample() {
+        let project = Location::find(env!("CARGO_MANIFEST_DIR").as_ref()).unwrap();
+        let loader = Loader::new(project.files(), Registry::new());
+        let inside = |folder: &str| {
+            let names = project.folder.list(folder).into_iter();
+            let names = names.filter(|name| !name.starts_with('.') && !name.ends_with(['/', '~']));
+            names.map(|name| format!("{folder}/{name}")).collect::<Vec<_>>()
+        };
+        for template in Template::value_variants() {
+            let (name, own) = template.sample();
+            let listed: BTreeSet<&str> = own.iter().chain(COMMON).map(|(path, _)| *path).collect();
+            let mut wanted = [inside(&format!("scenes/{name}")), inside("scripts")].concat();
+            wanted.extend(
+                inside("scenes").into_iter().filter(|path| path.starts_with(&format!("scenes/{name}."))),
+            );
+            let is_its_test =
+                |path: &String| path.starts_with(&format!("tests/{name}")) && path.ends_with(".play");
+            wanted.extend(inside("tests").into_iter().filter(is_its_test));
+            for scene in listed.iter().filter(|path| path.starts_with("scenes/") && path.ends_with(".txt")) {
+                let loaded = loader.load(scene);
+                let found = loaded.reads().files.iter().filter(|(_, print)| print.is_some());
+                wanted.extend(found.map(|(path, _)| path.to_string()));
+            }
+            let art =
+                listed.iter().map(|path| folder_of(path)).filter(|folder| folder.starts_with("assets/"));
+            wanted.extend(art.flat_map(inside));
+            let wanted: BTreeSet<&str> = wanted.iter().map(String::as_str).collect();
+            assert_eq!(Vec::from_iter(wanted.symmetric_difference(&listed)), [&""; 0], "in `{name}`");
+        }
+    }
+}

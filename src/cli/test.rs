@@ -1,12 +1,12 @@
 //! `paperstage test`: plays `.play` files and checks what they expect.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::output::{self, Stop};
-use super::studio::write_png;
+use super::png::write_png;
 use crate::diagnostic::{Problem, Severity, printable};
 use crate::engine::{Examiner, Game, Loader, Notice, PlayFile, Player, Registry};
 use crate::host::{self, Failure, Location};
@@ -76,21 +76,15 @@ fn open(path: &Path, registry: Registry) -> Result<(PlayFile, Option<Stage>), Fa
 pub fn check(path: &Path, registry: Registry) -> Result<Vec<Problem>, Failure> {
     let (mut play, stage) = open(path, registry)?;
     let Some((location, loader, scene)) = stage else { return Ok(play.problems()) };
-    play.check(&scenes_from(&location, &scene), &loader, true);
+    play.check(&location.scenes_from(&scene), &loader, true);
     Ok([loader.load(&scene).problems(), &play.problems()].concat())
-}
-
-/// A scene, and then the others of its game.
-pub fn scenes_from(location: &Location, first: &str) -> Vec<String> {
-    let all = Location::find(location.folder.root()).and_then(|game| game.scenes()).unwrap_or_default();
-    [first.to_owned()].into_iter().chain(all.into_iter().filter(|scene| scene != first)).collect()
 }
 
 /// Says how much a test that passes has checked.
 fn run(path: &Path, registry: Registry) -> Result<String, Stop> {
     let (mut play, stage) = open(path, registry)?;
     if let Some((location, loader, scene)) = &stage {
-        play.check(&scenes_from(location, scene), loader, false);
+        play.check(&location.scenes_from(scene), loader, false);
     }
     show(&play.problems());
     let (_, loader, scene) = stage.filter(|_| !play.has_errors()).ok_or(Stop::Errors)?;
@@ -159,6 +153,6 @@ impl Trial<'_> {
 
 fn show(problems: &[Problem]) {
     for problem in problems {
-        let _ = output::styled_result(problem.render(output::wants_color(&io::stdout())) + "\n");
+        let _ = output::finding(problem);
     }
 }

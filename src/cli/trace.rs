@@ -7,7 +7,9 @@ use crate::syntax::Time;
 
 /// Print the game's state at given times, one JSON line each
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  paperstage trace scenes/cave.txt --at 1.5s --at 120t")]
+#[command(
+    after_help = "Examples:\n  paperstage trace --at 2s\n  paperstage trace scenes/cave.txt --at 1.5s --at 120t"
+)]
 pub struct Trace {
     #[command(flatten)]
     choice: Choice,

@@ -38,8 +38,13 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// A shared extension must not make two unrelated names look alike.
+/// A shared extension must not make two unrelated names look alike, and `level2` is no slip for `level1`.
 fn misspelt<'a>(name: &str, files: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let is_numeral = |sign: char| sign.is_numeric() || "一二三四五六七八九十".contains(sign);
+    let series =
+        |name: &str| stem(name).contains(is_numeral).then(|| fold(stem(name)).replace(is_numeral, ""));
+    let own = series(name);
+    let files = files.filter(|file| own.is_none() || series(file) != own);
     let nearest = closest(stem(name), files.clone().map(stem))?;
     let mut namesakes = files.filter(|file| stem(file) == nearest);
     closest(name, namesakes.clone()).or_else(|| namesakes.next())

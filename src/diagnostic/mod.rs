@@ -10,11 +10,11 @@ mod tests;
 use crate::source::{Name, Span};
 
 pub use printable::printable;
-pub use problem::Problem;
+pub use problem::{Problem, Problems};
 pub use suggest::{closest, did_you_mean};
 
 /// How much a problem matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Severity {
     /// The game, or one script in it, cannot run.

@@ -87,7 +87,7 @@ impl Problem {
         self.place.column
     }
 
-    /// What is wrong.
+    /// What is wrong. The wording may change from release to release.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -104,7 +104,7 @@ impl Problem {
     }
 
     /// One line of JSON with `severity`, `file`, `line`, `column`, `message` and `help`, and the `related` places.
-    pub fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> String {
         let related = self.related.iter().map(|(place, label)| {
             serde_json::json!({ "file": &*place.file, "line": place.line, "column": place.column, "message": label })
         });
@@ -121,7 +121,7 @@ impl Problem {
     }
 
     /// Several lines for a terminal, with the place underlined. There is no line end after the last.
-    pub fn render(&self, color: bool) -> String {
+    pub(crate) fn render(&self, color: bool) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let title = level.primary_title(printable(&self.message));
         let mut groups = vec![self.place.show(Group::with_title(title), AnnotationKind::Primary)];
@@ -138,7 +138,7 @@ impl Problem {
     }
 }
 
-/// The same as [`Problem::render`] without colour.
+/// Several lines as the command prints them, with the place underlined. There is no line end after the last.
 impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.render(false))
@@ -146,6 +146,34 @@ impl fmt::Display for Problem {
 }
 
 impl std::error::Error for Problem {}
+
+/// Why something was refused: one [`Problem`] or more, in the order of their files and lines.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Problems(pub(crate) Vec<Problem>);
+
+impl std::ops::Deref for Problems {
+    type Target = [Problem];
+
+    fn deref(&self) -> &[Problem] {
+        &self.0
+    }
+}
+
+/// Each problem, with a blank line between them.
+impl fmt::Display for Problems {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Problems {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "\n{self}")
+    }
+}
+
+impl std::error::Error for Problems {}
 
 impl Place {
     fn whole(file: &str) -> Self {

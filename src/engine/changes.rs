@@ -81,7 +81,7 @@ fn settings(scene: &Scene, id: DefId) -> impl Iterator<Item = (&str, u64)> + Clo
         };
         (name, scene.binding(id).print)
     };
-    let script = definition.script.map(|unit| ("script", scene.code.unit(unit).print));
+    let script = scene.script_print(id).map(|print| ("script", print));
     let handler = |&at: &u32| {
         let handler = &scene.handlers[at as usize];
         ("on", handler.id.0 ^ scene.code.unit(handler.unit).print)
@@ -109,11 +109,7 @@ fn differing<'a>(mut before: Vec<(&'a str, u64)>, now: Vec<(&'a str, u64)>) -> V
 }
 
 fn path(scene: &Scene, id: DefId) -> String {
-    match scene.definition(id) {
-        _ if id == STAGE => "stage".to_owned(),
-        top if top.parent == STAGE => top.word.text.to_string(),
-        child => format!("{}.{}", path(scene, child.parent), child.word.text),
-    }
+    if id == STAGE { "stage".to_owned() } else { scene.names_of(id).join(".") }
 }
 
 #[cfg(test)]

@@ -7,10 +7,8 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::scene::Scene;
 use crate::script::{Expr, Op};
 use crate::source::{Found, Name, Reader, Reads, Span, TEXT_LIMIT, Unreadable};
-use crate::syntax::is_scene_file;
+use crate::syntax::{is_scene_file, scene_files};
 use crate::world::{Arrival, World};
-
-const ENDINGS: [&str; 5] = [".txt", ".scene", ".ini", ".toml", ".ron"];
 
 /// A `go` whose scene is written out.
 struct Exit<'a> {
@@ -34,11 +32,10 @@ fn exits(scene: &Scene) -> impl Iterator<Item = Exit<'_>> {
 
 /// Looks for a scene like any file, then beside the current scene, then in `scenes/`.
 pub fn find(reader: &mut Reader<'_>, scene: &Scene, written: &str, span: Span) -> Result<Found, Diagnostic> {
-    let endings: &[&str] = if is_scene_file(written) { &[""] } else { &ENDINGS };
     let mut first: Option<Unreadable> = None;
     for from in [&**scene.sources.path(span.file), &*scene.path, "scenes/"] {
-        for ending in endings {
-            match (reader.find(&format!("{written}{ending}"), from, TEXT_LIMIT), &mut first) {
+        for name in scene_files(written) {
+            match (reader.find(&name, from, TEXT_LIMIT), &mut first) {
                 (Ok(found), _) => return Ok(found),
                 (Err(why), Some(first)) => first.neighbours.extend(why.neighbours),
                 (Err(why), None) => first = Some(why),

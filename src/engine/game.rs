@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Address, Audio, Beat, Loaded, Loader, Outbox, Outset, Registry, Save, State, audio};
-use crate::diagnostic::{Problem, Severity};
+use crate::diagnostic::{Problem, Problems, Severity};
 use crate::math::{Rect, Vec2};
 use crate::render::{Alone, DrawList, Frame, Renderer};
 use crate::scene::Key;
@@ -22,7 +22,7 @@ pub enum Reload {
     Restart,
 }
 
-/// Something that a game has to tell its author.
+/// Something that a game has to tell the program that runs it. See [`Game::take_notices`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Notice {
@@ -32,7 +32,8 @@ pub enum Notice {
     Problem(Problem),
     /// A sound to play once.
     Sound(Audio),
-    /// The music has changed. If only its volume has, it plays on.
+    /// The music has changed. If it has the same [bytes](Audio::bytes) as before, it plays on.
+    #[non_exhaustive]
     Music {
         /// What to loop from now on, if anything.
         audio: Option<Audio>,
@@ -40,6 +41,7 @@ pub enum Notice {
         fade: f64,
     },
     /// The game has saved, to memory. A program that keeps the bytes hands them to [`Game::restore_save`].
+    #[non_exhaustive]
     Saved {
         /// Empty for a plain `save`.
         slot: Arc<str>,
@@ -50,15 +52,19 @@ pub enum Notice {
 
 /// A running game: a scene and its state.
 ///
+/// It reads no clock and starts no thread. The program calls [`tick`](Self::tick) [`rate`](Self::rate) times a
+/// second, [`take_notices`](Self::take_notices) after that, and [`draw`](Self::draw) when it wants a picture.
+///
 /// ```
 /// use paperstage::{Game, Input, MemoryFiles, Registry};
 ///
 /// let files = MemoryFiles::new().with("ball.txt", "[ball]\nshape = circle\nscript = right(60, for=1s)");
-/// let mut game = Game::load(files, "ball.txt", Registry::new()).expect("the scene has no errors");
+/// let mut game = Game::load(files, "ball.txt", Registry::new())?;
 /// for _ in 0..30 {
 ///     game.tick(&Input::default());
 /// }
 /// assert!(game.state_json().contains(r#""x":30.0"#));
+/// # Ok::<(), paperstage::Problems>(())
 /// ```
 pub struct Game {
     loader: Loader,
@@ -75,12 +81,14 @@ pub struct Game {
 
 impl Game {
     /// Starts the scene at `path` among these files, or gives all that is wrong with it.
+    /// Mere warnings are its first [notices](Self::take_notices).
     ///
     /// The library has no source of chance, so `seed = random` is 0 until [`Self::restart_with_seed`].
-    pub fn load(files: impl Files + 'static, path: &str, registry: Registry) -> Result<Self, Vec<Problem>> {
+    pub fn load(files: impl Files + 'static, path: &str, registry: Registry) -> Result<Self, Problems> {
         let loader = Loader::new(Arc::new(files), registry);
         let loaded = loader.load(path);
-        let mut game = Self::start(loader, &loaded, None, 0).ok_or_else(|| loaded.problems().to_vec())?;
+        let mut game =
+            Self::start(loader, &loaded, None, 0).ok_or_else(|| Problems(loaded.problems().to_vec()))?;
         game.out.notices.splice(0..0, loaded.problems().iter().cloned().map(Notice::Problem));
         Ok(game)
     }
@@ -119,10 +127,10 @@ impl Game {
     }
 
     /// Reads the game's files again and applies them, or gives their errors and changes nothing.
-    pub fn reload(&mut self, mode: Reload) -> Result<(), Vec<Problem>> {
+    pub fn reload(&mut self, mode: Reload) -> Result<(), Problems> {
         let loaded = self.loader.load_at(&self.address());
         if !self.apply(&loaded, mode) {
-            return Err(loaded.problems().to_vec());
+            return Err(Problems(loaded.problems().to_vec()));
         }
         self.out.notices.extend(loaded.problems().iter().cloned().map(Notice::Problem));
         Ok(())
@@ -144,7 +152,7 @@ impl Game {
         self.restart();
     }
 
-    /// What the game has had to tell since the last call.
+    /// What the game has had to tell since the last call. Notices pile up until they are taken.
     pub fn take_notices(&mut self) -> Vec<Notice> {
         // The music follows from the state, so it is right after a rewind too.
         let (audio, fade) = audio::music(&self.state.world);
@@ -157,8 +165,8 @@ impl Game {
     }
 
     /// Gives the game a save from an earlier run, for `load` and `saved`, or says why it cannot be used.
-    pub fn restore_save(&mut self, slot: &str, bytes: &[u8]) -> Result<(), Box<Problem>> {
-        Save::parse(bytes).map_err(|why| why.problem(slot))?;
+    pub fn restore_save(&mut self, slot: &str, bytes: &[u8]) -> Result<(), Problems> {
+        Save::parse(bytes).map_err(|why| Problems(vec![why.problem(slot)]))?;
         self.state.keep_save(crate::source::fold(slot).into(), bytes.into());
         Ok(())
     }
@@ -168,12 +176,12 @@ impl Game {
         self.state.address()
     }
 
-    /// The state as one line of JSON, as `paperstage trace` prints it.
+    /// The state as one line of JSON, as `paperstage trace` prints it. Later releases may add fields.
     pub fn state_json(&self) -> String {
         self.state.world.state_json()
     }
 
-    /// Ticks a second.
+    /// Ticks a second. It may differ after any tick or reload, as the frame's size may.
     pub fn rate(&self) -> f64 {
         self.state.world.scene.rate
     }
@@ -186,8 +194,14 @@ impl Game {
         self.renderer.draw(&self.list, &Alone)
     }
 
+    /// The place on the stage that a pixel of the frame shows, before any camera, for [`Input::point_at`].
+    /// The two differ by the margin round a scene that has no `[stage]`.
+    pub fn to_stage(&self, pixel: Vec2) -> Vec2 {
+        pixel + self.shown().min
+    }
+
     /// Starts or stops drawing hitboxes and points over each frame.
-    pub fn toggle_hitboxes(&mut self) {
+    pub(crate) fn toggle_hitboxes(&mut self) {
         self.view.shows_hitboxes ^= true;
     }
 
@@ -216,7 +230,7 @@ impl Game {
     }
 
     /// The stage's `title`, if it has one.
-    pub(crate) fn title(&self) -> Option<&str> {
+    pub fn title(&self) -> Option<&str> {
         self.state.world.look(ROOT).get(Key::Title)?.as_text()
     }
 
@@ -241,5 +255,31 @@ impl Game {
     /// What the scene has read, with the files that its scripts have asked for since.
     pub(crate) fn reads(&self) -> &Reads {
         &self.state.reads
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Game").field("scene", &self.path()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hitboxes_and_points_are_drawn_on_request() {
+        let scene = "[stage]\nsize = 100, 100\n[wall]\nposition = 20, 20\nhitbox = box(20, 20)\nsolid = true\n\
+         [hero]\nposition = 70, 70\nflip = x\nhitbox = circle(10)\nbody = true\npoint.hand = 20, 0";
+        let files = crate::source::MemoryFiles::new().with("main.txt", scene);
+        let mut game = Game::load(files, "main.txt", Registry::new()).unwrap();
+        let probe = |game: &mut Game| {
+            let pixels = game.draw().pixels();
+            [(10, 20), (20, 20), (50, 70), (90, 70)].map(|(x, y)| pixels[y * 100 + x] & 0xff_ffff)
+        };
+        assert_eq!(probe(&mut game), [0; 4]);
+        game.toggle_hitboxes();
+        assert_eq!(probe(&mut game), [0xff_0000, 0, 0xff_00ff, 0]);
     }
 }

@@ -15,6 +15,8 @@ mod state;
 mod tape;
 mod trails;
 mod travel;
+#[cfg(any(test, feature = "web"))]
+pub mod widgets;
 
 pub use audio::Audio;
 pub use game::{Game, Notice, Reload};

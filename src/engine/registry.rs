@@ -7,9 +7,12 @@ use crate::script::{Declaration, Vocabulary};
 use crate::source::Name;
 use crate::steps::Register;
 use crate::view::{Model, Models};
-use crate::world::{Step, Steps};
+use crate::world::{Routine, Step, Steps};
 
 /// The built-in steps, and whatever a program adds.
+///
+/// Hand it to [`Game::load`](crate::Game::load), or to `paperstage::main` for the whole command: `check`,
+/// `help` and the language server then know the additions too. [`Step`] and [`Model`] have examples.
 #[derive(Clone)]
 pub struct Registry {
     pub(crate) catalog: Catalog,
@@ -28,12 +31,11 @@ impl Registry {
 
     /// Adds a step. It wins over a built-in one of the same name, so a new release cannot take its place.
     pub fn step(&mut self, declaration: Declaration, step: impl Step) -> &mut Self {
-        let id = Arc::make_mut(&mut self.catalog.vocabulary).add_step(declaration);
-        self.steps.add(id, step);
+        self.add(declaration, step);
         self
     }
 
-    /// Adds a drawing for `model = NAME`.
+    /// Adds a drawing for `model = NAME`, in place of any earlier one of that name.
     pub fn model(&mut self, name: &str, model: impl Model) -> &mut Self {
         self.catalog.models.push(name.to_owned());
         self.models.insert(Name::new(name), Arc::new(model));
@@ -48,7 +50,14 @@ impl Default for Registry {
 }
 
 impl Register for Registry {
-    fn add(&mut self, declaration: Declaration, step: impl Step) {
-        self.step(declaration, step);
+    fn add(&mut self, declaration: Declaration, step: impl Routine) {
+        let id = Arc::make_mut(&mut self.catalog.vocabulary).add_step(declaration);
+        self.steps.add(id, step);
+    }
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Registry").finish_non_exhaustive()
     }
 }

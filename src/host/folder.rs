@@ -1,10 +1,11 @@
 //! A game's files on disk.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::packed::Packed;
+use super::system::disk::{self, Rights};
 use crate::source::Files;
 
 /// A game's folder on disk. Nothing outside it can be read, whether by `..` or by a link.
@@ -35,6 +36,11 @@ impl Folder {
         &self.root
     }
 
+    /// The name of its `scenes/`, in whatever letter case.
+    pub(crate) fn scenes_folder(&self) -> Option<String> {
+        self.list("").into_iter().filter(|name| name.eq_ignore_ascii_case("scenes/")).max()
+    }
+
     /// Gives a file new contents in one step, so that a full disk or a crash leaves it as it was.
     pub(crate) fn replace(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         if self.packed.is_some() {
@@ -45,18 +51,13 @@ impl Folder {
         if permissions.readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
-        let draft = real.with_file_name(format!(".paperstage-{}.tmp", std::process::id()));
-        let mut file = File::create_new(&draft)?;
-        let written = io::Write::write_all(&mut file, bytes).and_then(|()| file.sync_all());
-        drop(file);
-        let outcome = written.and_then(|()| fs::set_permissions(&draft, permissions));
-        outcome.and_then(|()| fs::rename(&draft, &real)).inspect_err(|_| _ = fs::remove_file(&draft))
+        disk::write_whole(&real, bytes, Rights::Like(permissions))
     }
 
     /// Where a path from the root really leads, if that is inside the folder.
     pub(crate) fn resolve(&self, path: &str) -> io::Result<PathBuf> {
-        let real = self.root.join(path).canonicalize()?;
-        if real.starts_with(self.root.canonicalize()?) {
+        let real = disk::real(&self.root.join(path))?;
+        if real.starts_with(disk::real(&self.root)?) {
             Ok(real)
         } else {
             Err(io::Error::new(io::ErrorKind::PermissionDenied, "it leads outside the game's folder"))
@@ -80,7 +81,7 @@ impl Files for Folder {
         }
         // The file may still be growing.
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(&real)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        disk::open(&real)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
         if bytes.len() > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
     }
 

@@ -1,5 +1,8 @@
 //! A game that follows its files: it starts when they are good, and takes in each save.
 
+#[cfg(test)]
+mod tests;
+
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,7 +10,7 @@ use std::time::Instant;
 
 use super::outlets::Outlets;
 use super::panel::{Occasion, Panel};
-use super::sound::Speaker;
+use super::sound::speaker;
 use super::timeline::{Timeline, Worked};
 use super::watch::{Detection, Load, Watcher};
 use super::{Location, Recording};
@@ -84,7 +87,7 @@ pub struct Live {
     followed: usize,
     /// The scene that the watcher follows, with the guests that it must load it with.
     address: Arc<Mutex<Address>>,
-    outlets: Outlets,
+    pub(super) outlets: Outlets,
 }
 
 impl Live {
@@ -97,7 +100,7 @@ impl Live {
             let guests = shared.lock().unwrap_or_else(PoisonError::into_inner).guests.clone();
             side.load_at(&Address { path: scene.into(), guests })
         };
-        let outlets = Outlets::new(location, Speaker::new(settings.on_silence));
+        let outlets = Outlets::new(location, speaker(settings.on_silence));
         let watcher = Watcher::start(location.folder.clone(), settings.detection, scene, first.reads(), load);
         let (timeline, feeds) = Default::default();
         let mut live = Self {

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::system::disk;
 use super::{Failure, Folder, packed};
 use crate::diagnostic::did_you_mean;
 use crate::source::{Files, fold, folder_of};
@@ -30,7 +31,7 @@ impl Location {
         let path = plain(typed).ok_or_else(|| not_found(typed))?;
         let is_folder = path.is_dir();
         let start = if is_folder { &path } else { path.parent().unwrap_or(&path) };
-        let is_game = is_folder && scenes_folder(&Folder::new(start)).is_some();
+        let is_game = is_folder && Folder::new(start).scenes_folder().is_some();
         let scenes = start.ancestors().find(|folder| !is_game && folder.file_name().is_some_and(is_scenes));
         let root = scenes.and_then(Path::parent).unwrap_or(start);
 
@@ -121,6 +122,12 @@ impl Location {
         Ok(found)
     }
 
+    /// A scene, and then all the others of its game.
+    pub fn scenes_from(&self, first: &str) -> Vec<String> {
+        let all = Self::whole(self.folder.clone(), &self.typed).scenes().unwrap_or_default();
+        [first.to_owned()].into_iter().chain(all.into_iter().filter(|scene| scene != first)).collect()
+    }
+
     pub fn is_folder(&self) -> bool {
         self.inside.is_empty() || self.inside.ends_with('/')
     }
@@ -135,7 +142,7 @@ impl Location {
     /// The folder in which to look for scenes.
     fn home(&self) -> String {
         match folder_of(&self.inside) {
-            "" => scenes_folder(&self.folder).unwrap_or_default(),
+            "" => self.folder.scenes_folder().unwrap_or_default(),
             folder => format!("{folder}/"),
         }
     }
@@ -160,17 +167,13 @@ fn is_scenes(name: &OsStr) -> bool {
     name.eq_ignore_ascii_case("scenes")
 }
 
-pub(super) fn scenes_folder(root: &Folder) -> Option<String> {
-    root.list("").into_iter().filter(|name| name.eq_ignore_ascii_case("scenes/")).max()
-}
-
 /// The absolute path of something that exists, with no `..` in it. Links are kept where possible: a scene
 /// that is a link belongs to the game that holds the link.
 fn plain(typed: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(typed).ok().filter(|path| path.exists())?;
     let parts: Vec<Component<'_>> = path.components().collect();
     let Some(last) = parts.iter().rposition(|part| *part == Component::ParentDir) else { return Some(path) };
-    let mut plain = parts[..=last].iter().collect::<PathBuf>().canonicalize().ok()?;
+    let mut plain = disk::real_to_show(&parts[..=last].iter().collect::<PathBuf>()).ok()?;
     plain.extend(&parts[last + 1..]);
     Some(plain)
 }
@@ -182,8 +185,11 @@ fn not_found(typed: &Path) -> Failure {
     let name = typed.file_name().unwrap_or_default().to_string_lossy();
     // Windows hides the ending that Notepad adds, so `main.txt` may really be `main.txt.txt`.
     let longer = names.iter().find(|other| other.rsplit_once('.').is_some_and(|(stem, _)| stem == name));
-    let help = longer
-        .map(|name| format!("did you mean `{name}`?"))
+    // Tab in PowerShell ends a folder with `\`, which escapes the quote that it puts round a name with a space.
+    let is_misquoted = typed.as_os_str().as_encoded_bytes().contains(&b'"');
+    let help = is_misquoted
+        .then(|| "leave out the `\\` before the closing quote".to_owned())
+        .or_else(|| longer.map(|name| format!("did you mean `{name}`?")))
         .or_else(|| did_you_mean(&name, names.iter().map(|name| name.trim_end_matches('/'))))
         .unwrap_or_else(|| {
             "name a scene file or a game's folder; `paperstage --help` lists the commands".into()
@@ -198,7 +204,7 @@ mod tests {
     /// Makes `files`, and gives the root and the scene that `typed` means, or the error's words.
     fn locate(files: &[&str], typed: &str) -> String {
         let base = tempfile::tempdir().unwrap();
-        let base = base.path().canonicalize().unwrap();
+        let base = disk::real_to_show(base.path()).unwrap();
         for file in files {
             std::fs::create_dir_all(base.join(file).parent().unwrap()).unwrap();
             std::fs::write(base.join(file), "").unwrap();
@@ -233,6 +239,7 @@ mod tests {
             (&["g/scenes/main.txt", "g/scenes/main.ron"], "g", "more than one `main`"),
             (&["g/hero.png"], "g", "there is no scene"),
             (&["main.txt.txt"], "main.txt", "did you mean `main.txt.txt`?"),
+            (&["my game/main.txt"], "my game\" --seed 1", "before the closing quote"),
             (&["level.txt"], "levle.txt", "did you mean `level.txt`?"),
         ] {
             let outcome = locate(files, typed);

@@ -4,19 +4,17 @@ use std::io;
 use std::path::Path;
 
 use super::Location;
-use super::sound::Speaker;
+use super::common::sound::Speaker;
+use super::common::{Store, main_of, read_saves, write_save};
 use super::storage::Storage;
+use super::system::disk;
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::{Loaded, Loader, MOST_SLOTS, Notice, Save, Saves};
-use crate::source::{Name, fold, folder_of};
-use crate::syntax::is_scene_file;
+use crate::engine::{Loaded, Loader, Notice, Save, Saves};
+use crate::source::Name;
 
 /// The speaker and the folder of saves.
 pub struct Outlets {
     speaker: Speaker,
-    /// The last word on the music, which a pause has to take up again.
-    music: Option<Notice>,
-    is_hushed: bool,
     location: Location,
     /// Settled when the game begins, and the same from then on. Without one, saves stay in memory.
     storage: Option<io::Result<Storage>>,
@@ -24,7 +22,7 @@ pub struct Outlets {
 
 impl Outlets {
     pub fn new(location: &Location, speaker: Speaker) -> Self {
-        Self { speaker, music: None, is_hushed: false, location: location.clone(), storage: None }
+        Self { speaker, location: location.clone(), storage: None }
     }
 
     /// Finds the folder of the game that begins with this scene, and reads its saves.
@@ -35,22 +33,13 @@ impl Outlets {
 
     /// A paused game is silent, wherever on its timeline it is moved to.
     pub fn hush(&mut self, is_hushed: bool) {
-        match (std::mem::replace(&mut self.is_hushed, is_hushed), is_hushed) {
-            (false, true) => self.speaker.stop(),
-            (true, false) => self.music.iter().for_each(|music| self.speaker.hear(music)),
-            _ => {}
-        }
+        self.speaker.set_paused(is_hushed);
     }
 
     /// Plays or writes what a notice asks for, and gives anything that the player should know of that.
     pub fn carry_out(&mut self, notice: &Notice) -> Option<Problem> {
         let Notice::Saved { slot, bytes } = notice else {
-            if matches!(notice, Notice::Music { .. }) {
-                self.music = Some(notice.clone());
-            }
-            if !self.is_hushed {
-                self.speaker.hear(notice);
-            }
+            self.speaker.hear(notice);
             return None;
         };
         let name = Save::file_name(slot);
@@ -66,57 +55,99 @@ impl Outlets {
     }
 }
 
-/// A save that cannot be read counts as a damaged one.
-fn read_saves(storage: &Storage) -> Saves {
-    let slot_of = |name: &str| {
-        let slot = name.strip_prefix("save")?.strip_suffix(".json")?;
-        let slot = slot.strip_prefix('-').unwrap_or(slot);
-        (Save::file_name(slot) == name).then(|| slot.into())
-    };
-    let read =
-        |name: String| Some((slot_of(&name)?, storage.read(&name).unwrap_or(Some(Vec::new()))?.into()));
-    storage.names().into_iter().filter_map(read).take(MOST_SLOTS).collect()
+impl Store for Storage {
+    fn names(&self) -> Vec<String> {
+        self.names()
+    }
+
+    fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        self.read(name)
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        self.write(name, bytes)
+    }
+
+    fn set_aside(&self, name: &str) -> io::Result<String> {
+        Ok(self.set_aside(name)?.to_string_lossy().into_owned())
+    }
 }
 
-/// What is there now is looked at afresh, since another copy of the game may have written it.
-fn write_save(storage: &Storage, name: &str, bytes: &[u8]) -> io::Result<Option<Problem>> {
-    let is_ours = storage.read(name).is_ok_and(|old| old.is_none_or(|old| Save::parse(&old).is_ok()));
-    let kept = (!is_ours).then(|| storage.set_aside(name)).transpose()?;
-    storage.write(name, bytes)?;
-    let message = "the save that could not be loaded is kept here";
-    let help = format!("to try it again, rename it to `{name}`");
-    Ok(kept.map(|kept| Problem::in_file(Severity::Warning, &kept.to_string_lossy(), message, &help)))
-}
-
-/// The title of the game's `main` scene, whichever level it is started from. A game with no title goes by
-/// where that scene is, or by the name of its pack, which may be moved.
+/// A game with no title goes by where its `main` scene is, or by the name of its pack, which may be moved.
 fn game_name(location: &Location, first: &Loaded, loader: &Loader) -> String {
-    let start = first.files().first().map_or("", |path| path);
-    let main = main_scene(location, start).filter(|main| main != start);
-    let other = main.as_ref().map(|main| loader.load(main));
-    other.as_ref().unwrap_or(first).title().map(str::to_owned).unwrap_or_else(|| {
+    let (main, title) = main_of(&*location.files(), first, loader);
+    title.unwrap_or_else(|| {
         let root = location.folder.root();
         if location.folder.packed().is_some() {
             return format!("{} packed", root.file_stem().unwrap_or_default().to_string_lossy());
         }
-        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-        let whole = root.join(Path::new(main.as_deref().unwrap_or(start)).with_extension(""));
+        let root = disk::real(root).unwrap_or_else(|_| root.to_owned());
+        let whole = root.join(Path::new(&main).with_extension(""));
         let folder = root.file_name().unwrap_or_default().to_string_lossy();
         format!("{folder} {:016x}", Name::exact(&whole.to_string_lossy().replace('\\', "/")).0)
     })
 }
 
-/// The nearest `main` beside a scene or above it.
-fn main_scene(location: &Location, scene: &str) -> Option<String> {
-    let is_main = |name: &String| {
-        is_scene_file(name) && fold(name).rsplit_once('.').is_some_and(|(stem, _)| stem == "main")
-    };
-    let mut folders = std::iter::successors(Some(folder_of(scene)), |folder| {
-        (!folder.is_empty()).then(|| folder_of(folder))
-    });
-    let files = location.files();
-    folders.find_map(|folder| {
-        let name = files.list(folder).into_iter().filter(is_main).min()?;
-        Some(if folder.is_empty() { name } else { format!("{folder}/{name}") })
-    })
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::ops::ControlFlow::{self, Continue};
+    use std::time::Instant;
+
+    use super::*;
+    use crate::engine::Registry;
+    use crate::host::{Detection, Happening, Listener, Live, Mode, Settings};
+    use crate::world::Input;
+
+    /// Counts what the game logs.
+    struct Logs(usize);
+
+    impl Listener for Logs {
+        fn hear(&mut self, happening: Happening<'_>) -> ControlFlow<()> {
+            self.0 += usize::from(matches!(happening, Happening::Noticed(_)));
+            Continue(())
+        }
+    }
+
+    #[test]
+    fn moving_along_the_timeline_makes_no_sound_log_or_save() {
+        let game = tempfile::tempdir().unwrap();
+        let scene = "[stage]\non every(5t) = sound(coin.wav), log(paid), save\n";
+        fs::write(game.path().join("main.txt"), scene).unwrap();
+        fs::write(game.path().join("coin.wav"), include_bytes!("../../assets/sounds/coin.wav")).unwrap();
+        let location = Location::find(game.path()).unwrap();
+        let loader = Loader::new(location.files(), Registry::new());
+        let settings = Settings {
+            reload: Mode::Keep,
+            tools: true,
+            detection: Detection::Polling,
+            seed: None,
+            ticks: None,
+            keeps_saves: false,
+            on_silence: |_| (),
+        };
+        let mut live = Live::new(&location, loader.clone(), "main.txt", &loader.load("main.txt"), settings);
+        let (speaker, saves) = (Speaker::default(), game.path().join("saves"));
+        let mut mixer = speaker.mixer();
+        live.outlets = Outlets::new(&location, speaker);
+        live.outlets.storage = Some(Ok(Storage::inside(&saves, "game")));
+
+        // Goes to a moment, plays some ticks from there, and tells whether that was heard, logged and saved.
+        let mut traces = |moment: u64, ticks: u64| {
+            let (mut logs, mut out) = (Logs(0), vec![[0.0; 2]; 48_000]);
+            let (game, timeline) = live.parts().unwrap();
+            timeline.seek(moment, game);
+            timeline.set_paused(ticks == 0, game);
+            while live.work(Instant::now(), &mut logs) == Continue(true) {}
+            (0..ticks).for_each(|_| _ = live.tick(&Input::default(), &mut logs));
+            assert_eq!(live.timeline.as_ref().unwrap().history.now(), moment + ticks);
+            mixer.mix(&mut out);
+            [out.iter().any(|pair| *pair != [0.0; 2]), logs.0 > 0, fs::remove_dir_all(&saves).is_ok()]
+        };
+        assert_eq!(traces(0, 60), [true; 3]);
+        for moment in [12, 47, 0, 60, 31] {
+            assert_eq!(traces(moment, 0), [false; 3], "at {moment}");
+        }
+        assert_eq!(traces(31, 10), [true; 3]);
+    }
 }

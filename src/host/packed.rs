@@ -1,10 +1,10 @@
 //! Opens packed games: a zip named as a path, or the one that this program carries, with the levels beside it.
 
-use std::fs::{self, File};
 use std::path::Path;
 use std::sync::Arc;
-use std::{fmt, io};
+use std::{fmt, fs, io};
 
+use super::system::{disk, program};
 use super::{Failure, Folder, Location};
 use crate::source::{Archive, BadArchive, Files, Layered, fold};
 
@@ -63,8 +63,12 @@ fn read(file: &Path) -> Result<Archive, Failure> {
 /// and loose files over those. `on_refusal` hears of each zip that cannot be opened.
 pub fn carried_game(on_refusal: fn(&Failure)) -> Result<Option<Location>, Failure> {
     let Ok(path) = std::env::current_exe() else { return Ok(None) };
-    let Ok(program) = File::open(&path) else { return Ok(None) };
-    let Some(game) = Archive::appended(&path.display().to_string(), program)? else { return Ok(None) };
+    let (name, Ok(file)) = (path.display().to_string(), disk::open(&path)) else { return Ok(None) };
+    let Some(game) = Archive::appended(&name, &file)? else {
+        let damaged =
+            || Failure::new(format!("`{name}` is cut short or damaged"), "download or copy it again");
+        return if program::is_cut_short(&file).unwrap_or(false) { Err(damaged()) } else { Ok(None) };
+    };
     let start = game.start().map(str::to_owned);
     let beside = Folder::new(path.parent().unwrap_or(&path));
     let mut names = beside.list("");

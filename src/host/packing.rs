@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use super::locate::scenes_folder;
 use super::packed::is_level_part;
 use super::{Failure, Folder, Location};
 use crate::engine::Loader;
@@ -63,7 +62,7 @@ fn collect(root: &Folder, folder: &str, paths: &mut BTreeSet<String>) {
 fn may_hold_files(root: &Folder, folder: &str) -> bool {
     let folded = fold(folder);
     // Without a `scenes` folder, the game may be a file among unrelated things.
-    let is_own = is_level_part(folder) || folded.starts_with("tests/") || scenes_folder(root).is_some();
+    let is_own = is_level_part(folder) || folded.starts_with("tests/") || root.scenes_folder().is_some();
     // A link to a folder round it would never end.
     let goes_round = || match (root.resolve(folder), root.resolve(parent(folder))) {
         (Ok(inner), Ok(outer)) => outer.starts_with(inner),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::tools::{ACCENT, ALARM, PLAIN, QUIET};
 use crate::assets::{Font, Layout, Sprite, TextStyle};
 use crate::diagnostic::{Problem, Severity, printable};
 use crate::math::{Affine, Color, Rect, Vec2};
@@ -10,10 +11,6 @@ use crate::render::{DrawList, Filter, Paint};
 /// The colour of a window that has no scene yet.
 pub const BACKDROP: Color = Color::rgba(30, 26, 32, 255);
 const SHADE: Color = Color::rgba(30, 26, 32, 238);
-const ALARM: Color = Color::rgba(255, 107, 107, 255);
-const PLAIN: Color = Color::rgba(244, 240, 244, 255);
-const QUIET: Color = Color::rgba(176, 168, 182, 255);
-const HINT: Color = Color::rgba(140, 220, 170, 255);
 const CODE_BACK: Color = Color::rgba(255, 255, 255, 22);
 
 /// In pixels of an ordinary screen. Chinese letters are sharpest at this size.
@@ -138,7 +135,7 @@ impl Sheet {
             self.excerpt(&line[..fault.start], &line[fault.clone()], &line[fault.end..]);
         }
         if let Some(help) = error.help() {
-            self.paragraph(help, HINT);
+            self.paragraph(help, ACCENT);
         }
     }
 

@@ -3,13 +3,10 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use super::clock::Clock;
+use super::common::{Clock, LONGEST_BURST};
 use super::live::{Listener, Live};
 use super::screen::Screen;
 use crate::world::Input;
-
-/// The longest that ticks may keep a window from being drawn, when the game has fallen behind.
-const LONGEST_BURST: Duration = Duration::from_millis(30);
 
 /// The shortest sleep with a window. A game with a faster rate runs several ticks for each frame.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
@@ -19,6 +16,7 @@ const SLICE: Duration = Duration::from_millis(25);
 
 /// Plays until the player, the listener or the count of ticks ends the game.
 pub fn play(live: &mut Live, screen: Option<Screen>, listener: &mut dyn Listener) {
+    super::system::sharpen_timers();
     let clock = Clock::new(Instant::now() + Duration::from_secs_f64(1.0 / live.rate()));
     let mut play = Play { live, screen, listener, clock, moved: true };
     let mut flow = play.live.report(play.listener);
@@ -31,7 +29,7 @@ struct Play<'a> {
     live: &'a mut Live,
     listener: &'a mut dyn Listener,
     screen: Option<Screen>,
-    clock: Clock,
+    clock: Clock<Instant>,
     /// Whether anything has happened since the last picture.
     moved: bool,
 }

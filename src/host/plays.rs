@@ -1,13 +1,13 @@
 //! Finds `.play` files, and the game and scene that each is for.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::system::disk;
 use super::{Failure, Folder, Location, packed};
 use crate::diagnostic::Diagnostic;
 use crate::engine::PlayFile;
-use crate::source::{Files, Reader, TEXT_LIMIT};
+use crate::source::{Files, Found, TEXT_LIMIT, Unreadable};
 
 /// Hours of a mouse that never rests are more than a scene may hold.
 const LARGEST: usize = 4 * TEXT_LIMIT;
@@ -20,7 +20,7 @@ pub fn read_play(path: &Path) -> Result<PlayFile, Failure> {
     let name = path.display().to_string().replace('\\', "/");
     let from_disk = || {
         let mut bytes = Vec::new();
-        File::open(path)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        disk::open(path)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     let bytes = Location::find(path)?
         .read_packed(LARGEST)
@@ -82,26 +82,21 @@ pub fn scene_in(play: &mut PlayFile, root: &Path) -> Result<Option<Location>, Fa
     }
 }
 
-fn find_scene(root: &Path, written: &str) -> Result<crate::source::Found, crate::source::Unreadable> {
+fn find_scene(root: &Path, written: &str) -> Result<Found, Unreadable> {
     let folder = Location::find(root).ok().map(|game| game.folder).filter(|game| game.packed().is_some());
     let folder = folder.unwrap_or_else(|| Folder::new(root));
-    let mut reader = Reader::new(&folder);
-    reader.find(written, "", TEXT_LIMIT).or_else(|why| {
-        reader
-            .find(written.trim_start_matches("../"), "scenes/", TEXT_LIMIT)
-            .map_err(|other| if written.contains(['/', '\\']) { why } else { other })
-    })
+    super::common::find_scene(&folder, written)
 }
 
-/// The pack that a file is in, else the nearest folder round it that holds `scenes`, else the one that holds `tests`, else its own.
+/// The pack that a file is in, else the nearest folder round it that holds `scenes`, else the one that holds
+/// `tests`, else its own.
 fn root_of(path: &Path) -> PathBuf {
     if let Some((pack, _)) = packed::split(path) {
         return pack.to_owned();
     }
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = disk::real_to_show(path).unwrap_or_else(|_| path.to_owned());
     let own = path.parent().unwrap_or(&path);
-    let has_scenes =
-        |folder: &&Path| Folder::new(folder).list("").iter().any(|name| name.eq_ignore_ascii_case("scenes/"));
+    let has_scenes = |folder: &&Path| Folder::new(folder).scenes_folder().is_some();
     let is_tests = own.file_name().is_some_and(|name| name.eq_ignore_ascii_case("tests"));
     let nearest = own.ancestors().take(3).find(has_scenes);
     nearest.or(own.parent().filter(|_| is_tests)).unwrap_or(own).to_owned()

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fmt::Write as _};
 
+use super::system::disk;
 use crate::source::Name;
 
 /// The most bytes in one file.
@@ -47,7 +48,7 @@ impl Storage {
 
     /// What was last written under this name, if anything was.
     pub fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        let file = match File::open(self.path(name)) {
+        let file = match disk::open(&self.path(name)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other?,
         };
@@ -70,7 +71,7 @@ impl Storage {
         file.write_all(bytes)?;
         file.sync_all()?;
         drop(file);
-        fs::rename(draft, self.path(name))?;
+        disk::rename(&draft, &self.path(name))?;
         self.sync_folder();
         Ok(())
     }
@@ -84,7 +85,7 @@ impl Storage {
             // No name that a game chooses has a `~` in it.
             let kept = self.folder.join(format!("{}~kept-{number}", safe_name(name)));
             if !kept.try_exists()? {
-                fs::rename(self.path(name), &kept)?;
+                disk::rename(&self.path(name), &kept)?;
                 self.sync_folder();
                 return Ok(kept);
             }

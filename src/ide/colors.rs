@@ -45,11 +45,8 @@ pub fn swatches(project: &Project, path: &str) -> Vec<(Range<usize>, Color)> {
 pub fn presentations(project: &Project, path: &str, at: usize, color: Color) -> Vec<(String, String)> {
     let Color { r, g, b, a } = color;
     let mut ways = match a {
-        255 => vec![format!("#{r:02x}{g:02x}{b:02x}"), format!("rgb({r}, {g}, {b})")],
-        _ => vec![
-            format!("#{r:02x}{g:02x}{b:02x}{a:02x}"),
-            format!("rgba({r}, {g}, {b}, {:.3})", f64::from(a) / 255.0),
-        ],
+        255 => vec![color.to_string(), format!("rgb({r}, {g}, {b})")],
+        _ => vec![color.to_string(), format!("rgba({r}, {g}, {b}, {:.3})", f64::from(a) / 255.0)],
     };
     ways.extend(color_names().into_iter().find(|name| color_named(name) == Some(color)).map(str::to_owned));
     let context =

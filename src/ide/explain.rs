@@ -7,7 +7,7 @@ use crate::diagnostic::{did_you_mean, printable};
 use crate::engine::Registry;
 use crate::scene::outline::{Group, Node, NodeId, Outline, RESERVED, Reserved, Setting};
 use crate::scene::{Analysis, Key};
-use crate::script::Vocabulary;
+use crate::script::{Vocabulary, callee_of};
 use crate::source::{Name, Sources, Span};
 use crate::syntax::{Quoting, Written};
 
@@ -138,7 +138,7 @@ pub fn label(setting: &Setting) -> String {
 fn is_called(setting: &Setting, typed: &str, vocabulary: &Vocabulary) -> bool {
     let key = |name: Name| vocabulary.key(name).map(|(key, _)| Key::from(key));
     let plain = |text: &str| Name::new(&text.replace(['.', ' '], ""));
-    let (label, head) = (label(setting), setting.key.text.split(['(', '（']).next().unwrap_or_default());
+    let (label, head) = (label(setting), callee_of(&setting.key.text));
     let overlaps = key(Name::new(typed)).zip(key(setting.id)).is_some_and(|(typed, own)| typed.overlaps(own));
     let spellings = [&label, label.split('(').next().unwrap_or_default(), &setting.key.text, head];
     setting.group == Group::Key && overlaps || spellings.map(plain).contains(&plain(typed))

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use super::context::{Callee, Expected, Reading};
+use super::calls::Callee;
+use super::context::Expected;
+use super::reading::Reading;
 use super::scan::{Home, is_letter, word_at};
 use super::symbols::{Symbol, file_at};
 use super::{Project, explain};

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Project;
-use super::context::{Callee, Context, Expected, Reading};
+use super::calls::Callee;
+use super::context::{Context, Expected};
+use super::reading::Reading;
 use super::scan::{Home, Item, is_letter};
 use super::symbols::words;
 use crate::diagnostic::Diagnostics;
-use crate::scene::outline::{Group, Setting};
-use crate::scene::{Asset, AssetCache, Librarian, Library};
+use crate::scene::outline::Setting;
+use crate::scene::{Asset, AssetCache, Key, Librarian, Library};
 use crate::script::{FileKind, Kind, Linker, Spellings};
 use crate::source::{Name, Reader};
 use crate::syntax::Written;
@@ -91,11 +93,10 @@ impl<'a> Reading<'a> {
             .take(100)
             .flat_map(|node| self.study.settings(node))
             .collect();
-        let is = |setting: &Setting, key: &str| (setting.group, setting.id) == (Group::Key, Name::exact(key));
-        let has_art = |setting: &&Setting| is(setting, "sheet") || is(setting, "image");
+        let has_art = |setting: &&Setting| setting.is(Key::Sheet) || setting.is(Key::Image);
         let mut pending: Vec<&Setting> = own.into_iter().filter(has_art).collect();
         if pending.is_empty() {
-            pending.extend(outline.settings.iter().filter(|setting| is(setting, "sheet")));
+            pending.extend(outline.settings.iter().filter(|setting| setting.is(Key::Sheet)));
         }
         let (mut clips, mut seen) = (BTreeSet::new(), BTreeSet::new());
         while let Some(setting) = pending.pop() {
@@ -108,7 +109,7 @@ impl<'a> Reading<'a> {
                     clips.extend(
                         lines.clone().filter_map(|line| clip_name(&line.key.text)).map(str::to_owned),
                     );
-                    pending.extend(lines.filter(|line| is(line, "from")));
+                    pending.extend(lines.filter(|line| line.is(Key::From)));
                 }
                 None => clips.extend(self.clips_in_file(project, name.text(), setting)),
             }

@@ -3,6 +3,7 @@
 //! Places are byte ranges in decoded text; protocols and disks are the caller's concern.
 
 mod buffers;
+mod calls;
 mod colors;
 mod complete;
 mod contents;
@@ -13,6 +14,7 @@ mod hover;
 mod inspect;
 mod labels;
 mod project;
+mod reading;
 mod recognise;
 mod rename;
 mod scan;

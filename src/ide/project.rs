@@ -11,7 +11,7 @@ use crate::diagnostic::Severity;
 use crate::engine::{Loader, Registry};
 use crate::script::Vocabulary;
 use crate::source::{FileId, Files, Reader, Sources, Span, TEXT_LIMIT};
-use crate::syntax::is_scene_file;
+use crate::syntax::{is_scene_file, scene_files};
 
 /// How deep to look for files, and how many to list. A link can make a folder hold itself.
 const DEEPEST: usize = 8;
@@ -148,8 +148,7 @@ impl Project {
     /// The file that a name means in the file at `from`. A scene's name may lack its ending.
     pub(super) fn find(&self, written: &str, from: &str) -> Option<Arc<str>> {
         let mut reader = Reader::new(&*self.files);
-        let mut names =
-            ["", ".txt", ".scene", ".ini", ".toml", ".ron"].into_iter().map(|end| format!("{written}{end}"));
+        let mut names = [written.to_owned()].into_iter().chain(scene_files(written));
         names
             .find_map(|name| {
                 reader
@@ -190,10 +189,17 @@ impl Project {
 
     /// The problems of all scenes, each once, in the order of their files and places.
     pub fn findings(&self) -> Vec<Finding> {
+        // A traveller or a shared file may meet a tag in another scene.
+        let exists = |tag| {
+            self.scenes()
+                .any(|study| study.analysis.names.actors.has(tag) || study.analysis.names.tags.has(tag))
+        };
         let mut findings = Vec::new();
         for analysis in self.scenes().map(|study| &study.analysis) {
             let place = |span: Span| Place::new(&analysis.sources, span);
-            findings.extend(analysis.problems.iter().map(|problem| {
+            let problems =
+                analysis.problems.iter().filter(|problem| !problem.missing_tag.is_some_and(exists));
+            findings.extend(problems.map(|problem| {
                 Finding {
                     place: place(problem.span),
                     severity: problem.severity,

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::reading::touches;
 use super::scan::{Syntax, is_letter};
-use super::symbols::{self, Symbol, Thing, touches, words};
+use super::symbols::{self, Symbol, Thing, words};
 use super::{Finding, Place, Project};
 use crate::diagnostic::Severity;
 use crate::scene::outline::Reserved;

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::Project;
-use super::context::{Callee, Reading};
+use super::calls::Callee;
 use super::hover::{comment_above, parameter_help};
+use super::reading::Reading;
+use crate::script::callee_of;
 
 pub struct Signature {
     /// `circle(radius=70, turns=)`
@@ -26,15 +28,10 @@ impl Signature {
     pub(in crate::ide) fn of(reading: Reading<'_>, callee: Callee<'_>) -> Self {
         let (name, help, parameters): (_, _, Vec<(String, String)>) = match callee {
             Callee::BuiltIn(_, declaration) => {
-                let each = |parameter: &crate::script::Parameter| match parameter.names.first() {
-                    name if parameter.rest => format!("{name}…"),
-                    name if parameter.required => name.to_owned(),
-                    name => format!("{name}={}", parameter.default),
-                };
                 let parameters = declaration
                     .parameters
                     .iter()
-                    .map(|parameter| (each(parameter), parameter_help(parameter)));
+                    .map(|parameter| (parameter.usage(), parameter_help(parameter)));
                 (declaration.names.first(), declaration.help.to_owned(), parameters.collect())
             }
             Callee::Script(script) => {
@@ -45,7 +42,7 @@ impl Signature {
                     )
                 };
                 let text = reading.other_file(script.key.span.file).text;
-                let name = script.key.text.split(['(', '（']).next().unwrap_or_default().trim();
+                let name = callee_of(&script.key.text);
                 (
                     name,
                     comment_above(text, script.key.span.start as usize),

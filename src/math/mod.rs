@@ -25,3 +25,8 @@ pub fn snap(distance: f64) -> f64 {
     const SHIFT: f64 = 1.5 * (1u64 << 20) as f64;
     (distance + SHIFT) - SHIFT
 }
+
+/// A limit on work or memory. A fuzzer gets a hundredth of it, so that it reaches the limit in a moment.
+pub const fn limit(most: usize) -> usize {
+    if cfg!(fuzzing) { most / 100 } else { most }
+}

@@ -25,6 +25,8 @@ impl Bins {
         self.first_column = (list.height() as usize).div_ceil(HEIGHT) + 1;
         let lines = self.first_column + (list.width() as usize).div_ceil(TILE_WIDTH) + 1;
         self.changes.resize(lines, 0);
+        // Writing them all at once takes them back from the workers' caches sooner than one by one.
+        self.words.clear();
         self.words.resize(lines * self.groups, 0);
         for (group, places) in list.places.chunks(GROUP).enumerate() {
             let (rows, columns) = self.changes.split_at_mut(self.first_column);
@@ -42,16 +44,16 @@ impl Bins {
         }
     }
 
-    /// The indices of a tile's items, from back to front. `room` is scratch space.
+    /// The indices of a tile's places, from back to front. `room` is scratch space.
     #[inline(always)]
-    pub fn items<'a>(&self, row: usize, column: usize, room: &'a mut Vec<u32>) -> &'a [u32] {
+    pub fn places<'a>(&self, row: usize, column: usize, room: &'a mut Vec<u32>) -> &'a [u32] {
         let line = |line: usize| &self.words[line * self.groups..][..self.groups];
         let mut count = 0;
         for (group, (row, column)) in line(row).iter().zip(line(self.first_column + column)).enumerate() {
             if room.len() < count + GROUP + 2 {
                 room.resize(2 * (count + GROUP), 0);
             }
-            let mut bits = row & column;
+            let (room, mut bits) = (&mut room[..], row & column);
             // Two are written whether they exist or not, since a branch on that would often be mispredicted.
             loop {
                 for _ in 0..2 {

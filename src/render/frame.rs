@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// In bytes, on most processors.
+pub(super) const CACHE_LINE: usize = 64;
+
 /// A drawn picture of the stage.
 #[derive(Clone, Default)]
 pub struct Frame {
@@ -14,9 +17,8 @@ pub struct Frame {
 
 impl Frame {
     pub(super) fn new(width: u32, height: u32) -> Self {
-        const LINE: usize = 64;
-        let words = vec![0; width as usize * height as usize + LINE / 4];
-        Self { width, height, start: words.as_ptr().addr().wrapping_neg() % LINE / 4, words }
+        let words = vec![0; width as usize * height as usize + CACHE_LINE / 4];
+        Self { width, height, start: words.as_ptr().addr().wrapping_neg() % CACHE_LINE / 4, words }
     }
 
     pub(super) fn pixels_mut(&mut self) -> &mut [u32] {

@@ -1,12 +1,12 @@
 //! One entry of a draw list, in the frame's pixels: what the reference and the kernels both start from.
 
 use super::Blend;
-use crate::assets::Sprite;
+use crate::assets::{Opacity, Sprite};
 
 /// What an item is, and so what its numbers mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// An unscaled sprite: its [`Item::corner`].
+    /// An unscaled sprite: how many of its columns and rows are cut off by the left and the top of the frame.
     Blit,
     /// The same, with left and right swapped.
     Mirror,
@@ -30,20 +30,21 @@ pub enum Kind {
 
 pub const NO_HOLE: f32 = -1.0;
 
-/// The look of an item. It draws only within its [`Bounds`], which the list keeps apart.
+/// The look of an item. It draws only within the [`Bounds`] of a [`Place`], and several places may share it.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub struct Item {
     words: [u32; 6],
     /// A shape's colour or a sprite's tint, premultiplied.
     pub color: u32,
-    /// From the low bits up: the kind, the blend and the link.
+    /// From the low bits up: the kind, the blend, whether it is a veil, and the link.
     code: u32,
 }
 
 impl Item {
     /// One more than the largest link.
     pub const LINKS: usize = 1 << 24;
+    const VEIL: u32 = 1 << 6;
 
     #[inline(always)]
     pub fn new(kind: Kind, numbers: [f32; 6], color: u32, blend: Blend, link: usize) -> Self {
@@ -54,16 +55,33 @@ impl Item {
         }
     }
 
-    /// An unscaled sprite, whose numbers are whole.
+    /// An unscaled sprite that is not cut off.
     #[inline(always)]
-    pub fn unscaled(kind: Kind, [left, top]: [i32; 2], color: u32, blend: Blend, link: usize) -> Self {
-        Self { words: [left as u32, top as u32, 0, 0, 0, 0], ..Self::new(kind, [0.0; 6], color, blend, link) }
+    pub fn unscaled(kind: Kind, sprite: &Sprite, color: u32, blend: Blend, link: usize) -> Self {
+        let item = Self::new(kind, [0.0; 6], color, blend, link);
+        let is_veil = (kind == Kind::Blit)
+            & (blend != Blend::Multiply)
+            & (!item.hides() | (sprite.opacity() == Opacity::None))
+            & sprite.is_dense();
+        Self { code: item.code | if is_veil { Self::VEIL } else { 0 }, ..item }
+    }
+
+    /// An unscaled sprite without so many of its first columns and rows.
+    #[inline(always)]
+    pub fn cut(self, [columns, rows]: [i32; 2]) -> Self {
+        Self { words: [columns as u32, rows as u32, 0, 0, 0, 0], ..self }
     }
 
     /// Where the left and the top of an unscaled sprite's trimmed part are.
     #[inline(always)]
-    pub fn corner(&self) -> [i32; 2] {
-        [self.words[0] as i32, self.words[1] as i32]
+    pub fn corner(&self, bounds: Bounds) -> [i32; 2] {
+        [i32::from(bounds.left) - self.words[0] as i32, i32::from(bounds.top) - self.words[1] as i32]
+    }
+
+    /// Whether it is an unscaled sprite that hides nothing, and that is too full to be worth a survey.
+    #[inline(always)]
+    pub fn is_veil(&self) -> bool {
+        self.code & Self::VEIL != 0
     }
 
     #[inline(always)]
@@ -115,16 +133,47 @@ impl Item {
         Map { u: Ramp { start: a, per_x: b, per_y: c }, v: Ramp { start: d, per_x: e, per_y: f } }
     }
 
-    /// A fingerprint of the pixels that this item draws. `linked` stands for what the link leads to, since
-    /// the link itself depends on the rest of the list.
+    /// What a place knows of this item, which is at `index` in its list. `linked` stands for what the link
+    /// leads to, since the link itself depends on the rest of the list.
     #[inline(always)]
-    pub fn print(&self, bounds: Bounds, linked: u64) -> u64 {
+    pub fn tag(&self, index: usize, linked: u64) -> Tag {
         let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         let [a, b, c, d, e, f] = self.words;
-        let corner = |x: u16, y: u16| u32::from(x) | u32::from(y) << 16;
-        let place = pair(corner(bounds.left, bounds.top), corner(bounds.right, bounds.bottom));
         let look = stir(pair(self.color, self.code & 255), linked);
-        stir(stir(pair(a, b), place), look) ^ stir(pair(c, d), pair(e, f))
+        let print = stir(pair(a, b), look) ^ stir(pair(c, d), pair(e, f));
+        Tag(print & !Tag::INDEX | index as u64)
+    }
+}
+
+/// An item's index in the low bits, and a fingerprint of its look in the rest.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tag(u64);
+
+impl Tag {
+    const INDEX: u64 = Item::LINKS as u64 - 1;
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        (self.0 & Self::INDEX) as usize
+    }
+}
+
+/// Where an item is drawn. It is small, since every worker reads them all in each frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub bounds: Bounds,
+    pub tag: Tag,
+}
+
+impl Place {
+    /// The fingerprint of a picture once this is drawn on it.
+    #[inline(always)]
+    pub fn added_to(&self, print: u64) -> u64 {
+        let Bounds { left, top, right, bottom } = self.bounds;
+        let bounds =
+            u64::from(left) | u64::from(top) << 16 | u64::from(right) << 32 | u64::from(bottom) << 48;
+        // The slow multiplication does not wait for the places before.
+        print.wrapping_mul(5).wrapping_add(stir(bounds, self.tag.0 & !Tag::INDEX))
     }
 }
 
@@ -137,6 +186,7 @@ pub fn stir(first: u64, second: u64) -> u64 {
 
 /// Whole pixels of the frame, up to but not including `right` and `bottom`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
 pub struct Bounds {
     pub left: u16,
     pub top: u16,

@@ -21,7 +21,7 @@ mod workers;
 pub use flatten::{Layer, flatten};
 pub use frame::{Frame, straight};
 
-pub use list::DrawList;
+pub use list::{DrawList, Stamp};
 pub use paint::{Blend, Filter, Paint};
 pub use renderer::Renderer;
 pub use workers::{Alone, Workers};

@@ -7,7 +7,8 @@ use crate::assets::Sprite;
 pub fn draw(list: &DrawList) -> Frame {
     let mut frame = Frame::new(list.width(), list.height());
     frame.pixels_mut().fill(list.background);
-    for (item, place) in list.items.iter().zip(&list.places) {
+    for place in &list.places {
+        let item = list.item(place);
         for y in place.bounds.top..place.bounds.bottom {
             for x in place.bounds.left..place.bounds.right {
                 let back = &mut frame.pixels_mut()[usize::from(y) * list.width() as usize + usize::from(x)];
@@ -45,8 +46,9 @@ fn shade(list: &DrawList, item: &Item, bounds: Bounds, x: f32, y: f32) -> u32 {
             unit((sum as f32).abs() * (1.0 / Edge::FULL as f32))
         }
         kind => {
-            let [left, top] = item.corner().map(|number| number as f32);
-            let (u, v) = if matches!(kind, Kind::Blit | Kind::Mirror) { (x - left, y - top) } else { (u, v) };
+            let from = |[left, top]: [i32; 2]| (x - left as f32, y - top as f32);
+            let (u, v) =
+                if matches!(kind, Kind::Blit | Kind::Mirror) { from(item.corner(bounds)) } else { (u, v) };
             return pixel::times(sample(&list.sprites[item.link()], kind, u, v), item.color);
         }
     };

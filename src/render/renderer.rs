@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bins::Bins;
-use super::item::stir;
+use super::frame::CACHE_LINE;
+use super::item::{Place, stir};
 use super::lanes::{Kernel, Lanes, Vectors};
 use super::strip::HEIGHT;
 use super::tile::{FETCHED, TILE_WIDTH, Tile};
@@ -28,10 +29,13 @@ pub struct Renderer {
     desks: Vec<Mutex<Desk>>,
 }
 
-/// What one worker needs.
+/// What one worker needs. It shares no cache line with another's, which would go to and fro at every write.
+#[repr(align(256))]
 struct Desk {
     tile: Tile,
-    items: Vec<u32>,
+    indices: Vec<u32>,
+    /// Those of the tile, side by side.
+    places: Vec<Place>,
 }
 
 /// The rows of tiles that nobody has taken yet: their pixels and their fingerprints.
@@ -56,7 +60,13 @@ impl Renderer {
             return &self.frame;
         }
         self.bins.sort(list);
-        let desk = || Mutex::new(Desk { tile: Tile::default(), items: Vec::with_capacity(CROWD) });
+        let desk = || {
+            Mutex::new(Desk {
+                tile: Tile::default(),
+                indices: Vec::with_capacity(CROWD),
+                places: Vec::with_capacity(CROWD),
+            })
+        };
         self.desks.resize_with(workers.count(), desk);
         let prints = self.tile_prints.chunks_mut(width.div_ceil(TILE_WIDTH));
         let bands = &Mutex::new(self.frame.pixels_mut().chunks_mut(width * HEIGHT).zip(prints).enumerate());
@@ -98,22 +108,23 @@ impl Kernel for Shift<'_, '_> {
         let next = || {
             if self.worker.is_multiple_of(2) { lock(self.bands).next() } else { lock(self.bands).next_back() }
         };
-        let mut changed = false;
+        if self.worker > 0 {
+            skim(&list.places, |place| place.bounds.top.into());
+            skim(&list.items, |item| item.color);
+        }
+        let (blank, mut changed) = (stir(list.background.into(), 0), false);
         while let Some((row, (band, prints))) = next() {
             for (column, print) in prints.iter_mut().enumerate() {
-                let items = self.bins.items(row, column, &mut desk.items);
-                let add = |print, &index: &u32| stir(print, list.places[index as usize].print);
-                let new = items.iter().fold(list.background.into(), add);
+                let (indices, places) = (self.bins.places(row, column, &mut desk.indices), &mut desk.places);
+                places.clear();
+                places.extend(indices.iter().map(|&index| list.places[index as usize]));
+                let new = places.iter().fold(blank, |print, place| place.added_to(print));
                 if print.replace(new) != Some(new) {
-                    items
-                        .iter()
-                        .rev()
-                        .take(FETCHED)
-                        .for_each(|&index| V::prefetch(&list.items[index as usize]));
+                    places.iter().rev().take(FETCHED).for_each(|place| V::prefetch(list.item(place)));
                     let (left, top) = (column * TILE_WIDTH, row * HEIGHT);
                     V::apart(
                         #[inline(always)]
-                        || desk.tile.draw::<V>(list, items, left as i32, top as i32),
+                        || desk.tile.draw::<V>(list, places, left as i32, top as i32),
                     );
                     V::apart(
                         #[inline(always)]
@@ -125,6 +136,15 @@ impl Kernel for Shift<'_, '_> {
         }
         self.changed.fetch_or(changed, Ordering::Relaxed);
     }
+}
+
+/// Reads a word from each cache line, in order. Another core has just written them, and fetching them from there
+/// as they are needed would take several times as long.
+#[inline(always)]
+fn skim<T>(values: &[T], word: impl Fn(&T) -> u32) {
+    std::hint::black_box(
+        values.iter().step_by(CACHE_LINE / size_of::<T>()).fold(0, |all, value| all ^ word(value)),
+    );
 }
 
 /// A worker's panic reaches the caller anyway, so the others need not panic too.

@@ -66,7 +66,8 @@ pub fn heights<V: Lanes>(rows: Rows, offset: V::Real) -> V::Real {
 #[inline(always)]
 pub fn span<V: Lanes>(first: V::Real, end: V::Real) -> V {
     let all = V::splat(u32::MAX);
-    all.up(first.clamp(0.0, HEIGHT as f32).whole()).without(all.up(end.clamp(0.0, HEIGHT as f32).whole()))
+    all.up(first.clamp(0.0, HEIGHT as f32).small_whole())
+        .without(all.up(end.clamp(0.0, HEIGHT as f32).small_whole()))
 }
 
 /// The rows of a tile that some bounds touch.

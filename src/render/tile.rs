@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::item::Bounds;
+use super::item::{Bounds, Place};
 use super::lanes::{Lanes, Row, WIDTH};
 use super::pixel::WHITE;
 use super::shaders::speck::{SPECK, SpeckPainter, is_speck};
-use super::shaders::{Shader, Subject, Task, veil};
+use super::shaders::veil::Veil;
+use super::shaders::{Shader, Subject, Task};
 use super::strip::{Blender, HEIGHT, Keeper, Strip, columns, rows, window};
 use super::{Blend, DrawList};
 
@@ -22,6 +23,9 @@ const MOST_KEPT: usize = 8192;
 /// So many items ahead are asked for from memory. The processor drops requests beyond a few at a time.
 pub const FETCHED: usize = 8;
 
+/// So many veils are worked out before they are drawn.
+const VEILS: usize = 16;
+
 /// One thread's working memory. It never grows.
 pub struct Tile {
     strips: Box<[Strip; STRIPS]>,
@@ -35,6 +39,8 @@ struct Cover {
     hides_some: bool,
     /// For each strip, the rows that are not wholly hidden; then padding.
     open: [u32; STRIPS + WIDTH],
+    /// A bit for each strip that has such rows.
+    open_strips: u32,
     /// The pixels of items that had to be shaded to learn what they hide.
     kept: Box<[Row]>,
     kept_count: usize,
@@ -43,7 +49,7 @@ struct Cover {
 /// The part of an item that shows.
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    item: u32,
+    place: u32,
     /// A bit for each strip in which it shows.
     strips: u32,
     /// Where its pixels start in [`Cover::kept`], if they are there.
@@ -60,6 +66,7 @@ impl Default for Tile {
                 hidden: Default::default(),
                 hides_some: false,
                 open: Default::default(),
+                open_strips: 0,
                 kept,
                 kept_count: 0,
             },
@@ -69,76 +76,93 @@ impl Default for Tile {
 }
 
 impl Tile {
-    /// Draws some items of a list into the tile whose top left is at this pixel.
+    /// Draws some places of a list into the tile whose top left is at this pixel.
     #[inline(always)]
-    pub fn draw<V: Lanes>(&mut self, list: &DrawList, items: &[u32], left: i32, top: i32) {
-        let subject = |index: u32| Subject {
-            list,
-            item: &list.items[index as usize],
-            bounds: list.places[index as usize].bounds,
-            left,
-            top,
-        };
-        let fetch = |at: usize| items.get(at).map(|&index| V::prefetch(&list.items[index as usize]));
+    pub fn draw<V: Lanes>(&mut self, list: &DrawList, places: &[Place], left: i32, top: i32) {
+        let subject =
+            move |place: &Place| Subject { list, item: list.item(place), bounds: place.bounds, left, top };
+        let fetch = move |at: usize| places.get(at).map(|place| V::prefetch(list.item(place)));
         self.cover.clear::<V>(list, left, top);
-        let mut behind = items;
-        while let [rest @ .., index] = behind
-            && (is_speck(subject(*index).bounds) || veil::is_veil(subject(*index)))
+        let mut behind = places;
+        while let [rest @ .., place] = behind
+            && (is_speck(place.bounds) || list.item(place).is_veil())
         {
             behind = rest;
         }
         let (foremost, mut count) = (behind.len(), 0);
-        while let [rest @ .., index] = behind
+        while let [rest @ .., place] = behind
             && count < MOST_VISITS - 1
             && self.cover.kept_count + STRIPS * HEIGHT <= MOST_KEPT
         {
             behind = rest;
             fetch(rest.len().wrapping_sub(FETCHED));
-            if self.cover.survey::<V>(subject(*index), &mut self.visits[count], true) {
-                self.visits[count].item = *index;
+            if self.cover.survey::<V>(subject(place), &mut self.visits[count], true) {
+                self.visits[count].place = rest.len() as u32;
                 count += 1;
-                if self.cover.is_whole() {
+                if self.cover.open_strips == 0 {
                     behind = &[];
                 }
             }
         }
         for (strip, _) in self.strips.iter_mut().zip(self.cover.open).filter(|(_, open)| *open != 0) {
-            strip.0.fill([list.background; WIDTH]);
+            strip.0.fill(V::splat(list.background).row(0));
         }
         V::apart(
             #[inline(always)]
             || {
-                for (at, &index) in behind.iter().enumerate() {
+                for (at, place) in behind.iter().enumerate() {
                     fetch(at + FETCHED);
-                    if self.cover.survey::<V>(subject(index), &mut self.visits[count], false) {
-                        self.paint::<V>(subject(index), count);
+                    if self.cover.survey::<V>(subject(place), &mut self.visits[count], false) {
+                        self.paint::<V>(subject(place), count);
                     }
                 }
             },
         );
         for visit in (0..count).rev() {
-            self.paint::<V>(subject(self.visits[visit].item), visit);
+            self.paint::<V>(subject(&places[self.visits[visit].place as usize]), visit);
         }
-        V::apart(
-            #[inline(always)]
-            || {
-                for (at, &index) in items.iter().enumerate().skip(foremost) {
-                    fetch(at + FETCHED);
-                    self.paint_whole::<V>(subject(index));
-                }
-            },
-        );
+        if foremost < places.len() {
+            V::apart(
+                #[inline(always)]
+                || self.paint_whole::<V>(list, &places[foremost..], left, top),
+            );
+        }
     }
 
-    /// Paints a speck or a veil that has had no survey.
+    /// Paints specks and veils that have had no survey.
     #[inline(always)]
-    fn paint_whole<V: Lanes>(&mut self, subject: Subject) {
-        let touched = strips(subject.bounds, subject.left);
-        let (x, strips) = (strip_left(subject.left, touched.start), &mut self.strips[touched]);
-        if is_speck(subject.bounds) {
-            subject.run::<V>(SpeckPainter { strips, x, subject });
-        } else {
-            veil::draw::<V>(subject, strips, x);
+    fn paint_whole<V: Lanes>(&mut self, list: &DrawList, mut places: &[Place], left: i32, top: i32) {
+        let subject =
+            move |place: &Place| Subject { list, item: list.item(place), bounds: place.bounds, left, top };
+        let mut veils = [Veil::default(); VEILS];
+        while !places.is_empty() {
+            while let [place, rest @ ..] = places
+                && is_speck(place.bounds)
+            {
+                rest.get(FETCHED).inspect(|place| V::prefetch(list.item(place)));
+                let touched = strips(place.bounds, left);
+                let (x, strips) = (strip_left(left, touched.start), &mut self.strips[touched]);
+                subject(place).run::<V>(SpeckPainter { strips, x, subject: subject(place) });
+                places = rest;
+            }
+            let mut count = 0;
+            while let [place, rest @ ..] = places
+                && count < VEILS
+                && !is_speck(place.bounds)
+            {
+                veils[count] = Veil::new(subject(place), strips(place.bounds, left));
+                (places, count) = (rest, count + 1);
+            }
+            if count > 0 {
+                V::apart(
+                    #[inline(always)]
+                    || {
+                        for veil in &veils[..count] {
+                            veil.draw::<V>(&mut self.strips[..]);
+                        }
+                    },
+                );
+            }
         }
     }
 
@@ -179,23 +203,21 @@ impl Cover {
     #[inline(always)]
     fn clear<V: Lanes>(&mut self, list: &DrawList, left: i32, top: i32) {
         let frame = Bounds { left: 0, top: 0, right: list.width() as u16, bottom: list.height() as u16 };
+        self.open_strips = 0;
         for index in 0..STRIPS {
             let inside = columns::<V>(frame, strip_left(left, index)) & V::splat(rows(frame, top));
             self.hidden[index] = V::splat(u32::MAX).without(inside).row(0);
             self.open[index] = inside.any();
+            self.open_strips |= u32::from(self.open[index] != 0) << index;
         }
         (self.hides_some, self.kept_count) = (false, 0);
-    }
-
-    #[inline(always)]
-    fn is_whole(&self) -> bool {
-        self.hides_some && self.open.iter().fold(0, |any, open| any | open) == 0
     }
 
     /// Finds what shows of an item, and whether anything does. If it `is_next`, it then hides others.
     #[inline(always)]
     fn survey<V: Lanes>(&mut self, subject: Subject, visit: &mut Visit, is_next: bool) -> bool {
         let (strips, rows) = (strips(subject.bounds, subject.left), rows(subject.bounds, subject.top));
+
         if self.hides_some && strips.len() <= WIDTH {
             let is_touched = V::counting(0).below(V::splat(strips.len() as u32));
             if (V::columns(window(&self.open, strips.start)) & is_touched).any() & rows == 0 {
@@ -231,7 +253,7 @@ impl<V: Lanes> Task<V> for Surveyor<'_> {
         let probes = hides && shader.must_probe();
         cover.hides_some |= hides;
         visit.kept = probes.then_some(cover.kept_count as u16);
-        let mut shown = 0;
+        let (mut shown, mut closed) = (0, 0);
         let mut strips = self.strips;
         if let Some(extent) = shader.extent() {
             let within = |x: i32| (x - subject.left).max(0) as usize;
@@ -259,8 +281,9 @@ impl<V: Lanes> Task<V> for Surveyor<'_> {
             }
             cover.hidden[index] = (hidden | opaque).row(0);
             cover.open[index] = V::splat(u32::MAX).without(hidden | opaque).any();
+            closed |= u32::from(cover.open[index] == 0) << index;
         }
-        visit.strips = shown;
+        (visit.strips, cover.open_strips) = (shown, cover.open_strips & !closed);
     }
 }
 

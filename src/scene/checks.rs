@@ -2,7 +2,7 @@
 
 use super::outline::Outline;
 use super::settings::Needs;
-use super::{DefId, Definition, Key, STAGE, Scene, Target};
+use super::{DefId, Key, STAGE, Scene, Target};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::script::{UnitId, Value};
 use crate::syntax::Word;
@@ -20,7 +20,8 @@ pub fn check(scene: &Scene, outline: &Outline, needs: &Needs, problems: &mut Dia
     let mut is_inactive = vec![false; outline.nodes.len()];
     let mut by_unit: Vec<Option<Vec<&Word>>> = vec![None; scene.code.units.len()];
     for (id, definition) in scene.definitions.iter().enumerate() {
-        is_inactive[id] = is_inactive[definition.parent as usize] || is_switched_off(scene, definition);
+        let is_off = scene.constant(id as DefId, Target::Key(Key::Active)) == Some(&Value::Flag(false));
+        is_inactive[id] = is_inactive[definition.parent as usize] || is_off;
         // A prototype may leave a var for its heirs to declare.
         let is_pattern = has_heirs[id] || scene.company.has_grafted(definition.path);
         if is_inactive[id] && is_pattern || problems.is_full() {
@@ -53,13 +54,6 @@ pub fn check(scene: &Scene, outline: &Outline, needs: &Needs, problems: &mut Dia
             problems.push(problem.help(format!("name the actor, as in `hero.{}`", word.text)));
         }
     }
-}
-
-fn is_switched_off(scene: &Scene, definition: &Definition) -> bool {
-    let mut bindings = definition.constants.iter().map(|&id| scene.binding(id));
-    bindings.any(|binding| {
-        binding.target == Target::Key(Key::Active) && binding.expr.as_constant() == Some(&Value::Flag(false))
-    })
 }
 
 /// The vars that a script needs, with those of the named scripts that it runs on the same actor.

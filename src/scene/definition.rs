@@ -6,7 +6,7 @@ use super::outline::{Group, Node, Outline};
 use super::settings::{Compiled, Settings};
 use super::{BindingId, DefId, Definition, Key, STAGE, Target};
 use crate::script::{Compiler, FileKind, Kind, MOST_NESTING};
-use crate::source::{Name, NameMap, Reader};
+use crate::source::{Name, NameMap, Reader, composed};
 use crate::syntax::{Snippet, Written, grammar};
 
 /// The keys that give an actor something to show.
@@ -20,7 +20,7 @@ pub fn portraits(outline: &Outline, reader: &mut Reader<'_>) -> NameMap<String> 
     let names = reader.list("assets").into_iter();
     let portrait = |file: String| {
         let (stem, extension) = file.rsplit_once('.')?;
-        extension.eq_ignore_ascii_case("png").then(|| (Name::new(stem), format!("assets/{file}")))
+        extension.eq_ignore_ascii_case("png").then(|| (Name::new(&composed(stem)), format!("assets/{file}")))
     };
     names.filter_map(portrait).collect()
 }
@@ -132,12 +132,7 @@ fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) ->
 
 /// Whether this is `size = 24` beside a `text` and no other look, where no author means a box.
 fn sizes_letters(node: &Node, size: &Written, settings: &Settings<'_>) -> bool {
-    let has = |key: Key| {
-        let is_key = |&id: &u32| {
-            (settings.setting(id).group, settings.setting(id).id) == (Group::Key, Name::exact(key.name()))
-        };
-        node.settings.iter().any(is_key)
-    };
+    let has = |key: Key| node.settings.iter().any(|&id| settings.setting(id).is(key));
     let is_one =
         |text: &Snippet| grammar::split_list(text).len() == 1 && !text.text().starts_with(['(', '（']);
     LOOKS.into_iter().all(|look| has(look) == (look == Key::Text))

@@ -1,6 +1,8 @@
 //! The keys of actors and of the stage, each declared once.
 
+use super::outline::{Group, Setting};
 use crate::script::{Access, FileKind, Holder, KeyDeclaration, KeyId, Kind, Spellings};
+use crate::source::Name;
 
 /// Each row is `Variant: "spellings", holder, access, kind, "default", "help";`.
 macro_rules! keys {
@@ -26,9 +28,9 @@ macro_rules! keys {
 const FLIPS: &[&str] = &["none 無 无", "x 水平", "y 垂直", "both 兩者 两者"];
 const SHAPES: &[&str] = &[
     "none 無 无",
-    "rect 矩形 方形 rectangle box square",
+    "rect 矩形 方形 長方形 长方形 正方形 rectangle box square",
     "circle 圓形 圆形 圓 圆",
-    "ellipse 橢圓 椭圆",
+    "ellipse 橢圓 椭圆 橢圓形 椭圆形",
     "polygon 多邊形 多边形",
     "line 線 线 線段 线段",
 ];
@@ -67,7 +69,7 @@ keys! {
     Slice: "slice 切片", Actor, Free, Kind::Name, "", "Shows only this slice of an Aseprite file or its atlas.";
     Tile: "tile 平鋪 平铺", Actor, Free, Kind::Flag, "false", "When true, the image repeats to fill the actor instead of stretching; in a nine-slice, its edges and middle do.";
     Scroll: "scroll 捲動 滚动 滾動", Actor, Free, Kind::Vector, "0, 0", "How far a tiled image has moved within the actor.";
-    Shape: "shape 形狀 形状", Actor, Free, Kind::Choice(SHAPES), "none", "A shape in `color`. `polygon` and `line` take `points`.";
+    Shape: "shape 形狀 形状", Actor, Free, Kind::Choice(SHAPES), "none", "A shape in `color`. `polygon` and `line` take `points`; with none, a polygon is an arrowhead that points right.";
     Points: "points 頂點 顶点", Actor, Free, Kind::Points, "", "The corners of a polygon or line, relative to the actor.";
     Thickness: "thickness 粗細 粗细", Actor, Free, Kind::Size, "2", "The width of a line.";
     Text: "text 文字 文本", Actor, Free, Kind::Text, "", "Words to show. What is in `{braces}` stays up to date.";
@@ -161,6 +163,13 @@ impl Key {
             || matches!(self, Animation | Frame | AnimationSpeed)
             || matches!(self, Rotation | Scale | Flip | Color | Tint | Opacity | Depth)
             || matches!(self, Visible | Active | Paused | Speed | Velocity | Direction)
+    }
+}
+
+impl Setting {
+    /// Whether this line gives that key, in any language.
+    pub fn is(&self, key: Key) -> bool {
+        self.group == Group::Key && self.id == Name::exact(key.name())
     }
 }
 

@@ -56,6 +56,21 @@ impl Library {
         })
     }
 
+    /// The address and the memory of each decoded file, in no order and perhaps more than once.
+    pub fn footprints(&self) -> impl Iterator<Item = (usize, usize)> {
+        // An image is held as its file has it, and again as it is drawn.
+        let image = |image: &Arc<Image>| (Arc::as_ptr(image).addr(), 2 * image.bytes());
+        let file = |bytes: &Arc<[u8]>| (bytes.as_ptr().addr(), bytes.len());
+        self.assets.values().flat_map(move |entry| match &entry.asset {
+            Asset::Image(only) => vec![image(only)],
+            Asset::Sheet(sheet) => sheet.image.iter().map(image).collect(),
+            Asset::Series(series) => series.files.iter().map(|(_, each)| image(each)).collect(),
+            Asset::Font(font) => font.file().into_iter().map(file).collect(),
+            Asset::Sound(sound) => vec![file(sound.bytes())],
+            Asset::Missing => Vec::new(),
+        })
+    }
+
     /// An empty library for a scene whose maps have taken so much of the room for pixels.
     pub fn after(pixel_bytes: usize) -> Self {
         Self { pixel_bytes, ..Self::default() }

@@ -7,9 +7,9 @@ use crate::script::{Failure, Kind, Value};
 use crate::source::NameMap;
 
 /// The most actors beside the stage.
-pub const MOST_ACTORS: usize = 1_000_000;
+pub const MOST_ACTORS: usize = crate::math::limit(1_000_000);
 /// The most vars, computed keys and handlers among all actors.
-pub const MOST_VALUES: usize = 10_000_000;
+pub const MOST_VALUES: usize = crate::math::limit(10_000_000);
 /// The most of those for one actor, which finds a var by going through them.
 const MOST_PER_ACTOR: usize = 2000;
 /// The longest side of the stage, in pixels.

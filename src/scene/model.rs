@@ -158,6 +158,19 @@ impl Scene {
         std::iter::successors(within(parent + 1), move |&id| within(self.definition(id).end))
     }
 
+    /// The fewest actors that one copy of a definition comes to. A `count` that is worked out may be 0.
+    pub fn least_actors(&self, id: DefId) -> usize {
+        let of_child = |child: DefId| {
+            let count = self.definition(child).count.map(|count| self.binding(count).expr.as_constant());
+            match count.map_or(1.0, |count| count.and_then(|count| count.as_number()).unwrap_or(0.0)) as usize
+            {
+                0 => 0,
+                count => count.saturating_mul(self.least_actors(child)),
+            }
+        };
+        self.children(id).map(of_child).fold(1, usize::saturating_add)
+    }
+
     #[inline]
     pub fn child(&self, parent: DefId, name: Name) -> Option<DefId> {
         self.by_path.get(&self.definition(parent).path.child(name)).copied()
@@ -173,5 +186,19 @@ impl Scene {
         let found =
             outward.find_map(|id| self.child(id, first)).or_else(|| self.by_name.get(&first).copied())?;
         names.try_fold(found, |parent, name| self.child(parent, name))
+    }
+
+    /// The names in a section's path, as they are written, from the top of the tree.
+    pub fn names_of(&self, id: DefId) -> Vec<&str> {
+        let above = |&id: &DefId| Some(self.definition(id).parent).filter(|&parent| parent != STAGE);
+        let line = std::iter::successors(Some(id), above);
+        let mut names: Vec<&str> = line.map(|id| &*self.definition(id).word.text).collect();
+        names.reverse();
+        names
+    }
+
+    /// Equal for sections whose `script` is the same, with all that it reaches.
+    pub fn script_print(&self, id: DefId) -> Option<u64> {
+        self.definition(id).script.map(|unit| self.code.unit(unit).print)
     }
 }

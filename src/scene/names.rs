@@ -3,7 +3,7 @@
 use super::Key;
 use super::outline::{Group, Outline};
 use super::sections::script_word;
-use crate::script::{Names, Vocabulary};
+use crate::script::{Names, Vocabulary, list_items};
 use crate::syntax::{Word, Written, grammar};
 
 pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
@@ -32,13 +32,12 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
     names
 }
 
-/// The words of `a, b` or `["a", "b"]`.
+/// The words of `a, b`, `[a, b]` or `["a", "b"]`.
 pub fn list_words(written: &Written) -> Vec<Word> {
     match written {
         Written::List(items, _) => items.iter().flat_map(list_words).collect(),
         Written::Text(text, _) => {
-            let bare =
-                grammar::split_list(text).into_iter().map(|item| grammar::unquote(&item).unwrap_or(item));
+            let bare = list_items(text).into_iter().map(|item| grammar::unquote(&item).unwrap_or(item));
             bare.filter(|item| !item.text().is_empty())
                 .map(|item| Word::new(item.text(), item.span()))
                 .collect()

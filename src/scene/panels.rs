@@ -1,15 +1,12 @@
 //! Checks that an actor's `slice` exists, and that its `scroll` has something to move.
 
-use super::{Asset, DefId, Key, Scene, Target};
+use super::{Asset, DefId, Key, Scene};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::script::{Expr, FileKind};
 use crate::source::Name;
 
 pub fn check(scene: &Scene, id: DefId, problems: &mut Diagnostics) {
-    let given = |key: Key| {
-        let mut bindings = scene.definition(id).bindings().map(|binding| scene.binding(binding));
-        bindings.find(|binding| binding.target == Target::Key(key)).map(|binding| &binding.expr)
-    };
+    let given = |key: Key| scene.line(id, key).map(|line| &line.expr);
     if let (Some(scroll), None) = (given(Key::Scroll), given(Key::Tile)) {
         problems.push(
             Diagnostic::warning(scroll.span, "`scroll` moves only a tiled image").help("add `tile = true`"),

@@ -6,6 +6,7 @@ use super::outline::Outline;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::script::Rhai;
 use crate::source::{Reader, Sources, Span, TEXT_LIMIT};
+use crate::syntax::read_text;
 
 /// Nothing for a game that has none.
 pub fn read(
@@ -16,19 +17,14 @@ pub fn read(
 ) -> Option<Arc<Rhai>> {
     let mut files = Vec::new();
     for path in &outline.rhai_files {
-        let found = reader.read(path, TEXT_LIMIT);
-        let bytes = found.as_ref().map_or(&[][..], |found| &found.bytes);
-        let (file, undecodable) = sources.add(path.clone(), bytes, &|_| false);
-        let start = Span::new(file, 0..0);
-        match (found, undecodable) {
-            (Err(why), _) => problems.push(Diagnostic::unreadable(start, path, &why)),
-            (_, Some(why)) => {
-                let severity = if why.only_doubt { Diagnostic::warning } else { Diagnostic::error };
-                problems.push(severity(Span::new(file, why.range), why.message).help(why.help));
+        files.push(match reader.read(path, TEXT_LIMIT) {
+            Ok(found) => read_text(&found, sources, &|_| false, problems),
+            Err(why) => {
+                let (file, _) = sources.add(path.clone(), &[], &|_| false);
+                problems.push(Diagnostic::unreadable(Span::new(file, 0..0), path, &why));
+                file
             }
-            _ => {}
-        }
-        files.push(file);
+        });
     }
     Rhai::compile(&files, sources, problems)
 }

@@ -5,7 +5,7 @@ use super::outline::{Group, Outline, Setting};
 use super::settings::{Compiled, Settings};
 use super::{BindingId, Key};
 use crate::diagnostic::Diagnostic;
-use crate::script::{Button, Compiler, Expr, Kind, Meaning, Value, choose};
+use crate::script::{Button, Compiler, Expr, Kind, Meaning, Value, callee_of, choose};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::{Word, Written};
 
@@ -83,7 +83,7 @@ fn bad_clock(key: Key, span: Span) -> Diagnostic {
 /// The name in the head of a named script: `zigzag` in `zigzag(w = 40)`.
 pub fn script_word(setting: &Setting) -> Word {
     let head = &setting.key;
-    let text = head.text.split(['(', '（']).next().unwrap_or_default().trim_end();
+    let text = callee_of(&head.text);
     let end = head.span.end.min(head.span.start + text.len() as u32);
     Word { text: text.into(), name: setting.id, span: Span { end, ..head.span } }
 }
@@ -116,14 +116,19 @@ pub fn actions(outline: &Outline, compiler: &mut Compiler<'_>) -> NameMap<Vec<Bu
                 .into_iter()
                 .for_each(|problem| compiler.problems.push(problem));
             button.or_else(|| {
-                let known: Vec<String> = Button::all().map(|button| button.name().to_string()).collect();
                 let problem = Diagnostic::error(word.span, format!("unknown key or button `{}`", word.text))
                     .help("name keys like `space`, `a`, `enter`, `mouse.left` or `pad.a`");
-                compiler.problems.push(problem.suggest(&word.text, known.iter().map(String::as_str)));
+                compiler.problems.push(problem.suggest(&word.text, Button::names()));
                 None
             })
         };
-        actions.insert(setting.key.name, list_words(&setting.value).iter().filter_map(button).collect());
+        let buttons: Vec<Button> = list_words(&setting.value).iter().filter_map(button).collect();
+        // `上` is `up` here as everywhere, and `control` asks for it by its English name.
+        let english = Button::named(&setting.key.text).map(Button::name);
+        if let Some((direction, _)) = DIRECTIONS.iter().find(|(direction, _)| english == Some(direction)) {
+            actions.insert(Name::exact(direction), buttons.clone());
+        }
+        actions.insert(setting.key.name, buttons);
     }
     actions
 }

@@ -3,7 +3,7 @@
 use super::outline::{Group, Outline, Setting};
 use super::{Binding, BindingId, Handler, KEYS, Key, Target};
 use crate::diagnostic::Diagnostic;
-use crate::script::{Compiler, Holder, Kind, Meaning, UnitId, Value};
+use crate::script::{Compiler, Holder, Kind, Meaning, UnitId, Value, callee_of, guesses};
 use crate::source::Name;
 use crate::syntax::{Word, Written};
 
@@ -184,10 +184,10 @@ fn unknown_key(word: &Word, is_known: bool, misplaced: Holder, compiler: &Compil
         };
         return Diagnostic::error(word.span, message).help(help);
     }
-    let head = Name::new(text.split(['(', '（']).next().unwrap_or_default().trim());
+    let head = Name::new(callee_of(text));
     let joined = ["on_", "on", "當", "当"].iter().find_map(|on| {
         let event = text.strip_prefix(on)?;
-        let head = Name::new(event.split(['(', '（']).next()?.trim());
+        let head = Name::new(callee_of(event));
         compiler.vocabulary.event(head).map(|_| format!("{} {event}", on.trim_end_matches('_')))
     });
     if let Some(spaced) = joined {
@@ -199,5 +199,6 @@ fn unknown_key(word: &Word, is_known: bool, misplaced: Holder, compiler: &Compil
         None => format!("for an attribute of your own, write `var.{text} = …`"),
     };
     let known = KEYS.iter().filter(|key| key.holder != misplaced).flat_map(|key| key.names.all());
-    Diagnostic::error(word.span, format!("unknown key `{text}`")).help(help).suggest(text, known)
+    let problem = Diagnostic::error(word.span, format!("unknown key `{text}`")).help(help);
+    problem.suggest(text, known).guess(text, guesses::KEYS)
 }

@@ -64,7 +64,7 @@ static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
 /// A key of the keyboard, a button of the mouse or a control of a gamepad.
 ///
 /// Keep one in a file by its [name](Self::name), which stays the same from release to release.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Button(u8);
 
 impl Button {
@@ -120,9 +120,14 @@ impl Button {
         &NAMES[self.index()]
     }
 
-    /// Every button: the keyboard, the mouse, then the gamepads.
+    /// Every button: the keyboard, the mouse, then the gamepads. Later releases may add more.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
+    }
+
+    /// Their names, to choose a suggestion from.
+    pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
+        NAMES.iter().map(String::as_str)
     }
 
     /// A number below [`Self::COUNT`], for tables.

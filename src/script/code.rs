@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Expr, KeyId, Length, StepId};
+use super::{Button, Expr, KeyId, Length, StepId};
 use crate::source::{Name, Span};
 use crate::syntax::Word;
 
@@ -20,6 +20,9 @@ pub struct Code {
     pub units: Vec<Unit>,
     pub scripts: Vec<NamedScript>,
     pub rhai: Option<std::sync::Arc<super::Rhai>>,
+    /// The actions of `[input]`, in order, and the keys that are named where an action could be.
+    pub actions: Vec<Word>,
+    pub keys: Vec<Button>,
 }
 
 /// One step, or several joined.

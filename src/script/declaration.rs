@@ -68,6 +68,15 @@ impl Parameter {
     pub const fn rest(self) -> Self {
         Self { rest: true, required: true, ..self }
     }
+
+    /// How it stands in a signature: `radius=70`.
+    pub fn usage(&self) -> String {
+        match self.names.first() {
+            name if self.rest => format!("{name}…"),
+            name if self.required => name.to_owned(),
+            name => format!("{name}={}", self.default),
+        }
+    }
 }
 
 /// The `for=` that every step which takes time accepts.
@@ -77,7 +86,8 @@ pub const FOR: Parameter =
 /// A step's names, parameters and one line of help.
 ///
 /// `names` are spellings separated by spaces, such as `"hop 跳"`. A default is written as an author would
-/// write it, such as `"90deg/s"`; an empty one makes the parameter required.
+/// write it, such as `"90deg/s"`; an empty one makes the parameter required. Arguments without a name go to
+/// the parameters in the order in which those were added. [`Step`](crate::Step) has an example.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub(crate) names: Spellings,
@@ -92,7 +102,7 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// A step that takes no time.
+    /// A step that takes no time. Only its [`Step::start`](crate::Step::start) is called.
     pub fn command(names: &'static str, help: &'static str) -> Self {
         let (names, parameters) = (Spellings(names), Vec::new());
         Self { names, help, parameters, length: Length::Instant, flow: None, ordered: false, rivals: &[] }
@@ -108,7 +118,8 @@ impl Declaration {
         Self { length: Length::Endless, ..Self::command(names, help) }
     }
 
-    /// A step that ends by itself.
+    /// A step that ends by itself: after the time that it gives [`Start::lasts`](crate::Start::lasts), or when
+    /// it is [`finished`](crate::Progress::finished).
     pub fn bounded(names: &'static str, help: &'static str) -> Self {
         Self { length: Length::Bounded, ..Self::command(names, help) }
     }
@@ -125,7 +136,7 @@ impl Declaration {
         self.plain(Parameter::new(names, Kind::Vector, help).or(default))
     }
 
-    /// Adds a parameter that takes a text.
+    /// Adds a parameter that takes a text: a bare word, or anything in quotes.
     #[must_use]
     pub fn text(self, names: &'static str, default: &'static str, help: &'static str) -> Self {
         self.plain(Parameter::new(names, Kind::Text, help).or(default))
@@ -156,12 +167,7 @@ impl Declaration {
 
     /// How it is written, with its defaults: `circle(radius=70, turns=)`.
     pub(crate) fn signature(&self) -> String {
-        let each = |parameter: &Parameter| match parameter.names.first() {
-            name if parameter.rest => format!("{name}…"),
-            name if parameter.required => name.to_owned(),
-            name => format!("{name}={}", parameter.default),
-        };
-        let parameters: Vec<String> = self.parameters.iter().map(each).collect();
+        let parameters: Vec<String> = self.parameters.iter().map(Parameter::usage).collect();
         match self.names.first() {
             name if parameters.is_empty() => name.to_owned(),
             name => format!("{name}({})", parameters.join(", ")),

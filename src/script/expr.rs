@@ -69,13 +69,14 @@ impl Field {
             (Some(vector), Some(axis)) => Ok(Value::Number([vector.x, vector.y][axis])),
             (Some(vector), None) if self.name == Name::exact("angle") => Ok(Value::Number(vector.angle())),
             (Some(vector), None) if self.name == Name::exact("length") => Value::finite(vector.length()),
-            _ if let Some(part) = value.field(self.name) => Ok(part),
-            _ if *value == Value::None => Err(Failure::absent()),
-            _ => Err(Failure::expected(
-                "an actor before the dot",
-                value,
-                "a vector has `.x`, `.y`, `.angle` and `.length`",
-            )),
+            _ => value.field(self.name).ok_or_else(|| match value {
+                Value::None => Failure::absent(),
+                _ => Failure::expected(
+                    "an actor before the dot",
+                    value,
+                    "a vector has `.x`, `.y`, `.angle` and `.length`",
+                ),
+            }),
         }
     }
 }

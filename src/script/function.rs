@@ -190,7 +190,7 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
         pure(
             "hsl hsla",
             &[number("hue"), number("saturation"), number("lightness"), ALPHA],
-            "A colour from an angle and two percentages.",
+            "A colour from an angle and two percentages, as in `hsl(30, 100%, 50%)`. Bare numbers from 2 up count as percentages too.",
             hsl,
         ),
         query(
@@ -257,8 +257,9 @@ fn color(channels: [f64; 3], alpha: f64) -> Value {
 }
 
 fn hsl(values: &[Value]) -> Result<Value, Failure> {
+    // `50%` arrives as a half and a bare `50` as fifty. Between the two, `110%` is likelier than a bare 1.1.
     let fraction =
-        |value: &Value| value.number().map(|n| if n > 1.0 { n / 100.0 } else { n }.clamp(0.0, 1.0));
+        |value: &Value| value.number().map(|n| if n >= 2.0 { n / 100.0 } else { n }.clamp(0.0, 1.0));
     let (hue, saturation, lightness) = (values[0].number()?, fraction(&values[1])?, fraction(&values[2])?);
     let reach = saturation * lightness.min(1.0 - lightness);
     let channel = |offset: f64| {

@@ -60,6 +60,11 @@ impl Vocabulary {
         self.key_index.get(&name).map(|&at| (KeyId(at as u8), &self.keys[at]))
     }
 
+    /// Every spelling of every key, to choose a suggestion from.
+    pub fn key_spellings<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.keys.iter().flat_map(|key| key.names.all()).map(|name| -> &str { name })
+    }
+
     pub fn step(&self, name: Name) -> Option<(StepId, &Declaration)> {
         self.step_index.get(&name).map(|&at| (at as StepId, &self.steps[at]))
     }

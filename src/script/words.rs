@@ -1,7 +1,7 @@
 //! Built-in names in their several languages.
 
-use crate::math::Color;
-use crate::source::{Name, fold};
+use crate::math::{Color, Vec2};
+use crate::source::{Name, fold, narrow};
 
 /// The spellings of one built-in name, separated by spaces: English first, then Traditional and
 /// Simplified Chinese (once, where they are the same), then any others.
@@ -37,6 +37,57 @@ pub fn choose(choices: &[&'static str], typed: &str) -> Option<usize> {
     find(typed).or_else(|| if is_plain() { None } else { find(&fold(typed.trim()).replace(['_', ' '], "-")) })
 }
 
+/// Whether the text is one name.
+pub fn is_word(text: &str) -> bool {
+    let mut characters = text.chars().map(narrow);
+    characters.next().is_some_and(|first| first.is_alphabetic() || first == '_')
+        && characters.all(|character| character.is_alphanumeric() || character == '_')
+}
+
+/// `zigzag` for `zigzag(w = 40)`.
+pub fn callee_of(call: &str) -> &str {
+    call.split(['(', '（']).next().unwrap_or_default().trim()
+}
+
+/// `hp` for `var.hp`, as authors write a var the way they declared it; and whether it was written so.
+pub fn without_var(name: &str) -> (&str, bool) {
+    match name.split_once('.') {
+        Some((group, rest)) if choose(&["var 變數 变量"], group).is_some() => (rest, true),
+        _ => (name, false),
+    }
+}
+
+pub const NONE: &[&str] = &["none 無 无"];
+
+pub const DIRECTIONS: &[&str] = &[
+    "right 右 向右",
+    "down-right 右下",
+    "down 下 向下",
+    "down-left 左下",
+    "left 左 向左",
+    "up-left 左上",
+    "up 上 向上",
+    "up-right 右上",
+];
+
+pub const ANCHORS: &[&str] = &[
+    "top-left 左上",
+    "top 上",
+    "top-right 右上",
+    "left 左",
+    "center 中 centre 中心",
+    "right 右",
+    "bottom-left 左下",
+    "bottom 下",
+    "bottom-right 右下",
+];
+
+pub const FLAGS: &[&str] = &["false 假 否 no off", "true 真 是 yes on"];
+
+pub fn direction_named(word: &str) -> Option<Vec2> {
+    choose(DIRECTIONS, word).map(|at| Vec2::from_angle(45.0 * at as f64))
+}
+
 pub const CHINESE_COLORS: &[&str] = &[
     "red 紅 红",
     "orange 橙 橘",
@@ -52,6 +103,15 @@ pub const CHINESE_COLORS: &[&str] = &[
     "gray 灰",
     "gold 金",
     "silver 銀 银",
+    "skyblue 天藍 天蓝",
+    "lightblue 淺藍 浅蓝",
+    "darkblue 深藍 深蓝",
+    "lightgreen 淺綠 浅绿",
+    "darkgreen 深綠 深绿",
+    "darkred 深紅 深红",
+    "lightgray 淺灰 浅灰",
+    "dimgray 深灰",
+    "beige 米",
     "transparent 透明",
 ];
 

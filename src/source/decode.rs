@@ -72,13 +72,13 @@ fn choose(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (Encoding, Option<&'sta
     (Encoding { charset, mark: 0 }, rival)
 }
 
-/// UTF-16 shows by its zero bytes, and its byte order by the signs that every scene has.
+/// UTF-16 shows by its zero bytes, and its byte order by the signs that every scene, map and atlas has.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Charset> {
     if !bytes.contains(&0) {
         return None;
     }
     let signs = |low: usize| {
-        let is_sign = |unit: &&[u8]| unit[1 - low] == 0 && b"\r\n=[]() ".contains(&unit[low]);
+        let is_sign = |unit: &&[u8]| unit[1 - low] == 0 && b"\r\n=[](){} ".contains(&unit[low]);
         bytes.chunks_exact(2).filter(is_sign).count()
     };
     let (little, big) = (signs(0), signs(1));
@@ -90,7 +90,8 @@ fn certain(bytes: &[u8]) -> Option<&'static Charset> {
     // A few characters of GBK may pass for two-byte UTF-8, but hardly for longer sequences. So those
     // outweigh an `# encoding:` line that was left behind when the file was converted.
     let has_long_sequence = || bytes.iter().any(|&byte| byte >= 0xe0);
-    if bytes.is_ascii() || has_long_sequence() && str::from_utf8(bytes).is_ok() {
+    // With a zero byte it is no text in any of them.
+    if bytes.is_ascii() || bytes.contains(&0) || has_long_sequence() && str::from_utf8(bytes).is_ok() {
         return Some(UTF_8);
     }
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(256)]);

@@ -5,10 +5,12 @@ use std::io;
 
 /// A game's folder, wherever it is kept: on disk, in an archive, in memory.
 ///
-/// Paths start at the game's root, use `/`, and never hold `.` or `..`.
+/// Paths start at the game's root, use `/`, and never hold `.` or `..`. Keeping a stranger's game from
+/// following a link out of its folder is up to the implementation. `examples/window.rs` has one for a disk.
 pub trait Files: Send + Sync {
     /// The bytes of the file with exactly this path.
     ///
+    /// One that does not exist gives [`io::ErrorKind::NotFound`].
     /// A file longer than `limit` bytes is not read, and gives [`io::ErrorKind::FileTooLarge`].
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
 

@@ -3,6 +3,9 @@
 //! Each reading earns points: many for the names of keys and steps, a few for each common character.
 //! A character's points are in proportion to its bytes, so that the totals compare.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{BIG5, Encoding as Charset, GBK, UTF_8, WINDOWS_1252};
 
@@ -24,6 +27,7 @@ const FREQUENT_CHARACTERS: &str = "的一是不了在人有我你他她它中大
     紅红黃黄藍蓝綠绿黑白色圓圆方形點点線线塊块板盒箱寶宝幣币鑰钥匙果\
     遊游戲戏開开始結结束關关卡分數数得時时間间生死勝胜敗败贏赢輸输按鍵键鈕钮選选單单第二三四五六七八九十\
     走跑跳動动轉转停打說说看請请歡欢迎世界場场景背圖图文字名新高長长速度道具";
+const FREQUENT_SIGNS: &str = "，。、！？：；（）［］【】「」“”＝＋　０１２３４５６７８９";
 
 /// The likeliest encoding, and the next if the choice is in doubt.
 pub(super) fn guess(
@@ -93,7 +97,7 @@ fn chinese_points(mut bytes: &[u8], charset: &'static Charset) -> i32 {
         let character = charset.decode_without_bom_handling_and_without_replacement(&bytes[..2]);
         points += match (character, charset == BIG5, u16::from_be_bytes([lead, trail])) {
             (None, ..) => INVALID,
-            (Some(text), ..) if FREQUENT_CHARACTERS.contains(&*text) || is_punctuation(&text) => FREQUENT,
+            (Some(text), ..) if text.chars().all(is_frequent) => FREQUENT,
             (_, true, 0xa440..=0xc67e) => COMMON,
             (_, false, 0xb0a1..=0xd7f9) if trail > 0xa0 => COMMON,
             (_, true, 0xa140..=0xa3bf | 0xc940..=0xf9d5) => 0,
@@ -105,8 +109,10 @@ fn chinese_points(mut bytes: &[u8], charset: &'static Charset) -> i32 {
     points
 }
 
-fn is_punctuation(text: &str) -> bool {
-    "，。、！？：；（）［］【】「」“”＝＋　０１２３４５６７８９".contains(text)
+fn is_frequent(character: char) -> bool {
+    static ALL: LazyLock<BTreeSet<char>> =
+        LazyLock::new(|| FREQUENT_CHARACTERS.chars().chain(FREQUENT_SIGNS.chars()).collect());
+    ALL.contains(&character)
 }
 
 /// Western text has accents next to plain letters, and signs that stand alone.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use super::{Files, fold};
+use super::{Files, fold_file};
 
 /// Several sets of files seen as one. An upper file replaces a lower one of the same path,
 /// whatever the letter case, and keeps the lower one's spelling, which the game uses.
@@ -26,9 +26,14 @@ impl Layered {
 
 impl Files for Layered {
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        let found = self.0.iter().rev().find_map(|layer| Some((layer, spelling(&**layer, path)?)));
-        let (layer, path) = found.ok_or(io::ErrorKind::NotFound)?;
-        layer.read(&path, limit)
+        let from = |layer: &Arc<dyn Files>| match layer.read(path, limit) {
+            // Going through a layer's lists costs as much as it has files, so that comes second.
+            Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
+                Some(layer.read(&spelling(&**layer, path)?, limit))
+            }
+            exact => Some(exact),
+        };
+        self.0.iter().rev().find_map(from).unwrap_or_else(|| Err(io::ErrorKind::NotFound.into()))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
@@ -37,9 +42,9 @@ impl Files for Layered {
         for layer in &self.0 {
             let Some(folder) = spelling(&**layer, &folder) else { continue };
             let mut own = layer.list(folder.trim_end_matches('/'));
-            own.retain(|name| !names.contains_key(&fold(name)));
+            own.retain(|name| !names.contains_key(&fold_file(name)));
             for name in own {
-                names.entry(fold(&name)).or_default().push(name);
+                names.entry(fold_file(&name)).or_default().push(name);
             }
         }
         names.into_values().flatten().collect()
@@ -50,8 +55,9 @@ impl Files for Layered {
 fn spelling(layer: &dyn Files, path: &str) -> Option<String> {
     let mut found = String::new();
     for part in path.split_inclusive('/') {
-        let folded = fold(part);
-        let alike = layer.list(found.trim_end_matches('/')).into_iter().filter(|name| fold(name) == folded);
+        let folded = fold_file(part);
+        let alike =
+            layer.list(found.trim_end_matches('/')).into_iter().filter(|name| fold_file(name) == folded);
         found.push_str(&alike.min_by_key(|name| (name != part, name.clone()))?);
     }
     Some(found)

@@ -18,7 +18,7 @@ pub use decode::Undecodable;
 pub use encoding::Encoding;
 pub use files::{Files, MemoryFiles};
 pub use layered::Layered;
-pub use name::{Name, NameMap, fold, narrow};
+pub use name::{Name, NameMap, composed, fold, fold_file, narrow};
 pub use reader::{Found, Reader, Reads, TEXT_LIMIT, Unreadable, fingerprint, folder_of, join};
 pub use sources::{SourceFile, Sources};
 pub use span::{FileId, Span};

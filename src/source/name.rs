@@ -1,7 +1,10 @@
 //! Names, compared as authors mean them: whatever their letter case or width.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
+
+use unicode_normalization::UnicodeNormalization;
 
 /// The identity of a name: a 64-bit hash of its folded spelling.
 ///
@@ -60,6 +63,16 @@ pub fn narrow(character: char) -> char {
 /// The spelling by which names are compared.
 pub fn fold(text: &str) -> String {
     text.chars().map(narrow).flat_map(char::to_lowercase).collect()
+}
+
+/// The text with each accent joined to its letter, as keyboards type it. macOS often parts them in files' names.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
+/// The spelling by which the names of files are compared.
+pub fn fold_file(name: &str) -> String {
+    fold(&composed(name))
 }
 
 /// A table by name. Never iterate over one where the order could reach a game's state.

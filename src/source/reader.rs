@@ -1,13 +1,17 @@
 //! Reads files for one load, and remembers what it asked for.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use super::{Files, fold};
+use super::{Files, composed, fold_file};
 
 /// The most bytes in a text file.
 pub const TEXT_LIMIT: usize = 16 << 20;
+
+/// The most names that one load offers for suggestions, so that many misses in a large folder stay quick.
+const MOST_NEIGHBOURS: usize = 1_000_000;
 
 /// What a load asked of a game's files, and a fingerprint of each answer. Watching these is enough.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,13 +48,32 @@ pub struct Unreadable {
 /// Looks up the paths that authors write.
 pub struct Reader<'a> {
     files: &'a dyn Files,
-    listings: BTreeMap<String, Vec<String>>,
+    listings: BTreeMap<String, Listing>,
+    neighbours_left: usize,
     pub reads: Reads,
+}
+
+/// The names in a folder.
+struct Listing {
+    sorted: Vec<String>,
+    /// The place of the first name with each folded spelling. Only a miss needs these.
+    folded: OnceCell<BTreeMap<String, usize>>,
+}
+
+impl Listing {
+    /// This very name, else one in other letter case.
+    fn find(&self, name: &str) -> Option<&str> {
+        let folded =
+            || self.sorted.iter().enumerate().rev().map(|(at, name)| (fold_file(name), at)).collect();
+        let exact = self.sorted.binary_search_by(|other| other.as_str().cmp(name)).ok();
+        let at = exact.or_else(|| self.folded.get_or_init(folded).get(&fold_file(name)).copied())?;
+        Some(&self.sorted[at])
+    }
 }
 
 impl<'a> Reader<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, listings: BTreeMap::new(), reads: Reads::default() }
+        Self { files, listings: BTreeMap::new(), neighbours_left: MOST_NEIGHBOURS, reads: Reads::default() }
     }
 
     /// Finds `written` beside the file `from`, else in `assets/`, else in the root.
@@ -71,7 +94,7 @@ impl<'a> Reader<'a> {
 
     /// The names in a folder, sorted; those of folders end in `/`.
     pub fn list(&mut self, folder: &str) -> Vec<String> {
-        let names = self.names(folder).to_vec();
+        let names = self.listing(folder).sorted.clone();
         self.reads.folders.insert(folder.into(), fingerprint(names.join("\n").as_bytes()));
         names
     }
@@ -84,7 +107,7 @@ impl<'a> Reader<'a> {
             }
             let Some(path) = path else { continue };
             let outcome = self.files.read(&path, limit);
-            let miscased = path != *candidate;
+            let miscased = composed(&path) != composed(candidate);
             let path: Arc<str> = path.into();
             let print = outcome.as_deref().ok().map(fingerprint);
             self.reads.files.insert(path.clone(), print);
@@ -94,7 +117,13 @@ impl<'a> Reader<'a> {
                 Err(error) => return Err(Unreadable::of(&error, written, limit)),
             }
         }
-        let neighbours = candidates.iter().flat_map(|path| self.names(folder_of(path)).to_vec()).collect();
+        let mut neighbours = Vec::new();
+        // With no room for a file's bytes, the caller only asks whether it is there.
+        for path in candidates.iter().filter(|_| limit > 0) {
+            let room = self.neighbours_left - neighbours.len();
+            neighbours.extend(self.listing(folder_of(path)).sorted.iter().take(room).cloned());
+        }
+        self.neighbours_left -= neighbours.len();
         let help = "files are looked for beside the file that names them, then in `assets/`, then in the game's folder";
         Err(Unreadable {
             missing: true,
@@ -108,23 +137,17 @@ impl<'a> Reader<'a> {
     fn true_path(&mut self, path: &str) -> Option<String> {
         let mut found = String::new();
         for part in path.split_inclusive('/') {
-            let names = self.names(found.trim_end_matches('/'));
-            match names.binary_search_by(|name| name.as_str().cmp(part)) {
-                Ok(_) => found.push_str(part),
-                Err(_) => {
-                    let folded = fold(part);
-                    found.push_str(names.iter().find(|name| fold(name) == folded)?);
-                }
-            }
+            let listing = self.listing(found.trim_end_matches('/'));
+            found.push_str(listing.find(part)?);
         }
         Some(found)
     }
 
-    fn names(&mut self, folder: &str) -> &[String] {
+    fn listing(&mut self, folder: &str) -> &Listing {
         self.listings.entry(folder.to_owned()).or_insert_with(|| {
-            let mut names = self.files.list(folder);
-            names.sort();
-            names
+            let mut sorted = self.files.list(folder);
+            sorted.sort();
+            Listing { sorted, folded: OnceCell::new() }
         })
     }
 }

@@ -1,8 +1,11 @@
-//! Files as editors save them.
+//! Files as editors save them, and looking them up.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use encoding_rs::{BIG5, GBK, WINDOWS_1252};
 
-use super::{FileId, Sources, Span, Undecodable};
+use super::{FileId, Files, Layered, MemoryFiles, Reader, Sources, Span, Undecodable};
 
 fn read(bytes: &[u8]) -> (Sources, Option<Undecodable>) {
     let mut sources = Sources::default();
@@ -103,4 +106,43 @@ fn a_rewrite_changes_no_other_byte() {
         assert_eq!(read(&save(before)).0.get(FileId(0)).rewritten(span, "25"), Some(save(after)));
     }
     assert_eq!(read(&BIG5.encode(before).0).0.get(FileId(0)).rewritten(span, "😀"), None);
+}
+
+#[test]
+fn many_reads_and_misses_in_a_large_level_pack_go_through_its_names_only_a_few_times() {
+    struct Counted(MemoryFiles, AtomicUsize);
+    impl Files for Counted {
+        fn read(&self, path: &str, limit: usize) -> std::io::Result<Vec<u8>> {
+            self.0.read(path, limit)
+        }
+
+        fn list(&self, folder: &str) -> Vec<String> {
+            self.1.fetch_add(1, Ordering::Relaxed);
+            self.0.list(folder)
+        }
+    }
+    let pack = (0..2000).fold(MemoryFiles::new(), |files, number| files.with(&format!("{number}.txt"), "."));
+    let pack = Arc::new(Counted(pack, AtomicUsize::new(0)));
+    let files = Layered::new(Arc::new(MemoryFiles::new())).with(pack.clone());
+    let (mut reader, mut offered) = (Reader::new(&files), Vec::new());
+    for number in 0..2000 {
+        assert!(reader.read(&format!("{number}.TXT"), 9).unwrap().miscased);
+        offered.push(reader.read(&format!("{number}.png"), 9).unwrap_err().neighbours.len());
+    }
+    assert_eq!((offered[0], offered[1999], pack.1.load(Ordering::Relaxed)), (2000, 0, 1));
+}
+
+#[test]
+fn a_file_is_found_whether_its_accents_are_joined_or_parted() {
+    let (joined, parted) = ("caf\u{e9}/\u{304c}.png", "cafe\u{301}/\u{304b}\u{3099}.png");
+    for (stored, written, miscased) in
+        [(parted, joined, false), (joined, parted, false), (parted, "CAF\u{c9}/\u{304c}.png", true)]
+    {
+        let files = MemoryFiles::new().with(stored, "picture");
+        let found = Reader::new(&files).read(written, 9).unwrap();
+        assert_eq!((&*found.path, found.miscased), (stored, miscased));
+        let upper = MemoryFiles::new().with(written, "level");
+        let layered = Layered::new(std::sync::Arc::new(files)).with(std::sync::Arc::new(upper));
+        assert_eq!(Reader::new(&layered).read(written, 9).unwrap().bytes, b"level");
+    }
 }

@@ -7,8 +7,8 @@ use crate::script::{Declaration, Failure, Kind, Parameter, Spellings};
 use crate::source::Name;
 use crate::world::{Context, Progress, Start, Step, World, sideways};
 
-const WAYS: [&str; 4] = ["left", "right", "up", "down"];
-const JUMP: &str = "jump 跳躍 跳跃 跳";
+pub const WAYS: [&str; 4] = ["left", "right", "up", "down"];
+pub const JUMP: &str = "jump 跳躍 跳跃 跳";
 /// How long after leaving the floor a jump still works, and how long before landing one is remembered.
 const GRACE: f64 = 0.1;
 

@@ -4,7 +4,7 @@ use super::Register;
 use super::travel::since;
 use crate::math::Vec2;
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter};
-use crate::world::{Progress, Start, Step};
+use crate::world::{Progress, Routine, Start};
 
 pub fn register(steps: &mut impl Register) {
     let round = |names, help| {
@@ -48,7 +48,7 @@ struct Orbit {
     last: Vec2,
 }
 
-impl Step for Circle {
+impl Routine for Circle {
     type State = Orbit;
     const GOES_ROUND: bool = true;
 
@@ -85,7 +85,7 @@ struct Sway {
     last: Vec2,
 }
 
-impl Step for Wave {
+impl Routine for Wave {
     type State = Sway;
     const GOES_ROUND: bool = true;
 

@@ -4,13 +4,13 @@ use super::Register;
 use crate::math::{Rect, Vec2};
 use crate::script::{Declaration, Failure, Kind, Parameter};
 use crate::source::Name;
-use crate::world::{Context, Slot, Start, Step, World};
+use crate::world::{Context, Routine, Slot, Start, World};
 
 pub fn register(steps: &mut impl Register) {
     steps.add(
         Declaration::endless(
             "bounce 反彈 反弹",
-            "Mirrors position, velocity and direction when the hitbox crosses the stage's edge outward.",
+            "Mirrors position, velocity and direction when the hitbox crosses the stage's edge outward. A `right`, `left`, `up`, `down` or `move` that is under way turns back.",
         )
         .with(Parameter::new(
             "tag 標籤 标签",
@@ -44,7 +44,7 @@ fn in_arena(world: &World, slot: Slot) -> (Rect, Vec2) {
 
 struct Bounce;
 
-impl Step for Bounce {
+impl Routine for Bounce {
     type State = Option<Name>;
     const SETTLES: bool = true;
 
@@ -58,7 +58,7 @@ impl Step for Bounce {
         if let Some(tag) = *tag {
             return world.bounce_off(slot, tag);
         }
-        if !world.is_well_within(slot, world.arena(slot)) {
+        if !world.is_well_within(slot) {
             bounce(world, slot);
         }
     }
@@ -92,18 +92,20 @@ fn bounce(world: &mut World, slot: Slot) {
         back.vector(Vec2::new(inward(on_stage.x, over.x), inward(on_stage.y, over.y)))
     };
     let (velocity, direction) = (mirror(world.actors.velocity.get(slot)), mirror(world.direction(slot)));
+    let sign = |over: f64| if over == 0.0 { 0.0 } else { over.signum() };
     let share = |over: f64, moved: f64| if over == 0.0 { 0.0 } else { over / moved };
     world.bend(slot, 1.0 - share(over.x, moved.x).max(share(over.y, moved.y)));
     world.actors.velocity.set(slot, velocity);
     world.actors.moved.set(slot, mirror(world.actors.moved.get(slot)));
     world.steer(slot, direction);
+    world.note_rebound(slot, -Vec2::new(sign(over.x), sign(over.y)));
     world.jump(slot, over * -2.0);
     world.pay_for_lift(slot, over * -2.0);
 }
 
 struct Wrap;
 
-impl Step for Wrap {
+impl Routine for Wrap {
     type State = ();
     const SETTLES: bool = true;
 
@@ -113,7 +115,7 @@ impl Step for Wrap {
 
     fn settle(&self, (): &mut (), context: &mut Context<'_>) {
         let (world, slot) = (&mut *context.world, context.slot);
-        if world.is_well_within(slot, world.arena(slot)) {
+        if world.is_well_within(slot) {
             return;
         }
         let (bounds, stage) = in_arena(world, slot);
@@ -135,7 +137,7 @@ impl Step for Wrap {
 
 struct Confine;
 
-impl Step for Confine {
+impl Routine for Confine {
     type State = ();
     const SETTLES: bool = true;
 

@@ -3,7 +3,7 @@
 mod camera;
 mod change;
 mod commands;
-mod control;
+pub mod control;
 mod costume;
 mod curves;
 mod edges;
@@ -13,11 +13,11 @@ mod straight;
 mod travel;
 
 use crate::script::Declaration;
-use crate::world::Step;
+use crate::world::Routine;
 
 /// What steps are added to.
 pub trait Register {
-    fn add(&mut self, declaration: Declaration, step: impl Step);
+    fn add(&mut self, declaration: Declaration, step: impl Routine);
 }
 
 /// Adds every built-in step.

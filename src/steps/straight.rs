@@ -1,7 +1,7 @@
 //! Motions in straight lines.
 
 use super::Register;
-use super::travel::{EASE, SPEED, Travel, since, speed};
+use super::travel::{EASE, Reversal, SPEED, Travel, since, speed};
 use crate::math::Vec2;
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter, Value};
 use crate::world::{Context, Progress, Start, Step, flag};
@@ -36,15 +36,21 @@ pub fn register(steps: &mut impl Register) {
     let by = Declaration::bounded("move 移動 移动", "Moves by so much.")
         .with(axis("dx x", "To the right.").or("0"))
         .with(axis("dy y", "Downward.").or("0"));
-    steps.add(paced(by), Shift(|start| Vec2::new(start.number("dx"), start.number("dy"))));
+    steps.add(
+        paced(by),
+        Shift { way: |start| Vec2::new(start.number("dx"), start.number("dy")), turns_back: true },
+    );
     let to = Declaration::bounded("to 移到", "Moves to a place in the parent's coordinates.");
     let to = to.with(axis("x", "It stays as it is unless given.")).with(axis("y", "Likewise."));
     steps.add(
         paced(to),
-        Shift(|start| {
-            let here = start.position();
-            Vec2::new(start.given("x").unwrap_or(here.x), start.given("y").unwrap_or(here.y)) - here
-        }),
+        Shift {
+            turns_back: false,
+            way: |start| {
+                let here = start.position();
+                Vec2::new(start.given("x").unwrap_or(here.x), start.given("y").unwrap_or(here.y)) - here
+            },
+        },
     );
     let points = Parameter::new(
         "points 頂點 顶点",
@@ -70,6 +76,7 @@ struct Run {
     done: f64,
     /// For a run that goes at the actor's `speed` whatever that becomes: the time of its last change.
     paced_since: Option<f64>,
+    reversal: Reversal,
 }
 
 impl Step for Straight {
@@ -84,7 +91,13 @@ impl Step for Straight {
         let distance = start.given("distance").unwrap_or(speed * travel.seconds());
         let is_paced =
             ["distance", "speed", "for", "ease"].iter().all(|name| *start.value(name) == Value::None);
-        Ok(Run { travel, distance, done: 0.0, paced_since: is_paced.then_some(0.0) })
+        Ok(Run {
+            travel,
+            distance,
+            done: 0.0,
+            paced_since: is_paced.then_some(0.0),
+            reversal: Reversal::default(),
+        })
     }
 
     #[inline]
@@ -101,30 +114,38 @@ impl Step for Straight {
             &mut run.done,
             run.travel.part(run.distance, context.time() - run.paced_since.unwrap_or(0.0)),
         );
-        let heading = self.0.unwrap_or_else(|| {
-            context.world.actors.mark(context.slot, flag::STEERED, true);
-            context.direction()
-        });
-        Ok(Progress::moved(heading * stride))
+        Ok(Progress::moved(match self.0 {
+            Some(heading) => run.reversal.apply(heading * stride, context),
+            None => {
+                context.world.actors.mark(context.slot, flag::STEERED, true);
+                context.direction() * stride
+            }
+        }))
     }
 }
 
 /// By a displacement that is settled at the start.
-struct Shift(fn(&Start<'_>) -> Vec2);
+struct Shift {
+    way: fn(&Start<'_>) -> Vec2,
+    /// Whether a bounce reverses it, as it does not one that is bound for a place.
+    turns_back: bool,
+}
 
 #[derive(Clone, Copy)]
 struct Leg {
     travel: Travel,
     whole: Vec2,
     done: Vec2,
+    reversal: Reversal,
 }
 
 impl Step for Shift {
     type State = Leg;
 
     fn start(&self, start: &mut Start<'_>) -> Result<Leg, Failure> {
-        let whole = (self.0)(start);
-        Ok(Leg { travel: Travel::over(start, whole.length(), speed(start))?, whole, done: Vec2::ZERO })
+        let whole = (self.way)(start);
+        let travel = Travel::over(start, whole.length(), speed(start))?;
+        Ok(Leg { travel, whole, done: Vec2::ZERO, reversal: Reversal::default() })
     }
 
     #[inline]
@@ -133,7 +154,8 @@ impl Step for Shift {
             leg.travel.part(leg.whole.x, context.time()),
             leg.travel.part(leg.whole.y, context.time()),
         );
-        Ok(Progress::moved(since(&mut leg.done, now)))
+        let way = since(&mut leg.done, now);
+        Ok(Progress::moved(if self.turns_back { leg.reversal.apply(way, context) } else { way }))
     }
 }
 

@@ -1,8 +1,8 @@
 //! What motions share: their parameters, and how far along they are at a time.
 
-use crate::math::{Ease, snap};
+use crate::math::{Ease, Vec2, snap};
 use crate::script::{Failure, Kind, Parameter};
-use crate::world::Start;
+use crate::world::{Context, Start, flag};
 
 pub const SPEED: Parameter =
     Parameter::new("speed 速率 速度", Kind::Speed, "Pixels a second; the actor's `speed` unless given.");
@@ -63,6 +63,31 @@ impl Travel {
     #[inline]
     pub fn part(self, whole: f64, time: f64) -> f64 {
         if self.is_over(time) { whole } else { snap(whole * self.fraction(time)) }
+    }
+}
+
+/// Whether bounces have turned a motion back, across and down.
+#[derive(Clone, Copy, Default)]
+pub struct Reversal([bool; 2]);
+
+impl Reversal {
+    /// A displacement as the bounces so far have left it.
+    #[inline]
+    pub fn apply(&mut self, way: Vec2, context: &Context<'_>) -> Vec2 {
+        let has_met = |side: u32| context.world.actors.is(context.slot, side);
+        if self.0 == [false; 2] && !has_met(flag::MET) {
+            return way;
+        }
+        let along = |is_reversed: &mut bool, part: f64, [back, ahead]: [u32; 2]| {
+            let part = if *is_reversed { -part } else { part };
+            let turns = part > 0.0 && has_met(ahead) || part < 0.0 && has_met(back);
+            *is_reversed ^= turns;
+            if turns { -part } else { part }
+        };
+        Vec2::new(
+            along(&mut self.0[0], way.x, [flag::MET_LEFT, flag::MET_RIGHT]),
+            along(&mut self.0[1], way.y, [flag::MET_ABOVE, flag::MET_BELOW]),
+        )
     }
 }
 

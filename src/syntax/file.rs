@@ -5,9 +5,20 @@ use super::{Table, ini, ron, toml};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Found, Sources, Span};
 
+/// The extensions of scenes, in the order in which they are tried.
+pub const SCENE_EXTENSIONS: &[&str] = &["txt", "scene", "ini", "toml", "ron"];
+
+/// The files that a scene's name may mean, as it may lack its extension.
+pub fn scene_files(written: &str) -> Vec<String> {
+    match is_scene_file(written) {
+        true => vec![written.to_owned()],
+        false => SCENE_EXTENSIONS.iter().map(|extension| format!("{written}.{extension}")).collect(),
+    }
+}
+
 /// Whether a path has the extension of a scene, in any letter case.
 pub fn is_scene_file(path: &str) -> bool {
-    ["txt", "scene", "ini", "toml", "ron"].iter().any(|extension| has_extension(path, extension))
+    SCENE_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// Decodes a text file into `sources`. `knows` accepts the names of keys and steps, which tell encodings apart.

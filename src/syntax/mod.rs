@@ -18,7 +18,7 @@ mod time;
 mod toml;
 
 pub use document::{Entry, Item, Quoting, Table, Word, Written};
-pub use file::{is_scene_file, parse_document, read_text};
+pub use file::{SCENE_EXTENSIONS, is_scene_file, parse_document, read_text, scene_files};
 pub use play::{Cue, Cues, PLAY_VERSION, is_play_word, parse_play};
 pub use snippet::Snippet;
 pub use time::{Elapsed, Time};

@@ -88,6 +88,14 @@ impl Dolls {
         Name(costume.print ^ pose.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
     }
 
+    /// The picture of a costume in a pose, if it is kept.
+    #[inline(always)]
+    pub(super) fn kept(&mut self, costume: &Costume, pose: Pose) -> Option<&Picture> {
+        let kept = self.poses.get_mut(&Self::key(costume, pose))?;
+        kept.used = self.now;
+        Some(&kept.value)
+    }
+
     /// The picture of a costume in any pose, made now unless it is kept.
     pub fn picture(&mut self, costume: &Costume, pose: Pose) -> &Picture {
         let key = Self::key(costume, pose);
@@ -183,11 +191,8 @@ impl Painter<'_> {
     #[inline(always)]
     pub(super) fn doll(&mut self, slot: Slot, costume: &Costume, extent: Rect, look: &Look, own: &Inherited) {
         let (pose, dolls) = (self.world.actors.pose.get(slot), &mut self.view.dolls);
-        let picture = match dolls.poses.get_mut(&Dolls::key(costume, pose)) {
-            Some(kept) => {
-                kept.used = dolls.now;
-                &kept.value
-            }
+        let picture = match dolls.kept(costume, pose) {
+            Some(picture) => picture,
             None if is_out_of_sight(costume, pose, own.transform, extent, self.frame) => return,
             None => dolls.picture(costume, pose),
         };

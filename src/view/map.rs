@@ -35,6 +35,8 @@ struct Sheet<'a> {
     paint: Paint,
     /// The part of the map that the frame shows.
     seen: Rect,
+    /// How long its tiles have played for.
+    milliseconds: u64,
 }
 
 impl<'a> Painter<'a> {
@@ -65,7 +67,7 @@ impl<'a> Painter<'a> {
                 add(self, depth, f64::INFINITY, Piece { map, layer, part: Part::Layer });
                 continue;
             }
-            for tile in level.map.tiles_in(sheet.layer, sheet.seen, self.milliseconds()) {
+            for tile in level.map.tiles_in(sheet.layer, sheet.seen, sheet.milliseconds) {
                 let cell = level.map.grid.rect(tile.cell);
                 let foot = to_parent.bounds(Rect::new(cell.min + sheet.layer.offset, cell.size())).max.y;
                 add(self, depth, foot, Piece { map, layer, part: Part::Tile(tile) });
@@ -101,17 +103,22 @@ impl<'a> Painter<'a> {
         let own =
             Inherited { transform, tint: own.tint.times(layer.tint), opacity: own.opacity * layer.opacity };
         let paint = own.paint(Color::WHITE, self.world.look(slot).blend);
-        Some(Sheet { level, layer, at, own, paint, seen: transform.inverse()?.bounds(self.frame) })
-    }
-
-    fn milliseconds(&self) -> u64 {
-        (self.world.time() * 1000.0 + 1e-6) as u64
+        let milliseconds = (self.world.map_time(slot) * 1000.0 + 1e-6) as u64;
+        Some(Sheet {
+            level,
+            layer,
+            at,
+            own,
+            paint,
+            milliseconds,
+            seen: transform.inverse()?.bounds(self.frame),
+        })
     }
 
     fn layer(&mut self, sheet: &Sheet<'_>) {
         let LayerContent::Image { sprite, repeat_x, repeat_y } = &sheet.layer.content else {
             if sheet.level.tiles.iter().any(|traits| !traits.is_gone) {
-                let tiles = sheet.level.map.tiles_in(sheet.layer, sheet.seen, self.milliseconds());
+                let tiles = sheet.level.map.tiles_in(sheet.layer, sheet.seen, sheet.milliseconds);
                 tiles.for_each(|tile| self.tile(sheet, &tile));
             }
             return sheet.scenery().for_each(|at| self.object(sheet, at));
@@ -177,7 +184,7 @@ impl<'a> Painter<'a> {
 
     fn object(&mut self, sheet: &Sheet<'_>, at: usize) {
         let (map, object) = (&sheet.level.map, &sheet.layer.objects()[at]);
-        if let Some((tile, place)) = map.object_picture(object, self.milliseconds())
+        if let Some((tile, place)) = map.object_picture(object, sheet.milliseconds)
             && let Some(sprite) = &map.tiles[tile].sprite
         {
             let paint = Paint { color: sheet.paint.color.faded(object.opacity), ..sheet.paint };

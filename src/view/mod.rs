@@ -9,6 +9,7 @@ mod map;
 mod model;
 mod panel;
 mod sketch;
+mod stamps;
 
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{DrawList, Filter};
 use crate::scene::Key;
 use crate::source::NameMap;
-use crate::world::{NONE, Plane, ROOT, Slot, World, flag};
+use crate::world::{Actors, NONE, Plane, ROOT, Slot, World, flag};
 
 /// In a tie, the parts of maps come after all actors.
 const PIECES: usize = usize::MAX / 2;
@@ -35,6 +36,7 @@ pub struct View {
     letters: letters::Letters,
     dolls: Dolls,
     panels: panel::Panels,
+    stamps: stamps::Stamps,
     /// Room for sorting siblings: their depth, their feet, their place in the tree, and themselves.
     sorted: Vec<(f64, f64, usize, Slot)>,
     /// The parts of maps that are among them, which have no slot.
@@ -48,6 +50,20 @@ struct Inherited {
     transform: Affine,
     tint: Color,
     opacity: f64,
+}
+
+impl Inherited {
+    #[inline(always)]
+    fn is_only_moved(&self) -> bool {
+        (self.transform.x_axis, self.transform.y_axis) == (Vec2::RIGHT, Vec2::new(0.0, 1.0))
+    }
+
+    /// What a child at `transform` hands down in its turn.
+    #[inline(always)]
+    fn handed_to(&self, actors: &Actors, slot: Slot, transform: Affine) -> Self {
+        let opacity = self.opacity * actors.opacity.get(slot).clamp(0.0, 1.0);
+        Self { transform, tint: self.tint.times(actors.tint.get(slot)), opacity }
+    }
 }
 
 /// Draws one frame.
@@ -80,6 +96,7 @@ impl View {
     /// Begins the list and fills it, at `scale` pixels of the frame to one of the stage.
     pub fn fill(&mut self, world: &World, models: &Models, list: &mut DrawList, scale: f64) {
         self.dolls.begin(&world.library);
+        self.stamps.begin();
         let shown = shown(world);
         let size = shown.size() * scale;
         let (width, height) = (size.x.round().max(1.0), size.y.round().max(1.0));
@@ -125,12 +142,24 @@ impl Painter<'_> {
     fn subtree(&mut self, slot: Slot, outer: &Inherited) {
         let Some(own) = self.inherit(slot, outer) else { return };
         let actors = &self.world.actors;
-        if actors.first_child.get(slot) != NONE && self.must_sort(slot) {
+        let has_children = actors.first_child.get(slot) != NONE;
+        if has_children && self.must_sort(slot) {
             return self.family(slot, &own);
         }
         self.actor(slot, &own);
-        for child in actors.children(slot) {
-            self.subtree(child, &own);
+        if has_children {
+            self.siblings(actors.children(slot), &own);
+        }
+    }
+
+    /// Some children of one parent, with their descendants.
+    #[inline(never)]
+    fn siblings(&mut self, slots: impl Iterator<Item = Slot>, outer: &Inherited) {
+        let can_stamp = outer.is_only_moved();
+        for slot in slots {
+            if !(can_stamp && self.stamped(slot, outer)) {
+                self.subtree(slot, outer);
+            }
         }
     }
 
@@ -148,15 +177,10 @@ impl Painter<'_> {
     #[inline(always)]
     fn inherit(&self, slot: Slot, outer: &Inherited) -> Option<Inherited> {
         let actors = &self.world.actors;
-        let opacity = outer.opacity * actors.opacity.get(slot).clamp(0.0, 1.0);
-        if actors.is(slot, flag::INACTIVE | flag::HIDDEN) || opacity == 0.0 {
+        if actors.is(slot, flag::INACTIVE | flag::HIDDEN) {
             return None;
         }
-        Some(Inherited {
-            transform: self.place(slot, outer),
-            tint: outer.tint.times(actors.tint.get(slot)),
-            opacity,
-        })
+        Some(outer.handed_to(actors, slot, self.place(slot, outer))).filter(|own| own.opacity != 0.0)
     }
 
     #[inline(always)]
@@ -212,7 +236,7 @@ impl Painter<'_> {
     fn sorted(&mut self, at: usize, own: &Inherited) {
         match self.view.sorted[at] {
             (_, _, place, NONE) => self.piece(self.view.pieces[place - PIECES], own),
-            (.., child) => self.subtree(child, own),
+            (.., child) => self.siblings(std::iter::once(child), own),
         }
     }
 }

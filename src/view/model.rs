@@ -3,10 +3,20 @@
 use super::Inherited;
 use crate::math::{Color, Vec2};
 use crate::render::{DrawList, Paint};
-use crate::source::Name;
 use crate::world::{Slot, World};
 
 /// A drawing that actors show with `model = NAME`. A closure that takes a [`Canvas`] is one.
+///
+/// ```
+/// use paperstage::{Canvas, Color, Registry, Vec2};
+///
+/// // For an actor with `model = gauge`, `size = 100, 10` and `var.level = 0.7`.
+/// Registry::new().model("gauge", |canvas: &mut Canvas<'_>| {
+///     let (size, level) = (canvas.size(), canvas.get("level").unwrap_or(1.0));
+///     canvas.rect(Vec2::ZERO, size, Color::rgba(0, 0, 0, 128));
+///     canvas.rect(Vec2::ZERO, Vec2::new(size.x * level, size.y), canvas.color());
+/// });
+/// ```
 pub trait Model: Send + Sync + 'static {
     /// Draws one actor. The same state must give the same drawing.
     fn draw(&self, canvas: &mut Canvas<'_>);
@@ -43,13 +53,9 @@ impl Canvas<'_> {
         self.world.time()
     }
 
-    /// The actor's var or key of this name, if that is a number.
+    /// The actor's var, else the global, else the actor's key of this name, if that is a number.
     pub fn get(&self, name: &str) -> Option<f64> {
-        let (world, name) = (self.world, Name::new(name));
-        match world.definition(self.slot).var(name) {
-            Some(place) => world.actors.vars.at(self.slot)[place].as_number(),
-            None => world.key(self.slot, world.scene.vocabulary.key(name)?.0.into()).as_number(),
-        }
+        self.world.number_named(self.slot, name)
     }
 
     /// Fills an upright rectangle.
@@ -67,12 +73,18 @@ impl Canvas<'_> {
         self.list.polygon(&self.own.transform, corners, self.paint(color));
     }
 
-    /// Draws a line through some points.
+    /// Draws a line through some points, `width` pixels wide.
     pub fn line(&mut self, points: &[Vec2], width: f64, color: Color) {
         self.list.stroke(&self.own.transform, points, false, width, self.paint(color));
     }
 
     fn paint(&self, color: Color) -> Paint {
         self.own.paint(color, self.world.look(self.slot).blend)
+    }
+}
+
+impl std::fmt::Debug for Canvas<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Canvas").field("size", &self.size()).finish_non_exhaustive()
     }
 }

@@ -46,6 +46,14 @@ pub mod flag {
     pub const SPAWNED: u32 = 1 << 12;
     /// Its direction was settled in this tick, so it does not follow the movement.
     pub const STEERED: u32 = 1 << 13;
+    /// [`RUNNING`] is not as it was when this tick began.
+    pub const SWITCHED: u32 = 1 << 14;
+    /// A bounce has turned it away from something on that side, since motions last had their turn.
+    pub const MET_LEFT: u32 = 1 << 24;
+    pub const MET_RIGHT: u32 = 1 << 25;
+    pub const MET_ABOVE: u32 = 1 << 26;
+    pub const MET_BELOW: u32 = 1 << 27;
+    pub const MET: u32 = MET_LEFT | MET_RIGHT | MET_ABOVE | MET_BELOW;
     /// It has an `attach`.
     pub const ATTACHED: u32 = 1 << 30;
     /// It was given a `frame`, so a GIF does not play by itself.

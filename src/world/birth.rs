@@ -1,12 +1,10 @@
-//! Makes actors from their definitions, starts them, and removes them.
+//! Makes a world, and actors from their definitions.
 
 use std::sync::Arc;
 
-use super::events::Event;
 use super::{Actors, Global, Input, Look, NONE, ROOT, Slot, Steps, World, flag};
 use crate::scene::{DefId, Key, MOST_ACTORS, MOST_VALUES, STAGE, Scene, Target, too_many_actors};
-use crate::script::{EventKind, Failure, Kind, MOST_NESTING, Value};
-use crate::source::Name;
+use crate::script::{Failure, Kind, MOST_NESTING, Value};
 
 impl World {
     /// A scene with no stage yet.
@@ -75,9 +73,7 @@ impl World {
         self.refresh(ROOT);
         self.compute_globals();
         self.compute_subtree(ROOT);
-        if let Some(settling) = settling {
-            self.complete_arrival(arrival, settling);
-        }
+        self.complete_arrival(arrival, settling);
         self.aim_camera();
         self.conclude_tick();
         self.newborn.shrink_to_fit();
@@ -192,13 +188,19 @@ impl World {
         Ok(())
     }
 
+    /// The fewest actors that so many copies come to, so that too many are refused before any is made.
+    pub(super) fn least_of(&self, id: DefId, copies: usize) -> usize {
+        if copies > 1 { copies.saturating_mul(self.scene.least_actors(id)) } else { copies }
+    }
+
     /// A definition's `count`, worked out by the parent, if it has one.
     pub(super) fn count_of(&mut self, id: DefId, parent: Slot) -> Option<u32> {
         let scene = self.scene.clone();
         let binding = scene.binding(scene.definition(id).count?);
         let count = self.start_value(parent, binding).and_then(|count| Kind::Count.coerce(count)?.number());
         let checked = count.and_then(|count| {
-            if count > MOST_ACTORS as f64 { Err(too_many_actors(usize::MAX)) } else { Ok(count as u32) }
+            let actors = self.least_of(id, count as usize);
+            if actors > MOST_ACTORS { Err(too_many_actors(actors)) } else { Ok(count as u32) }
         });
         Some(checked.unwrap_or_else(|failure| {
             self.report(failure.at(binding.expr.span));
@@ -215,148 +217,4 @@ impl World {
             next = self.actors.after(slot, top);
         }
     }
-
-    /// Passes `active` and `paused` down from an actor, and lines up those that now run for the first time.
-    pub(super) fn refresh(&mut self, top: Slot) {
-        const BOTH: u32 = flag::PRESENT | flag::RUNNING;
-        let mut next = Some(top);
-        while let Some(slot) = next {
-            let actors = &mut self.actors;
-            let own = actors.flags.get(slot);
-            let mut inherited =
-                if slot == ROOT { BOTH } else { actors.flags.get(actors.parent.get(slot)) & BOTH };
-            if own & (flag::INACTIVE | flag::DOOMED) != 0 {
-                inherited = 0;
-            } else if own & flag::PAUSED != 0 {
-                inherited &= flag::PRESENT;
-            }
-            actors.flags.set(slot, own & !BOTH | inherited);
-            if inherited & !own & flag::RUNNING != 0 && own & flag::STARTED == 0 {
-                self.newborn.push(actors.id(slot));
-            }
-            next = actors.after(slot, top);
-            self.budget.tally();
-        }
-    }
-
-    /// Runs `start` and the script, for zero time, of the actors that have not run before.
-    pub(super) fn start_newborn(&mut self) {
-        let mut due = std::mem::take(&mut self.newborn);
-        due.retain(|&id| {
-            let is_due = self.actors.find(id).is_some()
-                && self.actors.flags.get(id.slot) & (flag::RUNNING | flag::STARTED) == flag::RUNNING;
-            if is_due {
-                self.actors.mark(id.slot, flag::STARTED, true);
-            }
-            is_due
-        });
-        for id in &due {
-            self.furnish_if_due(id.slot);
-        }
-        for id in &due {
-            self.deliver(id.slot, &Event::to(*id, EventKind::Start));
-        }
-        for id in &due {
-            // A `start` handler may have given it a script already, with `run`.
-            if !self.actors.is(id.slot, flag::DOOMED | flag::REPLACED) {
-                self.start_script(id.slot);
-            }
-        }
-        due.clear();
-        due.append(&mut self.newborn);
-        self.newborn = due;
-    }
-
-    /// Has an actor and its descendants removed at the end of the tick. The stage stays.
-    pub fn destroy(&mut self, slot: Slot) {
-        if slot != ROOT && !self.actors.is(slot, flag::DOOMED) {
-            self.actors.mark(slot, flag::DOOMED, true);
-            self.refresh(slot);
-            self.doomed.push(self.actors.id(slot));
-        }
-    }
-
-    /// Runs the `destroy` handlers of the actors doomed so far, and removes them.
-    pub(super) fn remove_doomed(&mut self) {
-        let count = self.doomed.len();
-        if count > 0 {
-            self.leave_doomed();
-        }
-        for at in 0..count {
-            let Some(top) = self.actors.find(self.doomed[at]) else { continue };
-            let mut next = Some(top);
-            while let Some(slot) = next {
-                if self.actors.is(slot, flag::STARTED) {
-                    self.actors.mark(slot, flag::STARTED, false);
-                    self.deliver(slot, &Event::to(self.actors.id(slot), EventKind::Destroy));
-                }
-                next = self.actors.after(slot, top);
-            }
-        }
-        // Those who hear an actor's last message may still ask after it, as `other`.
-        if count > 0 && self.events.are_waiting() {
-            self.start_newborn();
-            self.deliver_events();
-        }
-        for at in 0..count {
-            let Some(top) = self.actors.find(self.doomed[at]) else { continue };
-            if !self.actors.is(top, flag::SPAWNED) {
-                let (parent, mark) = (
-                    self.actors.parent.get(top),
-                    lost_mark(self.definition(top).word.name, self.actors.index.get(top)),
-                );
-                self.actors.lost.at_mut(parent).push(mark);
-            }
-            self.note_gone(top);
-            self.weight -= self.actors.subtree(top).map(|slot| self.definition(slot).weight()).sum::<usize>();
-            self.actors.detach(top);
-            self.release(top);
-        }
-        self.doomed.drain(..count);
-    }
-
-    /// Frees a subtree that is out of the tree.
-    pub(super) fn release(&mut self, slot: Slot) {
-        let mut child = self.actors.first_child.get(slot);
-        while child != NONE {
-            let next = self.actors.next.get(child);
-            self.release(child);
-            child = next;
-        }
-        self.stop_scripts(slot);
-        self.actors.release(slot);
-        self.note_tree_change();
-    }
-
-    pub(super) fn note_tree_change(&mut self) {
-        self.is_reordered = false;
-        self.tagged.invalidate();
-    }
-
-    /// Lists the actors in tree order again, if any have come or gone.
-    pub(super) fn reorder(&mut self) {
-        if std::mem::replace(&mut self.is_reordered, true) {
-            return;
-        }
-        self.order.clear();
-        self.order.extend(self.actors.subtree(ROOT));
-        let (scene, actors) = (&self.scene, &self.actors);
-        let watches = |slot: &&Slot| {
-            let definition = scene.definition(actors.definition.get(**slot));
-            definition.is_live || !definition.handlers.is_empty()
-        };
-        self.watchers.clear();
-        self.watchers.extend(self.order.iter().filter(watches));
-        let listens = |slot: &&Slot| {
-            scene
-                .handlers_of(actors.definition.get(**slot))
-                .any(|handler| handler.trigger.kind == EventKind::Message)
-        };
-        self.listeners = self.watchers.iter().filter(listens).count();
-    }
-}
-
-/// How a parent remembers a declared child that was destroyed.
-pub(super) fn lost_mark(name: Name, index: u32) -> Name {
-    name.child(Name(u64::from(index)))
 }

@@ -3,17 +3,21 @@
 use crate::script::Failure;
 
 /// The steps that one run of a script may take in a tick.
-const PER_RUN: usize = 1_000_000;
+const PER_RUN: usize = crate::math::limit(1_000_000);
 /// The steps of a run that are its own, so that scripts which run away do not stop the others.
 const FREE: usize = 100;
 /// Once so many runs have been stopped in a tick, even their free steps add up, and are cut to a tenth.
 const MOST_STOPPED: usize = 10_000;
 /// The further steps that all runs of a tick share.
-const PER_TICK: usize = 8_000_000;
+const PER_TICK: usize = crate::math::limit(8_000_000);
 /// How many parts of an expression cost as much as a step.
 const SLIVERS_PER_STEP: usize = 8;
 /// How often spawns and messages may cause further ones within a tick.
 pub const MOST_ROUNDS: u32 = 64;
+/// From this round on, what runs has been caused by a chain of spawns and messages.
+const CHAINED: u32 = 3;
+/// The most actors that such chains make in a tick. Copies that each spawn two are stopped while that is quick.
+const MOST_BROOD: usize = crate::math::limit(100_000);
 
 /// What is left of a tick's allowance.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +27,8 @@ pub struct Budget {
     /// How many runs have been stopped in this tick.
     stopped: usize,
     slivers: usize,
+    /// How many actors chains have made in this tick.
+    brood: usize,
     /// How many spawns and messages in a chain have led to what is running now.
     pub round: u32,
 }
@@ -36,7 +42,7 @@ impl Budget {
     #[inline]
     pub fn begin_run(&mut self) {
         self.run = match self.round {
-            3.. => FREE,
+            CHAINED.. => FREE,
             _ if self.stopped > MOST_STOPPED => FREE - FREE / 10,
             _ => 0,
         };
@@ -62,17 +68,17 @@ impl Budget {
     pub fn spend(&mut self, steps: usize) -> Result<(), Failure> {
         let steps = steps + self.slivers / SLIVERS_PER_STEP;
         self.slivers %= SLIVERS_PER_STEP;
-        self.run += steps;
+        self.run = self.run.saturating_add(steps);
         if self.run <= FREE {
             return Ok(());
         }
-        self.tick += steps;
+        self.tick = self.tick.saturating_add(steps);
         if self.run > PER_RUN || self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
     }
 
     /// Pays for work that falls on other actors, of which none is free.
     pub fn spend_shared(&mut self, steps: usize) -> Result<(), Failure> {
-        self.tick += steps;
+        self.tick = self.tick.saturating_add(steps);
         if self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
     }
 
@@ -84,6 +90,19 @@ impl Budget {
             false => "the scripts together passed the limit of 8,000,000 steps without any time going by",
         };
         Failure::new(message, "a loop needs a step that takes time, such as `wait(1t)`")
+    }
+
+    pub fn note_spawned(&mut self, actors: usize) {
+        self.brood += if self.round >= CHAINED { actors } else { 0 };
+    }
+
+    /// Fails if a spawn now would add to a chain that has made too many actors.
+    pub fn check_brood(&self) -> Result<(), Failure> {
+        if self.round < CHAINED || self.brood < MOST_BROOD {
+            return Ok(());
+        }
+        let message = "spawns that caused one another passed the limit of 100,000 actors in a tick";
+        Err(Failure::new(message, "let time pass first, with `wait(1t)`"))
     }
 
     /// Fails if a spawn or message now would carry on a chain that has no end.

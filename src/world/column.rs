@@ -60,6 +60,12 @@ impl<T: Copy + PartialEq> Column<T> {
         *self.at(slot)
     }
 
+    /// Whether a slot's value is not the default. For a column that is not in use, this is one comparison.
+    #[inline(always)]
+    pub fn differs(&self, slot: u32) -> bool {
+        self.values.get(slot as usize).is_some_and(|value| *value != self.default)
+    }
+
     #[inline(always)]
     pub fn set(&mut self, slot: u32, value: T) {
         if (slot as usize) < self.values.len() || value != self.default {

@@ -1,5 +1,6 @@
 //! What a step sees of the world.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::query::Subjects;
@@ -7,7 +8,7 @@ use super::runner::FrameId;
 use super::{Location, Slot, Who, World};
 use crate::math::Vec2;
 use crate::scene::Target;
-use crate::script::{Declaration, Expr, Failure, Value, choose};
+use crate::script::{Access, Declaration, Expr, Failure, Value, choose};
 use crate::source::{Name, Span};
 
 /// A step's view of its actor and of the time.
@@ -55,14 +56,22 @@ impl Context<'_> {
         self.world.random(self.slot)
     }
 
-    /// The actor's var or key of this name, if that is a number.
+    /// The actor's var, else the global, else the actor's key of this name, if that is a number.
     pub fn get(&mut self, name: &str) -> Option<f64> {
-        self.world.read(self.slot, self.target(name)).ok()?.as_number()
+        self.world.fetch(self.world.location_named(self.slot, name)?).ok()?.as_number()
     }
 
-    /// Gives the actor's var or key of this name a number.
+    /// Gives a number to what [`Self::get`] reads. It fails where a script's `set` would.
     pub fn set(&mut self, name: &str, number: f64) -> Result<(), Failure> {
-        self.world.write(self.slot, self.target(name), Value::finite(number)?, Span::default())
+        let Some(location) = self.world.location_named(self.slot, name) else {
+            let help = format!("declare it with `var.{name} = 0` or under `[vars]`");
+            return Err(Failure::new(format!("this step needs a var called `{name}`"), help));
+        };
+        if matches!(location.target, Target::Key(key) if key.declaration().access == Access::Fixed) {
+            let message = format!("`{name}` cannot change while the game runs");
+            return Err(Failure::new(message, "give it its value in the file"));
+        }
+        self.world.store(location, Value::finite(number)?, Span::default())
     }
 
     /// Holds a value that is too large for the step's state, until the step ends.
@@ -73,20 +82,39 @@ impl Context<'_> {
     pub(crate) fn kept(&self) -> &Value {
         self.world.scripts.kept.at(self.frame)
     }
+}
 
-    fn target(&self, name: &str) -> Target {
-        let name = Name::new(name);
-        let key = self
-            .world
-            .scene
-            .vocabulary
-            .key(name)
-            .filter(|_| self.world.definition(self.slot).var(name).is_none());
-        key.map_or(Target::Var(name), |(key, _)| Target::Key(key.into()))
+impl World {
+    /// What a bare name means to an actor: its var, else a global, else its key.
+    pub fn location_named(&self, slot: Slot, name: &str) -> Option<Location> {
+        let (name, own) = (Name::new(name), Some(self.actors.id(slot)));
+        let (actor, target) = if self.definition(slot).var(name).is_some() {
+            (own, Target::Var(name))
+        } else if self.global_places.contains_key(&name) {
+            (None, Target::Var(name))
+        } else {
+            (own, Target::Key(self.scene.vocabulary.key(name)?.0.into()))
+        };
+        Some(Location { actor, target, part: None })
+    }
+
+    /// The same name's number, for one who only looks.
+    pub fn number_named(&self, slot: Slot, name: &str) -> Option<f64> {
+        match self.location_named(slot, name)? {
+            Location { target: Target::Key(key), .. } => self.key(slot, key).as_number(),
+            Location { target: Target::Var(name), actor: None, .. } => {
+                self.globals[self.global_places[&name]].value.as_number()
+            }
+            Location { target: Target::Var(name) | Target::Wear(name), .. } => {
+                self.actors.vars.at(slot)[self.definition(slot).var(name)?].as_number()
+            }
+        }
     }
 }
 
 /// A step's arguments as it starts. It is a [`Context`] too.
+///
+/// An argument is asked for by its parameter's first name. A name that was not declared gives zero or nothing.
 pub struct Start<'a> {
     pub(crate) context: Context<'a>,
     pub(crate) declaration: &'a Declaration,
@@ -157,7 +185,7 @@ impl<'a> Start<'a> {
         self.world.subjects(owner, who)
     }
 
-    /// Says how many seconds the step lasts, unless the author has with `for=`.
+    /// Says how many seconds the step lasts. An author's `for=` wins, and an endless step pays no heed.
     pub fn lasts(&mut self, seconds: f64) {
         self.length = Some(seconds);
     }
@@ -174,5 +202,20 @@ impl<'a> Deref for Start<'a> {
 impl DerefMut for Start<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.context
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Context")
+            .field("time", &self.time)
+            .field("delta", &self.delta)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Start<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Start").field("step", &self.declaration.names.first()).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use crate::script::{ActorId, EventKind, Failure, Trigger};
 use crate::source::Name;
 
 /// The most messages in one tick.
-const MOST_MESSAGES: usize = 1_000_000;
+const MOST_MESSAGES: usize = crate::math::limit(1_000_000);
 
 /// Something that has happened.
 #[derive(Clone, Copy, Debug)]
@@ -25,14 +25,24 @@ impl Event {
     pub fn to(actor: ActorId, kind: EventKind) -> Self {
         Self { kind, actor: Some(actor), name: Name::default(), other: None, normal: Vec2::ZERO }
     }
+
+    /// Whether it fits the name in a trigger of its kind.
+    fn fits(&self, name: Option<Name>) -> bool {
+        name.is_none_or(|name| name == self.name)
+    }
 }
 
 /// The events of this tick and the last.
 #[derive(Clone, Debug, Default)]
 pub struct Events {
     raised: Vec<Event>,
-    /// What has been delivered since the scripts last ran, each with its moment.
+    /// What has been delivered and not yet seen by both the scripts and `when`, each with its moment.
     delivered: Vec<(Event, u64)>,
+    /// How many of the first of those the scripts have had the chance to see, and how many `when` has.
+    seen: usize,
+    polled: usize,
+    /// Whether the condition at hand is that of a `when` handler.
+    pub is_polling: bool,
     /// Counts ticks and deliveries, to tell what came after a step began.
     moment: u64,
     /// The moment at which this tick's input came.
@@ -49,17 +59,29 @@ impl Events {
         self.input_moment = self.moment;
     }
 
-    /// Forgets the events that every script has had the chance to see.
+    /// Notes that every script has had the chance to see what has been delivered.
     pub fn forget(&mut self) {
-        self.delivered.clear();
+        self.delivered.drain(..self.polled);
+        (self.seen, self.polled) = (self.delivered.len(), 0);
+    }
+
+    /// The same for every `when` handler.
+    pub fn end_poll(&mut self) {
+        self.delivered.drain(..self.seen);
+        (self.seen, self.polled) = (0, self.delivered.len());
+    }
+
+    /// What is new to the condition at hand.
+    fn news(&self) -> &[(Event, u64)] {
+        &self.delivered[if self.is_polling { self.polled } else { self.seen }..]
     }
 
     /// Whether one more event stays within the limit on a tick's.
     pub fn has_room(&self) -> bool {
-        self.raised.len() + self.delivered.len() < MOST_MESSAGES
+        self.raised.len() + self.delivered.len() - self.seen < MOST_MESSAGES
     }
 
-    /// Lets conditions see an event that has been delivered by other means.
+    /// Lets conditions see an event.
     pub fn note(&mut self, event: Event) {
         self.moment += 1;
         self.delivered.push((event, self.moment));
@@ -80,7 +102,7 @@ impl World {
     pub fn send(&mut self, from: Slot, name: Name, to: Option<ActorId>) -> Result<(), Failure> {
         self.budget.check_round()?;
         self.budget.spend_shared(if to.is_none() { self.watchers.len() / 16 + self.listeners } else { 1 })?;
-        if self.events.raised.len() + self.events.delivered.len() >= MOST_MESSAGES {
+        if !self.events.has_room() {
             return Err(Failure::new(
                 "this passes the limit of 1,000,000 messages in a tick",
                 "look for handlers that answer one another",
@@ -95,9 +117,12 @@ impl World {
     pub(super) fn deliver_events(&mut self) {
         let count = self.events.raised.len();
         for at in 0..count {
+            // A copy that was spawned before an event starts before it too.
+            if !self.newborn.is_empty() {
+                self.start_newborn();
+            }
             let event = self.events.raised[at];
-            self.events.moment += 1;
-            self.events.delivered.push((event, self.events.moment));
+            self.events.note(event);
             if let Some(id) = event.actor {
                 self.deliver_if_running(id, &event);
                 continue;
@@ -126,7 +151,7 @@ impl World {
         for handler in scene.handlers_of(definition).filter(|handler| handler.trigger.kind == event.kind) {
             self.budget.begin_run();
             match self.trigger_name(&handler.trigger, &Scope::of(slot)) {
-                Ok(name) if self.is_for(event, name) => self.start_handler(&scene, slot, handler, event),
+                Ok(name) if event.fits(name) => self.start_handler(&scene, slot, handler, event),
                 Ok(_) => {}
                 Err(failure) => self.report(failure),
             }
@@ -145,20 +170,13 @@ impl World {
         Ok(Some(super::animation::frame_event(name.unwrap_or_default(), frame as u32)))
     }
 
-    /// Whether an event fits the name in a trigger of its kind.
-    fn is_for(&self, event: &Event, name: Option<Name>) -> bool {
-        name.is_none_or(|name| name == event.name)
-    }
-
     /// Whether such an event has been delivered to `scope.me` since `scope.since`.
     pub(super) fn was_delivered(&mut self, trigger: &Trigger, scope: &Scope<'_>) -> Result<bool, Failure> {
         let (name, me) = (self.trigger_name(trigger, scope)?, self.actors.id(scope.me));
-        self.budget.spend(self.events.delivered.len() / 64)?;
-        let mut recent = self.events.delivered.iter().rev().take_while(|(_, moment)| *moment > scope.since);
+        self.budget.spend(self.events.news().len() / 64)?;
+        let mut recent = self.events.news().iter().rev().take_while(|(_, moment)| *moment > scope.since);
         Ok(recent.any(|(event, _)| {
-            event.kind == trigger.kind
-                && event.actor.is_none_or(|actor| actor == me)
-                && self.is_for(event, name)
+            event.kind == trigger.kind && event.actor.is_none_or(|actor| actor == me) && event.fits(name)
         }))
     }
 }

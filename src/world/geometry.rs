@@ -31,6 +31,13 @@ impl Region {
         Rect::around(transform.point(self.rect.centre()), reach)
     }
 
+    /// How far it goes from the actor's position, across and down.
+    #[inline(always)]
+    pub fn reach(&self) -> Vec2 {
+        let (Rect { min, max }, larger) = (self.rect, |a: f64, b: f64| if -a > b { -a } else { b });
+        Vec2::new(larger(min.x, max.x), larger(min.y, max.y))
+    }
+
     /// Whether it covers a point in its own coordinates. A box has its top and left edges only, so that
     /// a point belongs to one square of a grid.
     pub fn covers(&self, point: Vec2) -> bool {
@@ -75,8 +82,8 @@ impl World {
     pub fn is_only_moved(&self, slot: Slot) -> bool {
         let actors = &self.actors;
         !actors.is(slot, flag::FLIP_X | flag::FLIP_Y | flag::ATTACHED)
-            && actors.rotation.get(slot) == 0.0
-            && actors.scale.get(slot) == Vec2::ONE
+            && !actors.rotation.differs(slot)
+            && !actors.scale.differs(slot)
     }
 
     /// From an actor's coordinates to the stage's.
@@ -114,7 +121,7 @@ impl World {
     /// Whether an actor was given a width or a height.
     #[inline]
     pub fn is_sized(&self, slot: Slot) -> bool {
-        self.actors.size.get(slot) != Vec2::new(UNSET, UNSET)
+        self.actors.size.differs(slot)
     }
 
     /// An actor's size: what it was given, and for the rest what its look brings.
@@ -124,22 +131,12 @@ impl World {
         let known = match (given.x == UNSET, given.y == UNSET) {
             _ if slot == ROOT => None,
             (false, false) => Some(given),
-            (true, true) if !self.look(slot).is_panel => self.picture_size(slot),
+            (true, true) => self.look(slot).picture_size(),
             _ => None,
         };
         match known {
             Some(size) => size,
             None => self.natural_size(slot, given),
-        }
-    }
-
-    /// The size of an actor's image, or that which all the frames of its costume have.
-    #[inline(always)]
-    fn picture_size(&self, slot: Slot) -> Option<Vec2> {
-        let look = self.look(slot);
-        match &look.image {
-            Some(image) => Some(image.size()),
-            None => look.costume.as_ref()?.size.filter(|size| size.x * size.y > 0.0),
         }
     }
 
@@ -149,22 +146,20 @@ impl World {
             return self.stage_size();
         }
         let look = self.look(slot);
-        let (natural, keeps_shape) = match (&look.image, look.shape, &look.text) {
-            _ if (look.is_panel || look.text.is_some())
-                && let Some(size) = look.fitted_size(self.actors.pose.get(slot)) =>
-            {
-                (size, false)
-            }
-            (Some(image), ..) => (image.size(), true),
-            _ if let Some(costume) = &look.costume => match costume.frame_size(self.actors.pose.get(slot)) {
+        let is_fitted = look.is_panel || look.text.is_some();
+        let fitted = is_fitted.then(|| look.fitted_size(self.actors.pose.get(slot))).flatten();
+        let (natural, keeps_shape) = match (fitted, &look.image, &look.costume, look.shape, &look.text) {
+            (Some(size), ..) => (size, false),
+            (_, Some(image), ..) => (image.size(), true),
+            (_, _, Some(costume), ..) => match costume.frame_size(self.actors.pose.get(slot)) {
                 size if size.x * size.y > 0.0 => (size, true),
                 _ => (PLAIN_SIZE, true),
             },
-            (_, Some(_), _) if !look.points.is_empty() => (self.points_bounds(slot).size(), false),
-            (_, Some(Shape::Line), _) => {
+            (.., Some(_), _) if !look.points.is_empty() => (self.points_bounds(slot).size(), false),
+            (.., Some(Shape::Line), _) => {
                 (Vec2::new(if given.y == UNSET { PLAIN_SIZE.x } else { 0.0 }, 0.0), false)
             }
-            (_, None, Some(text)) => (text.layout.size(), false),
+            (.., None, Some(text)) => (text.layout.size(), false),
             _ if look.is_blank() && !self.is_sized(slot) => {
                 return self.level(slot).map_or(Vec2::ZERO, |level| level.map.bounds.size());
             }
@@ -228,16 +223,21 @@ impl World {
         }
     }
 
-    /// Whether an actor's [`Self::bounds`] are in an area however it is turned. It is quick, and no if in doubt.
+    /// Whether an actor's [`Self::bounds`] are in its arena however it is turned. It is quick, and no if in doubt.
     #[inline(always)]
-    pub fn is_well_within(&self, slot: Slot, area: Rect) -> bool {
-        if self.actors.parent.get(slot) != ROOT || self.actors.is(slot, flag::ATTACHED) {
+    pub fn is_well_within(&self, slot: Slot) -> bool {
+        let actors = &self.actors;
+        if actors.parent.get(slot) != ROOT || actors.is(slot, flag::ATTACHED) {
             return false;
         }
-        let Some(Region { rect: Rect { min, max }, .. }) = self.hitbox(slot) else { return false };
-        let (at, scale) = (self.actors.position.get(slot), self.actors.scale.get(slot));
-        let larger = |a: f64, b: f64| if a.abs() > b.abs() { a.abs() } else { b.abs() };
-        let reach = larger(min.x, max.x) * scale.x.abs() + larger(min.y, max.y) * scale.y.abs() + 1.0;
+        let reach = match self.look(slot).reach {
+            Some(reach) if !self.is_sized(slot) => reach,
+            _ if let Some(region) = self.hitbox(slot) => region.reach(),
+            _ => return false,
+        };
+        let scale = if actors.scale.differs(slot) { actors.scale.get(slot) } else { Vec2::ONE };
+        let reach = reach.x * scale.x.abs() + reach.y * scale.y.abs() + 1.0;
+        let (at, area) = (actors.position.get(slot), self.arena(slot));
         (at.x - reach > area.min.x)
             & (at.y - reach > area.min.y)
             & (at.x + reach < area.max.x)

@@ -9,7 +9,7 @@ use super::{ROOT, World};
 use crate::script::{Failure, Value};
 
 /// The most items in all lists together. A text counts by its bytes, as its layout is as large as a list.
-const MOST_HELD: usize = 4_000_000;
+const MOST_HELD: usize = crate::math::limit(4_000_000);
 
 /// An estimate from above of what is held, which is counted properly whenever it passes the limit.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,7 @@ impl World {
     #[inline]
     pub(super) fn admit(&mut self, value: &Value) -> Result<(), Failure> {
         let items = items(value);
-        self.hoard.at_most += items;
+        self.hoard.at_most = self.hoard.at_most.saturating_add(items);
         if items > 0 && self.hoard.at_most > 2 * MOST_HELD { self.take_stock() } else { Ok(()) }
     }
 

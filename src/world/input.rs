@@ -7,7 +7,18 @@ use crate::script::Button;
 
 /// What the player did during one tick. A game advances by these alone, so a list of them is a recording.
 ///
-/// The default holds nothing and points at the origin.
+/// The default holds nothing and points at the origin. Keep one value, and carry it from tick to tick:
+///
+/// ```
+/// use paperstage::{Button, Input};
+///
+/// let space = Button::named("space").unwrap();
+/// let mut input = Input::default();
+/// input.press(space);
+/// assert!(input.pressed(space));
+/// input = input.next();
+/// assert!(input.held(space) && !input.pressed(space));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Input {
     held: Buttons,
@@ -53,7 +64,8 @@ impl Input {
         }
     }
 
-    /// Moves the mouse. A place that is not finite is ignored.
+    /// Moves the mouse to a place such as [`Game::to_stage`](crate::Game::to_stage) gives. One that is not finite
+    /// is ignored.
     pub fn point_at(&mut self, place: Vec2) {
         if place.x.is_finite() && place.y.is_finite() {
             self.mouse = place;

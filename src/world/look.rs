@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::collision::Matter;
+use super::geometry::Region;
 use crate::assets::{Align, Font, Image, Layout, TextStyle};
-use crate::math::{Color, Vec2, mix};
+use crate::math::{Color, Rect, Vec2, mix};
 use crate::render::{Blend, Filter};
 use crate::scene::{Asset, Costume, Key, Library, Pose, Scene, Wardrobe};
 use crate::script::{FileKind, Value, choose};
@@ -93,6 +94,8 @@ pub struct Look {
     pub filter: Option<Filter>,
     pub sorts_by_y: bool,
     pub hitbox: Hitbox,
+    /// Where its hitbox is its picture, the [`Region::reach`] of an actor that is given no size.
+    pub reach: Option<Vec2>,
     pub matter: Matter,
     pub tags: Vec<Name>,
     /// None leaves it to the parent.
@@ -136,6 +139,16 @@ impl Look {
     #[inline]
     pub fn has_picture(&self) -> bool {
         self.image.is_some() || self.costume.is_some()
+    }
+
+    /// The size of its image, or that which all the frames of its costume have. A panel's size is not its picture's.
+    #[inline(always)]
+    pub fn picture_size(&self) -> Option<Vec2> {
+        match &self.image {
+            _ if self.is_panel => None,
+            Some(image) => Some(image.size()),
+            None => self.costume.as_ref()?.size.filter(|size| size.x * size.y > 0.0),
+        }
     }
 
     /// Whether it shows anything.
@@ -205,6 +218,9 @@ impl Look {
             Some(_) => Hitbox::None,
         };
         self.is_panel = self.may_be_panel();
+        let size = self.picture_size().filter(|_| self.hitbox == Hitbox::Own && self.points.is_empty());
+        self.reach = size
+            .map(|size| Region { rect: Rect::new(-size.times(self.anchor), size), is_round: false }.reach());
         let padding = self.padding(Pose::STILL).unwrap_or_default().total();
         self.text = self.lettering(font, around.wrap.map(|width| (width - padding.x).max(width.min(1.0))));
     }

@@ -11,10 +11,12 @@ mod column;
 mod context;
 mod eval;
 mod events;
+mod functions;
 mod geometry;
 mod hoard;
 mod input;
 mod journey;
+mod life;
 mod look;
 mod maps;
 mod merge;
@@ -46,7 +48,7 @@ pub use panel::Panel;
 pub use place::Location;
 pub use pool::Steps;
 pub use query::Who;
-pub use step::{Command, Progress, Step};
+pub use step::{Command, Progress, Routine, Step};
 
 use crate::diagnostic::Diagnostic;
 use crate::scene::{Definition, Library, Scene, Target};
@@ -132,8 +134,8 @@ pub struct World {
     /// Room for arguments and for texts, kept so that a tick allocates nothing.
     stack: Vec<Value>,
     scratch: String,
-    /// The watchers whose triggers are being looked at.
-    polled: Vec<Slot>,
+    /// The watchers whose triggers are being looked at, and whether each was running when that began.
+    polled: Vec<(Slot, bool)>,
 }
 
 impl World {

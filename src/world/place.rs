@@ -91,7 +91,7 @@ impl World {
     }
 
     fn holder(&self, actor: Option<ActorId>) -> Result<Slot, Failure> {
-        actor.map_or(Some(ROOT), |id| self.actors.find(id)).ok_or_else(Failure::absent)
+        actor.map_or(Some(ROOT), |id| self.remembered(id)).ok_or_else(Failure::absent)
     }
 
     pub fn set_global(&mut self, name: Name, value: Value) -> Result<(), Failure> {

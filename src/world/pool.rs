@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::runner::FrameId;
-use super::{Context, Slot, Start, Step, World, flag};
+use super::{Context, Routine, Slot, Start, World, flag};
 use crate::math::{Vec2, sin_cos_all};
 use crate::script::{Failure, Length};
 
@@ -21,7 +21,7 @@ const BATCH: usize = 32;
 pub struct Steps(pub(super) Vec<Option<Box<dyn Pool>>>);
 
 impl Steps {
-    pub fn add<S: Step>(&mut self, id: u16, step: S) {
+    pub fn add<S: Routine>(&mut self, id: u16, step: S) {
         self.0.resize_with(usize::from(id), || None);
         self.0.push(Some(Box::new(PoolOf { step: Arc::new(step), entries: Vec::new() })));
     }
@@ -93,7 +93,7 @@ impl<T> Entry<T> {
     }
 }
 
-struct PoolOf<S: Step> {
+struct PoolOf<S: Routine> {
     step: Arc<S>,
     entries: Vec<Entry<S::State>>,
 }
@@ -101,7 +101,7 @@ struct PoolOf<S: Step> {
 /// Gives the ticks left over if the step has ended. `tick` is one in seconds. `unit` is that of the step's
 /// coming angle, if it is known already.
 #[inline(always)]
-fn advance<S: Step>(
+fn advance<S: Routine>(
     step: &S,
     entry: &mut Entry<S::State>,
     world: &mut World,
@@ -138,7 +138,13 @@ fn advance<S: Step>(
 
 /// Gives an entry its tick, and wakes its script if it ends.
 #[inline(always)]
-fn sweep<S: Step>(step: &S, entry: &mut Entry<S::State>, world: &mut World, tick: f64, unit: Option<Vec2>) {
+fn sweep<S: Routine>(
+    step: &S,
+    entry: &mut Entry<S::State>,
+    world: &mut World,
+    tick: f64,
+    unit: Option<Vec2>,
+) {
     if !matches!(entry.status, Status::Fresh | Status::Swept) || !world.actors.is(entry.slot, flag::RUNNING) {
         return;
     }
@@ -154,7 +160,7 @@ fn sweep<S: Step>(step: &S, entry: &mut Entry<S::State>, world: &mut World, tick
     world.actors.mark(entry.slot, flag::AWAKE, true);
 }
 
-impl<S: Step> Pool for PoolOf<S> {
+impl<S: Routine> Pool for PoolOf<S> {
     fn start(&mut self, start: &mut Start<'_>, placing: &Placing) -> Result<Option<u32>, Failure> {
         let state = self.step.start(start)?;
         let seconds = match (placing.length, start.given("for")) {

@@ -1,16 +1,15 @@
-//! Finds actors by name and by tag, and answers the functions that ask the world.
+//! Finds actors by name and by tag.
 
-use super::eval::Scope;
+use std::sync::Arc;
+
 use super::{ROOT, Slot, World, flag};
 use crate::math::Vec2;
-use crate::scene::{Key, Target};
-use crate::script::{ActorId, Expr, Failure, Kind, Query, Value, spread};
+use crate::scene::{Binding, Key, Scene, Target};
+use crate::script::{ActorId, Failure, Op, Value, spread};
 use crate::source::{Name, NameMap};
 
-/// The distance to an actor that is not there.
-const FAR: f64 = 1e9;
 /// How many actors can be looked at for the cost of a step.
-const SCANNED_PER_STEP: usize = 16;
+pub const SCANNED_PER_STEP: usize = 16;
 
 /// The actors that a step acts on.
 pub type Subjects = smallvec::SmallVec<[ActorId; 4]>;
@@ -43,6 +42,8 @@ impl Who {
 pub struct TagIndex {
     version: u64,
     lists: NameMap<(Option<u64>, Vec<Slot>)>,
+    /// What [`patterns`] gives for the scene, once that has been needed.
+    patterns: Option<Arc<NameMap<()>>>,
 }
 
 impl TagIndex {
@@ -54,6 +55,31 @@ impl TagIndex {
     pub fn version(&self) -> u64 {
         self.version
     }
+
+    pub fn forget_scene(&mut self) {
+        self.patterns = None;
+    }
+}
+
+/// The names of the sections that `spawn` or a map makes copies of, or that an actor in the game inherits from.
+fn patterns(scene: &Scene) -> NameMap<()> {
+    let spawned = scene.code.nodes.iter().filter_map(|node| match &node.op {
+        Op::Spawn(spawn) => spawn.prototype.as_constant()?.as_text()?.rsplit('.').next().map(Name::new),
+        _ => None,
+    });
+    let placed = scene.maps.iter().flat_map(|(_, level)| &level.placements).filter(|it| !it.is_original);
+    let placed = placed.map(|placement| scene.definition(placement.prototype).word.name);
+    let mut names: NameMap<()> = spawned.chain(placed).map(|name| (name, ())).collect();
+    let switches_off = |binding: &Binding| {
+        binding.target == Target::Key(Key::Active) && binding.expr.as_constant() == Some(&Value::Flag(false))
+    };
+    for heir in scene.definitions.iter().filter(|definition| definition.kin.len() > 1) {
+        let own = heir.word.name;
+        if names.contains_key(&own) || !heir.constants.iter().any(|&id| switches_off(scene.binding(id))) {
+            names.extend(heir.kin.iter().filter(|&&name| name != own).map(|&name| (name, ())));
+        }
+    }
+    names
 }
 
 impl World {
@@ -146,7 +172,7 @@ impl World {
     pub fn find(&mut self, from: Slot, who: Who) -> Result<Option<Slot>, Failure> {
         match who {
             Who::Nobody | Who::Point(_) => Ok(None),
-            Who::Actor(id) => Ok(self.actors.find(id)),
+            Who::Actor(id) => Ok(self.remembered(id)),
             Who::Named(name) => {
                 match self.only(from, name).filter(|&slot| slot != from && self.is_present(slot)) {
                     Some(slot) => Ok(Some(slot)),
@@ -157,7 +183,7 @@ impl World {
     }
 
     /// All the actors that a value means: the one of that name, or all with that tag, or those in a list.
-    /// An inactive actor is meant by its name unless it has active copies.
+    /// An inactive actor is meant by its name unless it is a pattern for others.
     pub(super) fn subjects(&mut self, from: Slot, who: &Value) -> Result<Subjects, Failure> {
         let mut subjects = Subjects::new();
         for item in spread(std::slice::from_ref(who)) {
@@ -174,8 +200,8 @@ impl World {
                             Ok(())
                         })?;
                     }
-                    subjects
-                        .extend(named.filter(|_| subjects.len() == before).map(|slot| self.actors.id(slot)));
+                    let own = named.filter(|&slot| subjects.len() == before && !self.is_pattern(slot));
+                    subjects.extend(own.map(|slot| self.actors.id(slot)));
                 }
                 Who::Nobody | Who::Point(_) => {}
             }
@@ -187,6 +213,16 @@ impl World {
     /// Whether an actor has never run and is no copy, which is how prototypes are.
     fn is_prototype(&self, slot: Slot) -> bool {
         !self.actors.is(slot, flag::STARTED) && self.actors.copy.get(slot) == super::NONE
+    }
+
+    /// Whether a prototype's name stands for its copies and heirs, even while there are none.
+    fn is_pattern(&mut self, slot: Slot) -> bool {
+        if !self.actors.is(slot, flag::INACTIVE) || !self.is_prototype(slot) {
+            return false;
+        }
+        let own = self.scene.definition(self.actors.definition.get(slot));
+        let patterns = self.tagged.patterns.get_or_insert_with(|| Arc::new(patterns(&self.scene)));
+        patterns.contains_key(&own.word.name) || self.serials.contains_key(&own.path)
     }
 
     /// Where `who` is on the stage.
@@ -210,7 +246,7 @@ impl World {
         Ok(self.world_position(slot))
     }
 
-    fn nearest(&mut self, from: Slot, tag: Name) -> Result<Option<Slot>, Failure> {
+    pub(super) fn nearest(&mut self, from: Slot, tag: Name) -> Result<Option<Slot>, Failure> {
         let here = self.world_position(from);
         self.with_tagged(tag, |world, slots| {
             let others = slots.iter().filter(|&&slot| slot != from && world.is_present(slot));
@@ -219,118 +255,5 @@ impl World {
                 .map(|(apart, slot)| (apart.dot(apart), slot));
             Ok(apart.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, slot)| slot))
         })
-    }
-
-    pub(super) fn query(
-        &mut self,
-        query: Query,
-        arguments: &[Expr],
-        scope: &Scope<'_>,
-    ) -> Result<Value, Failure> {
-        match query {
-            Query::Random => {
-                let fraction = self.draw(scope);
-                self.with_values(arguments, scope, |_, ends| match ends {
-                    [low, high] => Value::finite(low.number()? + (high.number()? - low.number()?) * fraction),
-                    [high] => Value::finite(high.number()? * fraction),
-                    _ => Ok(Value::Number(fraction)),
-                })
-            }
-            Query::Pick => {
-                let fraction = self.draw(scope);
-                let pick =
-                    |choices: &[Value]| choices.get((choices.len() as f64 * fraction) as usize).cloned();
-                self.with_values(arguments, scope, |_, values| Ok(pick(spread(values)).unwrap_or_default()))
-            }
-            Query::Distance | Query::Angle => {
-                let who = Who::of(&self.eval(&arguments[0], scope)?)?;
-                let (there, here) = (self.whereabouts(scope.me, who)?, self.settled_position(scope.me)?);
-                Value::finite(match (query, there) {
-                    (Query::Distance, _) => there.map_or(FAR, |there| (there - here).length()),
-                    (_, Some(there)) => {
-                        (self.to_parent(scope.me, there) - self.actors.position.get(scope.me)).angle()
-                    }
-                    (_, None) => self.direction(scope.me).angle(),
-                })
-            }
-            Query::Count => self.count(arguments, scope),
-            Query::Nearest => {
-                let tag = self.name_of(&arguments[0], scope)?;
-                self.nearest(scope.me, tag).map(|slot| self.actor_value(slot))
-            }
-            Query::At => self.at(arguments, scope),
-            Query::Touching => {
-                let tag = self.name_of(&arguments[0], scope)?;
-                self.touching(scope.me, tag)
-            }
-            Query::Saved => {
-                let slot = arguments.first().map_or(Ok(Name::new("")), |slot| self.name_of(slot, scope))?;
-                Ok(Value::Flag(self.journey.saved.contains(&slot)))
-            }
-            Query::Held => {
-                let action = self.name_of(&arguments[0], scope)?;
-                Ok(Value::Flag(self.is_held(action)))
-            }
-        }
-    }
-
-    pub(super) fn draw(&mut self, scope: &Scope<'_>) -> f64 {
-        let Some(dice) = scope.dice else { return self.random(scope.owner) };
-        let mut stream = dice.get();
-        let fraction = stream.fraction();
-        dice.set(stream);
-        fraction
-    }
-
-    /// The tag, action or message that an expression names. An actor stands for its name.
-    pub(super) fn name_of(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Name, Failure> {
-        match self.eval(expr, scope)? {
-            Value::Actor(id) => Ok(self.definition(id.slot).word.name),
-            value => Ok(Name::new(Kind::Name.coerce(value)?.as_text().unwrap_or_default())),
-        }
-    }
-
-    fn count(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
-        let tag = self.name_of(&arguments[0], scope)?;
-        self.with_tagged(tag, |world, slots| {
-            let mut count = 0.0;
-            for &slot in slots {
-                let counts = match arguments.get(1) {
-                    _ if !world.is_present(slot) => false,
-                    Some(condition) => {
-                        world.budget.spend(0)?;
-                        world.holds(
-                            condition,
-                            &Scope { me: slot, other: Some(world.actors.id(slot)), ..*scope },
-                        )?
-                    }
-                    None => true,
-                };
-                count += f64::from(u8::from(counts));
-            }
-            Ok(Value::Number(count))
-        })
-    }
-
-    /// The point is in the coordinates of the asker's own `x` and `y`. The last in tree order wins.
-    fn at(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
-        let point = self
-            .with_values(&arguments[..2], scope, |_, xy| Ok(Vec2::new(xy[0].number()?, xy[1].number()?)))?;
-        let point = self.parent_transform(scope.me).point(point);
-        let find = |world: &Self, slots: &[Slot]| {
-            let is_there = |&slot: &Slot| {
-                slot != scope.me
-                    && slot != ROOT
-                    && world.actors.is(slot, flag::PRESENT)
-                    && world.covers(slot, point)
-            };
-            world.actor_value(slots.iter().copied().rev().find(is_there))
-        };
-        let tag = arguments.get(2).map(|tag| self.name_of(tag, scope)).transpose()?;
-        let actor = match tag {
-            Some(tag) => self.with_tagged(tag, |world, slots| Ok(find(world, slots))),
-            None => self.budget.spend(self.order.len() / SCANNED_PER_STEP).map(|()| find(self, &self.order)),
-        }?;
-        Ok(if actor == Value::None { self.tile_at(point, tag) } else { actor })
     }
 }

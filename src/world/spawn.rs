@@ -19,7 +19,7 @@ impl World {
             Some(parent) => self.given_parent(parent, scope)?,
             None => self.sibling_parent(definition, scope.subject),
         };
-        self.check_room(parent, count.map_or(1, |count| count as usize))?;
+        self.check_room(parent, self.least_of(definition, count.map_or(1, |count| count as usize)))?;
         let mut last = None;
         for burst in 0..count.map_or(1, |count| count as u32) {
             let index = count.map(|_| burst);
@@ -46,6 +46,7 @@ impl World {
         scope: &Scope<'_>,
     ) -> Result<Slot, Failure> {
         self.check_room(parent, 1)?;
+        self.budget.check_brood()?;
         let (base, before) = (self.stack.len(), self.actors.len());
         for gift in &spawn.gifts {
             let value = self.eval(&gift.value, scope)?;
@@ -70,6 +71,7 @@ impl World {
         // The stage stands nowhere, so what it spawns starts at the prototype's own place.
         let stands = spawn.parent.is_none() && scope.subject != ROOT;
         self.complete_copy(slot, stands.then(|| self.world_position(scope.subject)));
+        self.budget.note_spawned(self.actors.len() - before);
         (0..COST_IN_SLIVERS * (self.actors.len() - before)).for_each(|_| self.budget.tally());
         outcome.and_then(|()| self.budget.spend(0)).map(|()| slot)
     }

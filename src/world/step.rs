@@ -1,4 +1,4 @@
-//! The trait that every step is written against.
+//! The trait that steps are written against.
 
 use super::{Context, Start};
 use crate::math::Vec2;
@@ -6,10 +6,53 @@ use crate::script::Failure;
 
 /// Something that a script can do. One value serves every actor, so what differs goes in [`Self::State`].
 ///
-/// The runner keeps the time: it ends the step when its length is up, hands what is left of the tick to
-/// the next step, and lets an open step run on at the end of a script.
+/// The engine keeps the time: it ends the step when its length is up, hands what is left of the tick to
+/// the next step, and lets an open step run on at the end of a script. The [`Declaration`](crate::Declaration)
+/// says which of those applies.
+///
+/// Rewinding copies the state and plays on from it, so a step must keep nothing anywhere else, and must give
+/// the same result for the same state. [`Context::random`] and [`Vec2::from_angle`] are the same on every
+/// machine, which `f64::sin` is not.
+///
+/// ```
+/// use paperstage::{Context, Declaration, Failure, Progress, Registry, Start, Step, Vec2};
+///
+/// struct Fall;
+///
+/// impl Step for Fall {
+///     /// Pixels a second each second.
+///     type State = f64;
+///
+///     fn start(&self, start: &mut Start<'_>) -> Result<f64, Failure> {
+///         Ok(start.number("pull"))
+///     }
+///
+///     fn advance(&self, pull: &mut f64, context: &mut Context<'_>) -> Result<Progress, Failure> {
+///         let speed = *pull * (context.time() - context.delta() / 2.0);
+///         Ok(Progress::moved(Vec2::new(0.0, speed * context.delta())))
+///     }
+/// }
+///
+/// // Scenes can now say `script = right(100) + fall(pull=300)`.
+/// let fall = Declaration::motion("fall 掉落", "Drops faster and faster.").number("pull", "900", "How hard.");
+/// Registry::new().step(fall, Fall);
+/// ```
 pub trait Step: Send + Sync + 'static {
     /// What the step remembers for one actor.
+    type State: Copy + Send + Sync + 'static;
+
+    /// Begins the step with its arguments. A command does all its work here.
+    fn start(&self, start: &mut Start<'_>) -> Result<Self::State, Failure>;
+
+    /// Lets time pass: first none at all, then up to a tick at a time. Actors take their turns in no set order.
+    fn advance(&self, state: &mut Self::State, context: &mut Context<'_>) -> Result<Progress, Failure> {
+        let _ = (state, context);
+        Ok(Progress::STILL)
+    }
+}
+
+/// A step as its pool runs it. Every [`Step`] is one, and a few built-in steps use what it adds.
+pub trait Routine: Send + Sync + 'static {
     type State: Copy + Send + Sync + 'static;
 
     /// Whether [`Self::settle`] does anything.
@@ -19,10 +62,8 @@ pub trait Step: Send + Sync + 'static {
     /// out together, and [`Self::angle`] and [`Self::advance_to`] take the place of [`Self::advance`].
     const GOES_ROUND: bool = false;
 
-    /// Begins the step with its arguments. A command does all its work here.
     fn start(&self, start: &mut Start<'_>) -> Result<Self::State, Failure>;
 
-    /// Lets time pass: first none at all, then up to a tick at a time.
     fn advance(&self, _state: &mut Self::State, _context: &mut Context<'_>) -> Result<Progress, Failure> {
         Ok(Progress::STILL)
     }
@@ -41,6 +82,20 @@ pub trait Step: Send + Sync + 'static {
     fn settle(&self, _state: &mut Self::State, _context: &mut Context<'_>) {}
 }
 
+impl<S: Step> Routine for S {
+    type State = S::State;
+
+    #[inline(always)]
+    fn start(&self, start: &mut Start<'_>) -> Result<S::State, Failure> {
+        Step::start(self, start)
+    }
+
+    #[inline(always)]
+    fn advance(&self, state: &mut S::State, context: &mut Context<'_>) -> Result<Progress, Failure> {
+        Step::advance(self, state, context)
+    }
+}
+
 /// What a step has done in the time that it was given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
@@ -52,7 +107,7 @@ impl Progress {
     /// No movement, and not finished.
     pub const STILL: Self = Self::moved(Vec2::ZERO);
 
-    /// The actor moves so far, on top of whatever else moves it.
+    /// The actor moves so far in its parent's coordinates, on top of whatever else moves it.
     #[inline(always)]
     pub const fn moved(displacement: Vec2) -> Self {
         Self { displacement, left: None }

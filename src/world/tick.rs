@@ -13,6 +13,7 @@ impl World {
         self.events.forget();
         self.timed(Self::begin_physics);
         self.apply_velocities();
+        self.forget_rebounds();
         self.settle_steps();
         self.timed(Self::collide);
         self.poll_triggers();
@@ -29,7 +30,7 @@ impl World {
             .flags
             .written_mut()
             .iter_mut()
-            .for_each(|flags| *flags &= !(flag::STEERED | flag::REPLACED));
+            .for_each(|flags| *flags &= !(flag::STEERED | flag::REPLACED | flag::SWITCHED));
     }
 
     /// Moves each actor by its velocity, and lets its direction follow all that has moved it.

@@ -5,7 +5,7 @@ use super::events::Event;
 use super::pool::SLACK;
 use super::{Input, ROOT, Slot, World, flag};
 use crate::math::Vec2;
-use crate::scene::Handler;
+use crate::scene::{DefId, Handler, Scene};
 use crate::script::{Button, EventKind, Expr, Failure, Kind, Trigger};
 use crate::source::Name;
 
@@ -89,20 +89,27 @@ impl World {
     /// a key for that menu.
     pub(super) fn poll_triggers(&mut self) {
         let scene = self.scene.clone();
-        let mut running = std::mem::take(&mut self.polled);
-        running.clear();
-        running.extend(
-            self.watchers
-                .iter()
-                .filter(|&&slot| self.actors.is(slot, flag::RUNNING) && self.actors.is(slot, flag::STARTED)),
+        let mut polled = std::mem::take(&mut self.polled);
+        polled.clear();
+        let actors = &self.actors;
+        let is_about = |slot: &&Slot| {
+            actors.is(**slot, flag::RUNNING | flag::SWITCHED) && actors.is(**slot, flag::STARTED)
+        };
+        polled.extend(
+            self.watchers.iter().filter(is_about).map(|&slot| (slot, actors.is(slot, flag::RUNNING))),
         );
-        for &slot in &running {
+        for &(slot, was_running) in &polled {
             for (at, handler) in scene.handlers_of(self.actors.definition.get(slot)).enumerate() {
-                if !self.actors.is(slot, flag::RUNNING) {
-                    break;
-                }
+                let takes_part = was_running && self.actors.is(slot, flag::RUNNING);
                 self.budget.begin_run();
-                match self.is_due(slot, handler, at) {
+                let is_due = match (handler.trigger.kind, &handler.trigger.value) {
+                    (EventKind::Every, Some(interval)) => {
+                        self.count_down(slot, handler, at, interval, takes_part)
+                    }
+                    _ if takes_part => self.is_due(slot, handler, at),
+                    _ => Ok(false),
+                };
+                match is_due {
                     Ok(true) => self.start_handler(
                         &scene,
                         slot,
@@ -114,34 +121,53 @@ impl World {
                 }
             }
         }
-        self.polled = running;
+        self.polled = polled;
+        self.events.end_poll();
+    }
+
+    /// Whether `every` is due. It counts the ticks that found its actor running, as motions do, so that the
+    /// two keep in step through a pause.
+    fn count_down(
+        &mut self,
+        slot: Slot,
+        handler: &Handler,
+        at: usize,
+        interval: &Expr,
+        takes_part: bool,
+    ) -> Result<bool, Failure> {
+        if self.tick == 0 || self.actors.is(slot, flag::RUNNING) == self.actors.is(slot, flag::SWITCHED) {
+            return Ok(false);
+        }
+        // The memory is one more than the ticks still to wait, so that 0 can mean "not begun".
+        let (before, scope) = (self.recall(slot, at), &Scope::of(slot));
+        let left = if before == 0.0 { self.interval(interval, scope)? } else { before - 1.0 } - 1.0;
+        let (is_due, after) = match left < SLACK {
+            true if !takes_part => (false, (1.0 + left).max(SLACK)),
+            true if self.is_idle(slot, handler) => {
+                (true, 1.0 + left.max(-1.0) + self.interval(interval, scope)?)
+            }
+            true => (false, 2.0),
+            false => (false, 1.0 + left),
+        };
+        self.remember(slot, at, after);
+        Ok(is_due)
     }
 
     /// `at` is the handler's place among its actor's, and so in the actor's memory.
     fn is_due(&mut self, slot: Slot, handler: &Handler, at: usize) -> Result<bool, Failure> {
         let (trigger, scope) = (&handler.trigger, &Scope::of(slot));
-        let is_idle = |world: &Self| world.actors.runs.at(slot).iter().all(|run| run.handler != handler.id);
-        let before = self.actors.memory.at(slot).get(at).copied().unwrap_or(0.0);
+        let before = self.recall(slot, at);
         let (is_due, after) = match (trigger.kind, &trigger.value) {
             (EventKind::Press | EventKind::Release | EventKind::Click, _) => {
                 return self.is_input(trigger, scope);
             }
-            (EventKind::Hold, _) => return Ok(is_idle(self) && self.is_input(trigger, scope)?),
+            (EventKind::Hold, _) => return Ok(self.is_idle(slot, handler) && self.is_input(trigger, scope)?),
             (EventKind::When, Some(condition)) => {
-                let holds = self.holds(condition, scope)?;
+                self.events.is_polling = true;
+                let holds = self.holds(condition, scope);
+                self.events.is_polling = false;
+                let holds = holds?;
                 (holds && before == 0.0, f64::from(u8::from(holds)))
-            }
-            (EventKind::Every, Some(_)) if self.tick == 0 => return Ok(false),
-            // The memory is one more than the ticks still to wait, so that 0 can mean "not begun".
-            (EventKind::Every, Some(interval)) => {
-                let left = if before == 0.0 { self.interval(interval, scope)? } else { before - 1.0 } - 1.0;
-                match left < SLACK {
-                    true if is_idle(self) => {
-                        (true, 1.0 + left.max(SLACK - 1.0) + self.interval(interval, scope)?)
-                    }
-                    true => (false, 2.0),
-                    false => (false, 1.0 + left),
-                }
             }
             // The memory is 0 until it comes on the screen, 1 while it is there, and 2 once it has left.
             (EventKind::Offscreen, _) => {
@@ -156,10 +182,41 @@ impl World {
             _ => return Ok(false),
         };
         if after != before {
-            let memory = self.actors.memory.at_mut(slot);
-            memory.resize(memory.len().max(at + 1), 0.0);
-            memory[at] = after;
+            self.remember(slot, at, after);
         }
         Ok(is_due)
+    }
+
+    fn is_idle(&self, slot: Slot, handler: &Handler) -> bool {
+        self.actors.runs.at(slot).iter().all(|run| run.handler != handler.id)
+    }
+
+    fn recall(&self, slot: Slot, at: usize) -> f64 {
+        self.actors.memory.at(slot).get(at).copied().unwrap_or(0.0)
+    }
+
+    fn remember(&mut self, slot: Slot, at: usize, what: f64) {
+        let memory = self.actors.memory.at_mut(slot);
+        memory.resize(memory.len().max(at + 1), 0.0);
+        memory[at] = what;
+    }
+
+    /// Gives an actor's handlers what those for the same events remembered under another scene.
+    pub(super) fn carry_memory(&mut self, slot: Slot, memory: &[f64], old: &Scene, was: DefId) {
+        let pace = self.scene.rate / old.rate;
+        let remembered = |handler: &Handler| match old
+            .handlers_of(was)
+            .zip(memory)
+            .find(|(earlier, _)| earlier.id == handler.id)
+        {
+            Some((_, &wait)) if handler.trigger.kind == EventKind::Every && wait > 1.0 && pace != 1.0 => {
+                1.0 + (wait - 1.0) * pace
+            }
+            found => found.map_or(0.0, |(_, &same)| same),
+        };
+        if !memory.is_empty() {
+            let handlers = self.scene.handlers_of(self.actors.definition.get(slot));
+            *self.actors.memory.at_mut(slot) = handlers.map(remembered).collect();
+        }
     }
 }

@@ -26,6 +26,8 @@ use paperstage::{
 };
 use serde_json::Value;
 
+use crate::folders::{files_under, walk};
+
 const MAIN: &str = "scenes/main.txt";
 
 #[derive(Default)]
@@ -113,6 +115,23 @@ fn picture(rows: &str) -> Vec<u8> {
     png.into_inner()
 }
 
+fn contents(path: &str, text: &str, rate: &str) -> Vec<u8> {
+    let is_picture =
+        path.to_lowercase().ends_with(".png") && text.chars().all(|letter| "rgbycmwkh. \n".contains(letter));
+    if is_picture { picture(text) } else { text.replace("RATE", rate).into_bytes() }
+}
+
+/// A game's files, the scene to run first.
+pub type GameFiles = Vec<(String, Vec<u8>)>;
+
+/// The name and the files of every case, for playing them elsewhere.
+pub fn games() -> Vec<(String, GameFiles)> {
+    let paths = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"), "txt");
+    let cases = paths.iter().flat_map(|path| parse(&std::fs::read_to_string(path).unwrap()));
+    let file = |(path, text): &(String, String)| (path.clone(), contents(path, text, "60"));
+    cases.map(|case| (case.name, case.files.iter().map(file).collect())).collect()
+}
+
 struct Trial<'a> {
     desk: Desk,
     rate: &'a str,
@@ -171,12 +190,7 @@ fn run(case: &Case, rate: &str) -> Result<(), String> {
 
 impl Trial<'_> {
     fn write(&self, path: &str, text: &str) {
-        let is_picture = path.to_lowercase().ends_with(".png")
-            && text.chars().all(|letter| "rgbycmwkh. \n".contains(letter));
-        self.desk.write(
-            path,
-            if is_picture { picture(text) } else { text.replace("RATE", self.rate).into_bytes() },
-        );
+        self.desk.write(path, contents(path, text, self.rate));
     }
 
     fn claim(&mut self, is_it: impl Fn(&Notice) -> bool) -> Result<(), String> {
@@ -293,32 +307,20 @@ fn is_near(seen: &Value, expected: &Value) -> bool {
     }
 }
 
-fn run_folder(folder: &Path, wanted: &str, count: &mut usize, failures: &mut Vec<String>) {
-    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    for path in paths {
-        if path.is_dir() {
-            run_folder(&path, wanted, count, failures);
-            continue;
-        }
-        let file = path.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().display().to_string();
-        for case in parse(&std::fs::read_to_string(&path).unwrap()) {
-            let name = format!("{file}: {}", case.name);
-            for rate in case.rates.iter().map(String::as_str).chain(["60"]).filter(|_| name.contains(wanted))
+#[test]
+fn cases() {
+    let (mut count, mut failures, wanted) = (0, Vec::new(), std::env::var("CASE").unwrap_or_default());
+    for (file, path) in walk(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")) {
+        for case in parse(&std::fs::read_to_string(path).unwrap()) {
+            let name = format!("tests/cases/{file}: {}", case.name);
+            for rate in case.rates.iter().map(String::as_str).chain(["60"]).filter(|_| name.contains(&wanted))
             {
-                *count += 1;
+                count += 1;
                 let outcome = std::panic::catch_unwind(|| run(&case, rate)).unwrap_or(Err("panicked".into()));
                 failures.extend(outcome.err().map(|why| format!("=== {name} (rate {rate})\n{why}")));
             }
         }
     }
-}
-
-#[test]
-fn cases() {
-    let (mut count, mut failures) = (0, Vec::new());
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    run_folder(&folder, &std::env::var("CASE").unwrap_or_default(), &mut count, &mut failures);
     assert!(count > 0, "no case has that word");
     assert!(failures.is_empty(), "{} of {count} cases failed\n\n{}", failures.len(), failures.join("\n"));
 }

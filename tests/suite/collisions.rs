@@ -1,4 +1,4 @@
-//! Collisions in whole games: against plain arithmetic, and as the author is shown them.
+//! Collisions in whole games, against plain arithmetic.
 
 use paperstage::{Game, Input, MemoryFiles, Registry};
 use serde_json::Value;
@@ -44,19 +44,4 @@ fn every_pair_that_meets_is_hit_once() {
         }
         assert!(total > 200, "{total}");
     }
-}
-
-#[test]
-fn hitboxes_and_points_are_drawn_on_request() {
-    let mut game = load(
-        "[stage]\nsize = 100, 100\n[wall]\nposition = 20, 20\nhitbox = box(20, 20)\nsolid = true\n\
-         [hero]\nposition = 70, 70\nflip = x\nhitbox = circle(10)\nbody = true\npoint.hand = 20, 0",
-    );
-    let probe = |game: &mut Game| {
-        let pixels = game.draw().pixels();
-        [(10, 20), (20, 20), (50, 70), (90, 70)].map(|(x, y)| pixels[y * 100 + x] & 0xff_ffff)
-    };
-    assert_eq!(probe(&mut game), [0; 4]);
-    game.toggle_hitboxes();
-    assert_eq!(probe(&mut game), [0xff_0000, 0, 0xff_00ff, 0]);
 }

@@ -8,7 +8,7 @@ use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
 use serde_json::{Value, json};
 
-use crate::process::{Outcome, Owned, Project};
+use crate::process::{Outcome, Owned, Playing, Project};
 
 /// A red square that crosses a blue stage at 100 px/s.
 const SLIDE: &str = "[stage]\nsize = 200, 40\nbackground = blue\n\
@@ -111,14 +111,82 @@ fn a_folder_is_checked_scene_by_scene_and_includes_through_their_includers() {
 
 #[test]
 fn colour_is_for_terminals_that_want_it() {
-    let project = Project::of(TYPO);
-    let is_coloured = |settings: &[&str]| {
-        let outcome = Outcome::of(project.command("check").envs(settings.iter().map(|name| (name, "1"))));
-        (outcome.stdout + outcome.stderr.as_str()).contains('\x1b')
-    };
-    assert!(!is_coloured(&[]));
-    assert!(is_coloured(&["CLICOLOR_FORCE"]));
-    assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+    let project = Project::new(&[("scenes/main.txt", TYPO), ("tests/a.play", "1s expect false\n")]);
+    for arguments in ["check", "test", "trace", "check nowhere.txt", "--help", "help render", "render --bad"]
+    {
+        let is_coloured = |settings: &[&str]| {
+            let outcome =
+                Outcome::of(project.command(arguments).envs(settings.iter().map(|name| (name, "1"))));
+            (outcome.stdout + outcome.stderr.as_str()).contains('\x1b')
+        };
+        let settings = [&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]];
+        assert_eq!(settings.map(is_coloured), [false, true, false], "{arguments}");
+    }
+}
+
+#[test]
+fn the_version_is_one_line() {
+    for flag in ["--version", "-V"] {
+        let wanted = concat!("paperstage ", env!("CARGO_PKG_VERSION"), "\n");
+        assert_eq!(Project::new(&[]).run(flag).stdout, wanted);
+    }
+}
+
+#[test]
+fn each_shell_has_completions() {
+    let project = Project::new(&[]);
+    for (shell, words) in [
+        ("bash", "complete -F"),
+        ("zsh", "_files; _describe"),
+        ("fish", "complete -c paperstage"),
+        ("PowerShell", "Register-ArgumentCompleter"),
+    ] {
+        let script = project.run(&format!("completions {shell}")).stdout;
+        // Windows PowerShell reads what a program prints in the system's code page.
+        assert!(script.contains(words) && script.contains("headless") && script.is_ascii(), "{script}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_options_and_their_values() {
+    let project = Project::of(SLIDE);
+    let script = r#"eval "$("$0" completions bash)"; COMP_WORDS=(paperstage "$@"); COMP_CWORD=$#
+        _paperstage paperstage "${COMP_WORDS[$#]}" "${COMP_WORDS[$# - 1]}"; echo "${COMPREPLY[*]}""#;
+    for (typed, offered) in [
+        ("re", "render"),
+        ("--rec", "--record"),
+        ("pack --e", "--exe"),
+        ("run --reload re", "replay restart"),
+        ("new game --template s", "starter shooter sokoban"),
+        // Bash then offers the names of files.
+        ("check sce", ""),
+    ] {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", script, env!("CARGO_BIN_EXE_paperstage")]).args(typed.split(' '));
+        let Ok(output) = bash.current_dir(project.path("")).output() else {
+            assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "bash is needed");
+            return println!("skipped: bash is not installed");
+        };
+        assert_eq!((output.stdout, output.stderr), (format!("{offered}\n").into(), vec![]), "{typed}");
+    }
+}
+
+/// Each needs more stack than Windows gives a main thread.
+#[test]
+fn the_deepest_nesting_is_loaded_played_and_reloaded() {
+    let tree = format!("({}x: 1{}", "a: (".repeat(60), ")".repeat(61));
+    let sum = format!("{}down(n - 1){}", "(1 + ".repeat(18), ")".repeat(18));
+    let code =
+        format!("fn down(n) {{ if n == 0 {{ 0 }} else {{ {sum} }} }}\nfn dive() {{ this.n = down(29); }}");
+    let scene = "include = tree.ron\n[b]\nvar.n = 0\nscript = dive\n";
+    let project =
+        Project::new(&[("scenes/main.txt", scene), ("scenes/tree.ron", &tree), ("scripts/dive.rhai", &code)]);
+    let mut game = Playing::start(&mut project.command("--headless"));
+    assert_eq!(game.state()["actors"][60]["vars"]["n"], 29 * 18);
+    project.write("scenes/tree.ron", tree.replace("x: 1", "x: 2"));
+    assert_eq!(game.reload(), "applied");
+    assert_eq!(game.process.0.try_wait().unwrap(), None);
 }
 
 #[test]

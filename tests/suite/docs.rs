@@ -6,7 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::layers::files_under;
+use crate::folders::files_under;
 use crate::process::{Outcome, Project};
 
 struct Block {
@@ -123,14 +123,21 @@ fn every_link_leads_somewhere() {
     for (path, page) in pages() {
         let prose: String =
             page.split("```").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect();
-        for link in prose.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            assert!(
-                link.starts_with("http") || path.parent().unwrap().join(link).exists(),
-                "{}: {link}",
-                path.display()
-            );
+        for link in prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap()) {
+            assert!(link.starts_with("http") || leads_somewhere(&path, link), "{}: {link}", path.display());
         }
     }
+}
+
+fn leads_somewhere(page: &Path, link: &str) -> bool {
+    let Some((file, anchor)) = link.split_once('#') else { return page.with_file_name(link).exists() };
+    let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
+    let anchor_of = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|sign: char| !sign.is_alphanumeric() && !"-_".contains(sign), "")
+    };
+    let text = std::fs::read_to_string(target).unwrap_or_default();
+    text.lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor)
 }
 
 #[test]

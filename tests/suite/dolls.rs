@@ -39,15 +39,13 @@ impl Desk {
 
 fn samples(folder: &str) -> Option<(PathBuf, Desk)> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples").join(folder);
-    let Ok(entries) = std::fs::read_dir(&path) else {
+    if !path.is_dir() {
         assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "no samples in {}", path.display());
         println!("skipped: no samples in {}", path.display());
         return None;
-    };
-    let desk = Desk::default();
-    for entry in entries.map(Result::unwrap) {
-        desk.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
     }
+    let desk = Desk::default();
+    crate::folders::contents(&path).for_each(|(name, bytes)| desk.write(&name, bytes));
     Some((path, desk))
 }
 

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::folders::files_under;
+
 /// From the top down, as `docs/architecture.md` lists them.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "math",
     "source",
     "diagnostic",
@@ -17,6 +19,7 @@ const LAYERS: [&str; 15] = [
     "view",
     "engine",
     "ide",
+    "fuzzing",
     "host",
     "cli",
 ];
@@ -25,17 +28,6 @@ const LAYERS: [&str; 15] = [
 const OUTSIDE: [&str; 7] =
     ["std::fs", "std::thread", "std::process", "std::env", "std::net", "Instant", "SystemTime"];
 
-pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let each = |path: PathBuf| match path.is_dir() {
-        true => files_under(&path, extension),
-        false => Vec::from_iter(path.extension().is_some_and(|own| own == extension).then_some(path)),
-    };
-    paths.into_iter().flat_map(each).collect()
-}
-
 /// Each source file that is not for tests: its layer, its path, and its code up to its tests.
 fn sources() -> Vec<(usize, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -43,7 +35,7 @@ fn sources() -> Vec<(usize, PathBuf, String)> {
         let inside = path.strip_prefix(&root).unwrap().to_owned();
         let top = inside.iter().next().unwrap().to_str().unwrap();
         let name = inside.to_str().unwrap();
-        if top.ends_with(".rs") || name.contains("test") || name.contains("trial") {
+        if top.ends_with(".rs") || name.contains("tests") || name.contains("trial") {
             return None;
         }
         let layer =
@@ -81,9 +73,46 @@ fn only_the_host_and_the_command_touch_the_outside() {
     }
 }
 
+/// The renderer and `math` may ask for a processor, which is no system.
+#[test]
+fn nothing_outside_the_host_is_specific_to_a_system() {
+    let is_specific = |code: &str| {
+        let conditions = ["cfg(", "cfg!(", "cfg_attr("].iter().flat_map(|start| code.split(start).skip(1));
+        let conditions: String = conditions.filter_map(|rest| rest.split([']', '{', ';']).next()).collect();
+        let systems = ["windows", "unix", "target_os", "target_env", "target_vendor", "target_family"];
+        let uses = [
+            "os::unix",
+            "os::windows",
+            "std::os",
+            "env::consts",
+            "MAIN_SEPARATOR",
+            "canonicalize",
+            "winsafe",
+            "objc2",
+            "x11rb",
+            "rustix",
+        ];
+        systems.iter().any(|name| conditions.contains(name)) || uses.iter().any(|name| code.contains(name))
+    };
+    let specific: Vec<_> = sources().into_iter().filter(|(.., code)| is_specific(code)).collect();
+    assert!(!specific.is_empty(), "the host has such code, so this test no longer sees it");
+    for (layer, path, _) in specific {
+        assert_eq!(LAYERS[layer], "host", "{} is specific to a system", path.display());
+    }
+}
+
 #[test]
 fn unsafe_code_stays_in_the_kernels() {
-    for (_, path, code) in sources() {
+    // Exporting a function to the page counts as unsafe, though it needs no `unsafe` block.
+    let is_bridge =
+        |path: &Path, code: &str| path == Path::new("host/web/bridge.rs") && !code.contains("unsafe {");
+    for (_, path, code) in sources().into_iter().filter(|(_, path, code)| !is_bridge(path, code)) {
+        // All that the desktop needs: two declarations, and one change to the environment.
+        let allowed = [("host/system/windows.rs", (2, 0)), ("host/system/linux.rs", (0, 1))];
+        if let Some((_, counts)) = allowed.into_iter().find(|(file, _)| path == Path::new(file)) {
+            assert_eq!((code.matches("unsafe extern").count(), code.matches("unsafe {").count()), counts);
+            continue;
+        }
         assert!(
             !code.contains("unsafe_code") || path.starts_with("render") || path.starts_with("math"),
             "{}",

@@ -83,6 +83,28 @@ fn a_save_of_version_1_opens() {
     assert_eq!(home["actors"][3]["vars"]["open"], true);
 }
 
+/// A save knows map cells, `when` handlers and lines of script by hashes, which must never change.
+#[test]
+fn the_fingerprints_in_a_save_of_version_1_still_fit() {
+    let main = "[stage]\non press(b) = load\n[vars]\nn = 0\n[scripts]\nfall(pace) = run(down(speed=pace))\n\
+        [sheet.s]\nframe = 1, 1\nclip.open = frames(0..1, delay=2t, end=hold)\n\
+        [level]\nmap = a.map\nlegend.\"c\" = coin\n[coin]\nactive = false\npersistent = scene\n\
+        [chest]\npersistent = scene\nsheet = s\n\
+        on finish(open) = set(n = n + 1)\non when(y > 0) = set(n = n + 1)";
+    let files = paperstage::MemoryFiles::new().with("scenes/main.txt", main).with("assets/a.map", "ccc");
+    let mut game = paperstage::Game::load(files, "scenes/main.txt", paperstage::Registry::new()).unwrap();
+    game.restore_save("", include_bytes!("../formats/save-1-fingerprints.json")).unwrap();
+    let mut input = paperstage::Input::default();
+    input.press(paperstage::Button::named("b").unwrap());
+    game.tick(&input);
+    (0..6).for_each(|_| game.tick(&input.next()));
+    let state: serde_json::Value = serde_json::from_str(&game.state_json()).unwrap();
+    let actors = state["actors"].as_array().unwrap();
+    let paths: Vec<_> = actors.iter().map(|actor| &actor["path"]).collect();
+    assert_eq!(paths, ["level", "coin", "coin#0", "coin#2", "chest"]);
+    assert_eq!(json!([state["vars"]["n"], actors[4]["y"], actors[4]["frame"]]), json!([2, 15.0, 1]));
+}
+
 #[test]
 fn a_level_dropped_into_a_running_game_is_entered_and_watched_with_its_traveller() {
     let hero = |y| format!("[hero]\npersistent = game\ny = {y}\n[door]\non every(2t) = go(cave)\n");

@@ -1,19 +1,22 @@
 //! The integration tests, in one binary so that they link once.
 
 mod cases;
-#[cfg(feature = "desktop")]
 mod collisions;
+#[cfg(feature = "desktop")]
 mod command;
+mod crowds;
 #[cfg(feature = "desktop")]
 mod docs;
 mod dolls;
 #[cfg(feature = "desktop")]
 mod editor;
+mod folders;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
 mod layers;
 #[cfg(feature = "desktop")]
 mod levels;
+mod library;
 mod maps;
 #[cfg(feature = "desktop")]
 mod play;
@@ -26,6 +29,8 @@ mod sheets;
 mod shipping;
 #[cfg(feature = "desktop")]
 mod timeline;
+#[cfg(feature = "desktop")]
+mod typed;
 #[cfg(feature = "desktop")]
 mod watch;
 #[cfg(all(feature = "desktop", target_os = "linux"))]

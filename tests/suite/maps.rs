@@ -1,19 +1,10 @@
 //! Maps and the camera, judged by the pixels of whole scenes.
 
-use std::fs;
 use std::path::Path;
 
 use paperstage::{Game, Input, MemoryFiles, Registry};
 
-fn files_in(folder: &Path, prefix: &str, files: MemoryFiles) -> MemoryFiles {
-    fs::read_dir(folder).unwrap().map(Result::unwrap).fold(files, |files, entry| {
-        let path = format!("{prefix}{}", entry.file_name().display());
-        match entry.path().is_dir() {
-            true => files_in(&entry.path(), &format!("{path}/"), files),
-            false => files.with(&path, fs::read(entry.path()).unwrap()),
-        }
-    })
-}
+use crate::folders::contents;
 
 fn start(files: MemoryFiles, scene: String) -> Game {
     Game::load(files.with("main.txt", scene), "main.txt", Registry::new()).unwrap()
@@ -95,7 +86,9 @@ fn every_sample_map_draws_its_reference_picture_in_a_scene() {
         let scene = format!("[stage]\nsize = {width}, {height}\n[level]\nmap = {map}\nposition = {position}");
         // The pictures leave out image layers, and only these are any.
         let scene = scene + "\nlegend.Clouds = none\nlegend.OtherClouds = none";
-        let mut game = start(files_in(&folder, "", MemoryFiles::new()), scene);
+        let files =
+            contents(&folder).fold(MemoryFiles::new(), |files, (path, bytes)| files.with(&path, bytes));
+        let mut game = start(files, scene);
         (0..ticks).for_each(|_| game.tick(&Input::default()));
         let differs = |(drawn, wanted): &(&u32, &image::Rgba<u8>)| {
             let [_, drawn @ ..] = drawn.to_be_bytes();

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::folders::contents;
+
 /// Long enough for the busiest machine. Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -52,14 +54,8 @@ impl Project {
 
     /// Copies a folder into the game, as `to`.
     pub fn copy_folder(&self, from: &std::path::Path, to: &str) {
-        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-            let to = std::path::Path::new(to).join(entry.file_name()).into_os_string().into_string().unwrap();
-            if entry.path().is_dir() {
-                self.copy_folder(&entry.path(), &to)
-            } else {
-                self.write(&to, fs::read(entry.path()).unwrap())
-            }
-        }
+        let to = std::path::Path::new(to);
+        contents(from).for_each(|(path, bytes)| self.write(to.join(path).to_str().unwrap(), bytes));
     }
 
     /// The command in the game's root, with no display. `arguments` are split at spaces.

@@ -6,6 +6,7 @@ use paperstage::{Button, Game, Input, MemoryFiles, Notice, Registry, Reload};
 use serde_json::Value;
 
 use crate::cases::Desk;
+use crate::folders::contents;
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
@@ -79,15 +80,8 @@ fn a_program_adds_a_step_and_a_model() {
 }
 
 fn copy_to(desk: &Desk, folder: &str) {
-    for entry in
-        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().map(Result::unwrap)
-    {
-        let path = format!("{folder}/{}", entry.file_name().to_str().unwrap());
-        if entry.path().is_dir() {
-            copy_to(desk, &path)
-        } else {
-            desk.write(&path, std::fs::read(entry.path()).unwrap())
-        }
+    for (path, bytes) in contents(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)) {
+        desk.write(&format!("{folder}/{path}"), bytes);
     }
 }
 

@@ -1,5 +1,7 @@
 //! From `new` to `pack`, and what a player does with the result.
 
+mod web;
+
 use std::fs;
 use std::io::{Cursor, Write};
 use std::process::Command;
@@ -16,11 +18,11 @@ fn passes(project: &Project, arguments: &str) -> Outcome {
     outcome
 }
 
-fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
+fn zip_of(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, text) in files {
         zip.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
+        zip.write_all(text.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -161,6 +163,21 @@ fn level_packs_and_then_loose_files_replace_an_executables_levels() {
     assert_eq!(played(), Some(3.0));
     assert!(Outcome::of(&mut game).stderr.contains("broken.zip` is cut short"));
     assert!(Outcome::of(game.arg("--licences")).stdout.contains("Unifont"));
+}
+
+#[test]
+fn an_executable_that_is_cut_short_says_so() {
+    let project = Project::of(MAIN);
+    let mut game = shipped(&project);
+    let length = |path: &std::path::Path| fs::metadata(path).unwrap().len();
+    let program = length(env!("CARGO_BIN_EXE_paperstage").as_ref());
+    for kept in [length(&project.path("game.exe")) - 1, program + 100, program + 1] {
+        fs::File::options().write(true).open(project.path("game.exe")).unwrap().set_len(kept).unwrap();
+        // Linux runs no file that is open for writing, as it is in a process that another test is just starting.
+        let output = crate::process::eventually("the game", || game.args(["--ticks", "1"]).output().ok());
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && said.contains("game.exe` is cut short"), "{said}");
+    }
 }
 
 #[cfg(target_os = "linux")]

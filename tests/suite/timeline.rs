@@ -7,7 +7,6 @@ use crate::process::{Playing, Project};
 
 /// The colours of a path so far, and of one from before a save.
 const PAST: u32 = 0xffc400;
-const OLD: u32 = 0xff78c8;
 
 fn jumper(gravity: u32) -> String {
     format!(
@@ -70,6 +69,8 @@ fn render_draws_the_trails_that_are_asked_for() {
 mod in_the_window {
     use super::*;
     use crate::window::{Screen, Shot};
+
+    const OLD: u32 = 0xff78c8;
 
     fn tick(state: &Value) -> u64 {
         state["tick"].as_u64().unwrap()

@@ -219,3 +219,72 @@ fn f5_restarts_and_escape_quits() {
     screen.act("key --delay 0 Escape");
     assert_eq!(game.process.status(), Some(0));
 }
+
+#[test]
+fn f1_lists_the_keys_while_the_game_plays_on() {
+    let Some(screen) = Screen::start() else { return };
+    let project = Project::of(&scene("red"));
+    let mut game = screen.play(&project, "");
+    screen.shows("the scene", |shot| shot.count(RED) == 1600);
+    screen.act("windowfocus --sync WINDOW key F1");
+    screen.shows("the keys", |shot| shot.at(398, 2) != BLUE);
+    game.pass(5);
+    screen.shows("the scene alone", |shot| shot.at(398, 2) == BLUE);
+}
+
+/// Counts taps, turns of the wheel, and where the square was clicked.
+const COUNTERS: &str = "var.taps = 0\nvar.turns = 0\nvar.clicked = 0\non press(w) = set(taps = taps + 1)\n\
+    on press(mouse.wheel_up) = set(turns = turns + 1)\non press(mouse.wheel_down) = set(turns = turns - 1)\n\
+    on click = set(clicked = mouse.x)\n";
+
+/// For a window at the screen's corner, with two pixels to each of the stage's.
+fn takes_keys_and_the_mouse(screen: &Screen, game: &mut Playing) {
+    screen.shows("the scene", |shot| shot.count(RED) == 6400);
+    // Weston now and then misses that X has given it the focus. A click beside the square gives it to the game.
+    screen.act("windowmove WINDOW 0 0 windowfocus --sync WINDOW mousemove 5 500 sleep 0.2 click 1 sleep 0.2");
+    screen.act("mousemove 410 100 sleep 0.2 key w");
+    screen.act("click 4 sleep 0.2 mousedown 1");
+    let vars = game.until(|line| line["actors"][0]["vars"]["clicked"] != 0)["actors"][0]["vars"].take();
+    assert_eq!(vars, serde_json::json!({ "taps": 1, "turns": 1, "clicked": 205 }));
+    screen.act("mouseup 1 mousemove 5 500");
+}
+
+#[test]
+fn x11_serves_whatever_else_the_environment_names() {
+    let Some(screen) = Screen::start() else { return };
+    let project = Project::of(&(scene("red") + COUNTERS).replace("[stage]", "[stage]\nzoom = 2"));
+    // It never answers, so a game that turns to it opens no window.
+    let compositor = project.beside("wayland");
+    let _listener = std::os::unix::net::UnixListener::bind(&compositor).unwrap();
+    for settings in [
+        &[("XMODIFIERS", "@im=fcitx")][..],
+        &[("WAYLAND_DISPLAY", project.beside("gone").to_str().unwrap())],
+        &[("WAYLAND_DISPLAY", compositor.to_str().unwrap()), ("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")],
+    ] {
+        let mut command = project.command("");
+        let mut game = Playing::start(command.env("DISPLAY", &screen.name).envs(settings.iter().copied()));
+        takes_keys_and_the_mouse(&screen, &mut game);
+    }
+}
+
+/// Weston draws no title bars, as GNOME does not, and its kiosk shell makes the window fill its own.
+#[test]
+#[ignore = "needs Weston, which `.ci/systems` installs"]
+fn a_game_is_shown_played_and_resized_under_wayland() {
+    let Some(screen) = Screen::start() else { return };
+    let project = Project::of(&(scene("red") + COUNTERS));
+    let mut weston = Command::new("weston");
+    weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so", "--no-config"]);
+    weston.args(["--socket=wayland", "--width=800", "--height=600"]).stderr(Stdio::null());
+    let sockets = project.beside("");
+    let _weston =
+        Owned(weston.env("DISPLAY", &screen.name).env("XDG_RUNTIME_DIR", &sockets).spawn().unwrap());
+    eventually("Weston", || project.beside("wayland").exists().then_some(()));
+    let mut command = project.command("");
+    let mut game = Playing::start(command.env("WAYLAND_DISPLAY", "wayland").env("XDG_RUNTIME_DIR", &sockets));
+    takes_keys_and_the_mouse(&screen, &mut game);
+    project.write("scenes/main.txt", scene("lime"));
+    screen.shows("the saved change", |shot| shot.count(LIME) == 6400);
+    screen.act("key Escape");
+    assert_eq!(game.process.status(), Some(0));
+}

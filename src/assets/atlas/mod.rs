@@ -7,10 +7,7 @@ mod starling;
 mod tests;
 mod write;
 
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
+use super::decode::decode;
 use super::room::{self, PIXEL_LIMIT, SIDE_LIMIT};
 use super::{Area, BadAsset, Bitmap, Slice, Tag};
 use crate::math::Vec2;
@@ -133,26 +130,6 @@ impl Atlas {
         let mut whole = Bitmap::clear(frame.size.0, frame.size.1);
         whole.paste(&upright, frame.offset.0.into(), frame.offset.1.into());
         Ok(whole)
-    }
-}
-
-/// The file's text. Adobe Animate writes UTF-16, and Windows editors add a byte order mark.
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, BadAsset> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [0, _, ..] => (UTF_16BE, 0),
-        [_, 0, ..] => (UTF_16LE, 0),
-        _ => (UTF_8, 0),
-    });
-    match encoding.decode_without_bom_handling(&bytes[mark..]) {
-        // A file that is cut in the middle of a character is left for the parser to call cut short.
-        (text, true)
-            if text.trim_end_matches('\u{FFFD}').contains('\u{FFFD}')
-                && text.trim_start().starts_with(['{', '<']) =>
-        {
-            let bad = BadAsset::new("this atlas is not in UTF-8 or UTF-16", "save it as UTF-8");
-            Err(bad.at_line(Lines::of(&text).at(text.find('\u{FFFD}').unwrap_or(0))))
-        }
-        (text, _) => Ok(text),
     }
 }
 

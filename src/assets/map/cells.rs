@@ -56,6 +56,10 @@ impl Cells {
     pub(super) const NONE: Self =
         Self { filled: Vec::new(), lines: Vec::new(), reach: Rect { min: Vec2::ZERO, max: Vec2::ZERO } };
 
+    pub(super) fn footprint(&self) -> usize {
+        self.filled.capacity() * size_of::<Filled>() + self.lines.capacity() * size_of::<Line>()
+    }
+
     pub(super) fn new(mut filled: Vec<Filled>, grid: &Grid, tiles: &[Tile]) -> Self {
         filled.sort_by(|a, b| {
             let (a, b) = (a.key(grid), b.key(grid));

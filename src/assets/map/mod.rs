@@ -30,7 +30,7 @@ use crate::assets::{BadAsset, Sprite};
 use crate::math::{Affine, Color, Rect, Vec2};
 
 /// The most cells in all the layers of a map.
-const CELL_LIMIT: usize = 1 << 24;
+const CELL_LIMIT: usize = crate::math::limit(1 << 24);
 
 /// How many cells from the origin a map may reach.
 const REACH_LIMIT: i32 = 32_000;
@@ -87,6 +87,12 @@ pub enum LayerContent {
 }
 
 impl Map {
+    /// Roughly the memory that it holds, in bytes.
+    pub fn footprint(&self) -> usize {
+        let of_layer = |layer: &Layer| layer.cells().footprint() + layer.objects().len() * loader::ITEM_COST;
+        self.bytes + self.tiles.len() * loader::ITEM_COST + self.layers.iter().map(of_layer).sum::<usize>()
+    }
+
     /// The tiles of a layer that overlap `view`, in the order in which they are drawn, as they look
     /// `milliseconds` into their animations. The cost follows the view, not the map.
     pub fn tiles_in<'a>(

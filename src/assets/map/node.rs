@@ -2,8 +2,8 @@
 
 use super::{json, problem, xml};
 use crate::assets::BadAsset;
+use crate::assets::decode::decode;
 use crate::math::{Color, Vec2};
-use crate::source::Sources;
 
 /// No number in a map is larger, so sums and products of them stay finite.
 const NUMBER_LIMIT: f64 = 1e9;
@@ -132,17 +132,5 @@ pub fn color(text: &str) -> Option<Color> {
         6 => Some(Color::rgba(r, g, b, 255)),
         8 => Some(Color::rgba(r, g, b, a)),
         _ => None,
-    }
-}
-
-pub fn decode(bytes: &[u8]) -> Result<String, BadAsset> {
-    let mut sources = Sources::default();
-    let (file, trouble) = sources.add("map".into(), bytes, &|_| false);
-    let file = sources.get(file);
-    match trouble.filter(|trouble| !trouble.only_doubt) {
-        None => Ok(file.text.to_string()),
-        Some(trouble) => {
-            Err(problem(file.line_column(trouble.range.start as u32).0 as u32, trouble.message, trouble.help))
-        }
     }
 }

@@ -6,10 +6,10 @@ use unicode_width::UnicodeWidthChar;
 
 use super::cells::Filled;
 use super::grid::Layout;
-use super::node::decode;
 use super::{CELL_LIMIT, Cells, Grid, Layer, LayerContent, Map, Properties, REACH_LIMIT, Tile, TileUse};
 use super::{problem, too_large};
 use crate::assets::BadAsset;
+use crate::assets::decode::decode;
 use crate::math::{Rect, Vec2};
 
 impl Map {

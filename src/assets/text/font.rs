@@ -65,6 +65,11 @@ impl Font {
         Ok(Self { own: Some(bytes.into()) })
     }
 
+    /// The author's file; the built-in font has none.
+    pub fn file(&self) -> Option<&Arc<[u8]>> {
+        self.own.as_ref()
+    }
+
     /// Opens the font and its fallback, which only finds their tables and is quick.
     pub(super) fn faces(&self) -> Faces<'_> {
         let files = self.own.as_deref().into_iter().chain([ttf_noto_sans::REGULAR]);

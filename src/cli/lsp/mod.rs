@@ -16,9 +16,16 @@ use crate::engine::Registry;
 use crate::host::Failure;
 use server::Server;
 
+const EXAMPLES: &str = "\
+An editor starts this command and talks to it in the Language Server Protocol.
+
+Examples:
+  paperstage lsp            What to give an editor as the server's command
+  paperstage lsp --stdio    The same";
+
 /// Serve a text editor: errors as you type, completion, rename and more
 #[derive(clap::Args)]
-#[command(after_help = "An editor starts this command and talks to it in the Language Server Protocol.")]
+#[command(after_help = EXAMPLES)]
 pub struct Lsp {
     /// Talk on stdin and stdout, as it does anyway; some editors insist on saying so
     #[arg(long)]

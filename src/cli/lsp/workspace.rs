@@ -8,9 +8,8 @@ use lsp_types::{Location, Uri};
 use super::lines::Lines;
 use super::uri;
 use crate::engine::Registry;
-use crate::host::Folder;
+use crate::host::{Folder, IS_WINDOWS};
 use crate::ide::{Place, Project};
-use crate::source::Files;
 
 pub struct Workspace {
     registry: Registry,
@@ -39,7 +38,7 @@ impl Workspace {
 
     /// The game that holds a file, and the file's path in it.
     pub fn find(&mut self, uri: &Uri) -> Option<(&mut Game, String)> {
-        let path = uri::to_path(uri.as_str(), cfg!(windows))?;
+        let path = uri::to_path(uri.as_str(), IS_WINDOWS)?;
         let is_open = |root: &&String| {
             path.strip_prefix(*root).is_some_and(|inside| self.games[*root].open.contains_key(inside))
         };
@@ -63,8 +62,7 @@ fn root_of(path: &str) -> Option<&str> {
     let above = |name: &str| {
         folders().find(|(_, inside)| inside.eq_ignore_ascii_case(name)).map(|(folder, _)| folder)
     };
-    let has_scenes =
-        |folder: &&str| Folder::new(folder).list("").iter().any(|name| name.eq_ignore_ascii_case("scenes/"));
+    let has_scenes = |folder: &&str| Folder::new(folder).scenes_folder().is_some();
     let nearest =
         [above("scenes/"), above("assets/").filter(has_scenes), above("scripts/").filter(has_scenes)];
     let own = folders().next().map(|(folder, _)| folder);

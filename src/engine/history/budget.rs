@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{History, Snapshot};
+use super::{Assets, History, Snapshot};
 use crate::engine::State;
 use crate::scene::Scene;
 use crate::source::FileId;
@@ -27,6 +27,14 @@ impl History {
         self.tape.bytes()
             + self.snapshots.iter().map(|snapshot| snapshot.bytes).sum::<usize>()
             + scene_bytes(scenes)
+            + self.present.bytes_beside(self.kept_assets().chain(self.snapshots.iter().map(|it| &it.assets)))
+    }
+
+    /// The assets that no thinning of snapshots would free: those of the earliest moment, then of each edit.
+    fn kept_assets(&self) -> impl Iterator<Item = &Assets> {
+        let first = self.first.as_ref().map(|(_, assets)| assets);
+        let earliest = first.or(self.snapshots.first().map(|snapshot| &snapshot.assets));
+        earliest.into_iter().chain(self.edits.iter().map(|edit| &edit.assets))
     }
 
     /// Takes a snapshot of the present moment, if one is due.
@@ -46,13 +54,18 @@ impl History {
         let saves: usize = state.saves.values().map(|save| save.len()).sum();
         let (bytes, place) = (state.world.footprint() + saves, self.place());
         self.snapshot_due = self.now.at + interval(bytes);
+        let assets = self.present.of_world(&state.world);
+        // A look at the past must not make today's assets a reason to forget it.
+        if !self.is_in_past() {
+            self.present = assets.clone();
+        }
         let has_one =
             self.snapshots[..place].last().is_some_and(|snapshot| snapshot.moment.at == self.now.at);
         // The earliest moment cannot do without one, and nor can a history that must forget.
-        let is_needed = self.earliest > 0 && self.now.at == self.earliest || self.must_forget().is_some();
+        let is_needed = self.first.is_none() && self.now.at == self.earliest || self.must_forget().is_some();
         if !has_one && (bytes <= self.budget / 3 || is_needed) {
             let state = Arc::new(state.clone());
-            self.snapshots.insert(place, Snapshot { moment: self.now, state, bytes, is_arrival });
+            self.snapshots.insert(place, Snapshot { moment: self.now, state, bytes, assets, is_arrival });
         }
         while let Some(moment) = self.must_forget()
             && self.forget_until(moment.min(self.now.at))
@@ -79,36 +92,40 @@ impl History {
             let worth = if is_arrival { ARRIVAL_WORTH } else { 1.0 };
             worth * gap as f64 / (moment.at.abs_diff(self.now.at) + INTERVAL) as f64
         };
-        (usize::from(self.earliest > 0)..self.snapshots.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)))
+        (usize::from(self.first.is_none())..self.snapshots.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)))
     }
 
-    /// Edits and input cannot be thinned out. If they take too much, the moment up to which to forget.
+    /// Input, edits and the earliest moment cannot be thinned out. If they take too much, the moment up to which to forget.
     fn must_forget(&self) -> Option<u64> {
         if self.tape.bytes() > self.budget / 4 {
             let changes = self.tape.since(0);
             return changes.get(changes.len() * 2 / 3).map(|&(moment, _)| moment);
         }
         let scenes = self.edits.iter().filter_map(|edit| edit.loaded.scene.as_ref());
-        self.edits.first().filter(|_| scene_bytes(scenes) > self.budget / 2).map(|edit| edit.at)
+        if scene_bytes(scenes) + self.present.bytes_beside(self.kept_assets()) <= self.budget / 2 {
+            return None;
+        }
+        let arrival = self.snapshots.iter().find(|it| it.is_arrival && it.moment.at > self.earliest);
+        let changes =
+            self.edits.first().map(|edit| edit.at).into_iter().chain(arrival.map(|it| it.moment.at));
+        Some(changes.min().unwrap_or(self.now.at))
     }
 
     /// Makes the first snapshot at or after a moment the earliest, and says whether that has freed anything.
     fn forget_until(&mut self, moment: u64) -> bool {
         let first = self.snapshots.partition_point(|snapshot| snapshot.moment.at < moment);
-        let Some(earliest) =
-            self.snapshots.get(first).map(|snapshot| snapshot.moment.at).filter(|&at| at > 0)
-        else {
+        let Some(earliest) = self.snapshots.get(first).map(|snapshot| snapshot.moment.at) else {
             return false;
         };
-        let before = (self.edits.len(), self.tape.bytes());
-        self.earliest = earliest;
+        let before = (self.edits.len(), self.tape.bytes(), self.earliest);
+        (self.first, self.earliest) = (None, earliest);
         self.snapshots.drain(..first);
         self.edits.retain(|edit| edit.at > earliest);
         if self.tape.bytes() > self.budget / 4 {
             self.tape.forget_before(earliest);
             self.is_whole = false;
         }
-        before != (self.edits.len(), self.tape.bytes())
+        before != (self.edits.len(), self.tape.bytes(), self.earliest)
     }
 }
 
@@ -116,7 +133,7 @@ fn interval(bytes: usize) -> u64 {
     INTERVAL.max((bytes / BYTES_PER_TICK) as u64)
 }
 
-/// The memory in scenes, each counted once. Their pictures and sounds are shared with the running game.
+/// The memory in scenes, each counted once, but for their assets.
 fn scene_bytes<'a>(scenes: impl Iterator<Item = &'a Arc<Scene>>) -> usize {
     let mut scenes: Vec<&Arc<Scene>> = scenes.collect();
     scenes.sort_by_key(|scene| Arc::as_ptr(scene));

@@ -3,6 +3,7 @@
 //! Moments are counted in beats from the start of the game. Nothing here waits or runs for long: a caller asks
 //! for one tick's work at a time, and so can stop or draw in between.
 
+mod assets;
 mod budget;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use super::tape::Tape;
 use super::{Beat, Change, Game, Loaded, Loader, Outbox, Outset, Reload, State};
+use assets::Assets;
 pub use budget::HISTORY_BUDGET;
 pub use tracer::Tracer;
 
@@ -28,6 +30,7 @@ struct Snapshot {
     moment: Moment,
     state: Arc<State>,
     bytes: usize,
+    assets: Assets,
     /// Whether the game has just changed scene. Playing across that again reads files that may have changed.
     is_arrival: bool,
 }
@@ -38,18 +41,23 @@ struct Edit {
     at: u64,
     loaded: Arc<Loaded>,
     mode: Reload,
+    assets: Assets,
 }
 
 /// All that has happened in a game, and the moment of it that the game is at.
 #[derive(Clone)]
 pub struct History {
-    first: Arc<Loaded>,
+    /// The load that the game began with. Once the oldest past is forgotten, the first snapshot takes its place.
+    first: Option<(Arc<Loaded>, Assets)>,
+    first_path: Arc<str>,
+    /// What the game holds anyway, and so is no burden of its past.
+    present: Assets,
     outset: Outset,
     tape: Tape,
     edits: Vec<Edit>,
     snapshots: Vec<Snapshot>,
     now: Moment,
-    /// Above 0 once the oldest past has been forgotten. There is then a snapshot of this moment.
+    /// The oldest moment that is not forgotten.
     earliest: u64,
     /// Whether the tape still starts at moment 0.
     is_whole: bool,
@@ -63,9 +71,11 @@ impl History {
     /// For a game that has just started from this load.
     pub fn new(first: &Loaded, outset: Outset, budget: usize) -> Self {
         let (tape, edits, snapshots, now) = Default::default();
-        let first = Arc::new(first.clone());
+        let present = Assets::default().of_load(first);
         Self {
-            first,
+            first: (budget > 0).then(|| (Arc::new(first.clone()), present.clone())),
+            first_path: first.scene.as_ref().map(|scene| scene.path.clone()).unwrap_or_default(),
+            present,
             outset,
             tape,
             edits,
@@ -108,7 +118,7 @@ impl History {
 
     /// The scene that the game began with.
     pub fn first_path(&self) -> &str {
-        self.first.scene.as_ref().map_or("", |scene| &scene.path)
+        &self.first_path
     }
 
     /// Plays a beat. If that is in the past, it starts a new history: what had followed is gone.
@@ -134,7 +144,9 @@ impl History {
         if self.budget > 0 {
             self.forget_future();
             self.snapshots.retain(|snapshot| snapshot.moment.at < self.now.at);
-            self.edits.push(Edit { at: self.now.at, loaded: Arc::new(loaded.clone()), mode });
+            let assets = self.present.of_load(loaded);
+            self.present = assets.clone();
+            self.edits.push(Edit { at: self.now.at, loaded: Arc::new(loaded.clone()), mode, assets });
             self.take_snapshot(game.state(), false);
         }
     }
@@ -179,8 +191,8 @@ impl History {
         }
         if let Some(snapshot) = nearest {
             (self.now, *state) = (snapshot.moment, State::clone(&snapshot.state));
-        } else if let Some(start) =
-            State::start(&self.first, self.outset.clone(), loader, &mut Outbox::default())
+        } else if let Some((first, _)) = &self.first
+            && let Some(start) = State::start(first, self.outset.clone(), loader, &mut Outbox::default())
         {
             (self.now, *state) = (Moment::default(), start);
             self.apply_edits(state, loader);

@@ -1,11 +1,13 @@
 //! Properties of histories, over generated scenes, input and edits.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use super::{HISTORY_BUDGET, History};
+use crate::assets::{Bitmap, Image};
 use crate::engine::{Beat, Change, Game, Loaded, Loader, Outbox, Registry, Reload};
-use crate::math::{Random, Vec2};
-use crate::script::Button;
+use crate::math::{Color, Random, Vec2};
+use crate::scene::Asset;
+use crate::script::{Button, FileKind};
 use crate::source::{Files, MemoryFiles};
 
 const SEEDS: u64 = 12;
@@ -104,9 +106,9 @@ impl Files for Folder {
 }
 
 impl Folder {
-    fn write(&self, path: &str, text: &str) {
+    fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
         let mut files = self.0.lock().unwrap();
-        *files = std::mem::take(&mut *files).with(path, text);
+        *files = std::mem::take(&mut *files).with(path, contents.as_ref());
     }
 }
 
@@ -298,6 +300,52 @@ fn the_oldest_past_goes_when_saves_or_input_alone_would_pass_the_budget() {
     }
 }
 
+/// A picture of 64 KiB, which is another for each number.
+fn picture(number: u8) -> Vec<u8> {
+    Bitmap::from_fn(128, 128, |_, _| Color::rgba(number, 0, 0, 255)).to_png().unwrap()
+}
+
+/// Counts the versions of `a.png` that the game has shown and that are still in memory.
+fn watch_picture(bench: &Bench, shown: &mut Vec<Weak<Image>>) -> usize {
+    if let Some(Asset::Image(image)) = bench.game.state().world.library.get(FileKind::Image, "a.png") {
+        shown.retain(|old| old.as_ptr() != Arc::as_ptr(image));
+        shown.push(Arc::downgrade(image));
+    }
+    shown.iter().filter(|image| image.strong_count() > 0).count()
+}
+
+#[test]
+fn old_versions_of_an_image_count_toward_the_budget_even_in_a_pause_at_the_start() {
+    for ticks in [0, 3] {
+        let (mut bench, mut shown) = (Bench::start("[a]", 2 << 20), Vec::new());
+        for version in 0..40 {
+            bench.folder.write("a.png", picture(version));
+            bench.keep("[a]\nimage = a.png\nscript = circle");
+            (0..ticks).for_each(|_| bench.play(Beat::default()));
+            assert!(watch_picture(&bench, &mut shown) <= 9, "at {version}");
+        }
+        let (first, last) = bench.history.span().into_inner();
+        assert!(last - first >= 4 * ticks, "the last few saves can still be undone");
+        [first, last].into_iter().for_each(|moment| _ = bench.visit(moment));
+    }
+}
+
+#[test]
+fn the_images_of_scenes_that_were_left_count_toward_the_budget() {
+    let room = |next: &str| format!("[door]\non every(2t) = go({next})\n");
+    let (mut bench, mut shown) = (Bench::start(&room("hall.txt"), 4 << 20), Vec::new());
+    bench.folder.write("hall.txt", room("yard.txt"));
+    bench.folder.write("yard.txt", room("gallery.txt"));
+    bench.folder.write("gallery.txt", room("main.txt") + "image = a.png");
+    bench.folder.write("a.png", Bitmap::clear(512, 256).to_png().unwrap());
+    for _ in 0..160 {
+        bench.play(Beat::default());
+        assert!(watch_picture(&bench, &mut shown) <= 5);
+    }
+    assert!(shown.len() > 15, "each visit decodes the picture again");
+    [*bench.history.span().start(), 160].into_iter().for_each(|moment| _ = bench.visit(moment));
+}
+
 /// `cargo test --lib an_hour -- --ignored --nocapture`, alone, since it reads the memory of the whole process.
 #[test]
 #[ignore = "plays an hour of a large scene"]
@@ -335,11 +383,11 @@ fn the_past_is_as_it_was_across_scenes_and_saved_games() {
     };
     each_seed(|dice, scene| {
         let mut bench = Bench::start(&(scene.concat() + &*doors("other.txt")), HISTORY_BUDGET);
-        bench.folder.write("other.txt", &(dice.scene().concat() + &*doors("main.txt")));
+        bench.folder.write("other.txt", dice.scene().concat() + &*doors("main.txt"));
         bench.play_on(dice, 400);
         assert!(bench.seen.iter().any(|state| state.contains("other.txt")));
         // What the files say today has no bearing on what happened.
-        ["main.txt", "other.txt"].iter().for_each(|path| bench.folder.write(path, &dice.scene().concat()));
+        ["main.txt", "other.txt"].iter().for_each(|path| bench.folder.write(path, dice.scene().concat()));
         (0..30).for_each(|_| _ = bench.visit(dice.below(401) as u64));
     });
 }

@@ -10,7 +10,9 @@ pub struct Devices(Option<Gilrs>);
 impl Devices {
     pub fn new() -> Self {
         // Force feedback would keep a thread awake.
-        Self(GilrsBuilder::new().with_force_feedback(false).build().ok())
+        let build = || GilrsBuilder::new().with_force_feedback(false).build().ok();
+        // Where Windows Gaming Input is missing, `gilrs` panics. The game can do without.
+        Self(std::panic::catch_unwind(build).ok().flatten())
     }
 
     pub fn next_report(&mut self) -> Option<(usize, Report)> {

@@ -6,8 +6,9 @@ use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use super::mixer::Mixer;
-use super::voice::RATE;
+use crate::host::common::sound::{Mixer, RATE};
+#[cfg(target_os = "linux")]
+use crate::host::system::{Stream, silently};
 
 /// Best first. Left to itself, the library would end on a device that plays to nowhere. One that
 /// this system does not have fails at once; PipeWire answers as PulseAudio.
@@ -26,8 +27,9 @@ const BACKENDS: [Backend; 9] = [
 /// The default device, playing what a mixer gives until it is dropped.
 pub fn open(mixer: impl Fn() -> Mixer) -> Option<Device<f32>> {
     BACKENDS.into_iter().find_map(|backend| match backend {
+        // It prints dozens of lines about the cards that it does not find.
         #[cfg(target_os = "linux")]
-        Backend::Alsa => quietly(|| start(backend, mixer())),
+        Backend::Alsa => silently(Stream::Error, || start(backend, mixer())),
         _ => start(backend, mixer()),
     })
 }
@@ -43,28 +45,4 @@ fn start(backend: Backend, mut mixer: Mixer) -> Option<Device<f32>> {
         .ok()?;
     device.device_start().ok()?;
     Some(device)
-}
-
-/// Runs `work` with the standard error stream shut off, because ALSA prints dozens of lines about
-/// the cards that it does not find. Our own messages wait on the lock meanwhile, so none is lost.
-#[cfg(target_os = "linux")]
-fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    use std::os::fd::{AsFd, OwnedFd};
-
-    use rustix::stdio::dup2_stderr;
-
-    struct Restore(OwnedFd);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            _ = dup2_stderr(&self.0);
-        }
-    }
-
-    let held = std::io::stderr().lock();
-    let _restore = held.as_fd().try_clone_to_owned().ok().map(Restore).inspect(|_| {
-        if let Ok(nowhere) = std::fs::File::options().write(true).open("/dev/null") {
-            _ = dup2_stderr(nowhere);
-        }
-    });
-    work()
 }

@@ -1,7 +1,8 @@
 //! What is asked of a speaker, and the samples that come of it.
 
-use super::voice::RATE;
 use super::*;
+use crate::assets::Sound;
+use crate::host::common::sound::{RATE, VOICE_LIMIT};
 
 /// A mono WAV of floats.
 fn wav(rate: u32, samples: &[f32]) -> Sound {
@@ -23,8 +24,8 @@ fn ramp(rate: u32) -> Sound {
 
 /// A speaker whose samples come to the test, not to a device.
 fn bench() -> (Speaker, impl FnMut(usize) -> Vec<f32>) {
-    let speaker = Speaker { requests: Arc::default(), notice: None, alive: None };
-    let mut mixer = Mixer::new(speaker.requests.clone());
+    let speaker = Speaker::default();
+    let mut mixer = speaker.mixer();
     let listen = move |count| {
         let mut pairs = vec![[9.0; 2]; count];
         pairs.chunks_mut(441).for_each(|chunk| mixer.mix(chunk));
@@ -86,16 +87,28 @@ fn music_fades_in_across_and_out() {
 }
 
 #[test]
-fn stop_silences_everything_without_a_click_and_music_then_starts_afresh() {
+fn a_pause_silences_everything_without_a_click_and_the_music_then_goes_on() {
     let (mut speaker, mut listen) = bench();
     speaker.music(&ramp(RATE), 1.0, 0.0);
     speaker.play(&steady(0.2), 1.0, 1.0);
     listen(300);
-    speaker.stop();
+    speaker.set_paused(true);
+    speaker.play(&steady(0.7), 1.0, 1.0);
+    expect(&listen(3333), &[(0, 0.5), (120, 0.31), (240, 0.0), (3332, 0.0)]);
+    speaker.set_paused(false);
+    expect(&listen(400), &[(0, 0.0), (120, 0.33), (240, 0.78), (399, 0.939)]);
+}
+
+#[test]
+fn music_that_is_changed_in_a_pause_waits_for_its_end() {
+    let (mut speaker, mut listen) = bench();
+    speaker.music(&steady(0.3), 1.0, 0.0);
+    speaker.set_paused(true);
+    listen(300);
     speaker.music(&ramp(RATE), 1.0, 0.0);
-    expect(&listen(600), &[(0, 0.5), (400, 0.4)]);
-    speaker.stop();
-    expect(&listen(600), &[(120, 0.36), (240, 0.0), (599, 0.0)]);
+    assert_eq!(listen(700), [0.0; 700]);
+    speaker.set_paused(false);
+    expect(&listen(600), &[(500, 0.5)]);
 }
 
 #[test]
@@ -148,7 +161,7 @@ fn with_alsa(test: &str, folder: &std::path::Path, configuration: &str) -> Strin
 fn with_no_device_it_says_so_once_and_nothing_else() {
     if std::env::var_os("PAPERSTAGE_TEST_ALSA").is_some() {
         let (tell, told) = channel();
-        let mut speaker = Speaker::new(move |notice| tell.send(notice.to_owned()).unwrap());
+        let mut speaker = speaker(move |notice| tell.send(notice.to_owned()).unwrap());
         (0..999).for_each(|at| speaker.play(&ramp(RATE), 1.0, 1.0 + f64::from(at) / 99.0));
         told.iter().for_each(|notice| eprintln!("{notice}"));
         return assert_eq!(speaker.requests().effects.len(), VOICE_LIMIT);
@@ -163,7 +176,7 @@ fn the_mix_reaches_a_real_alsa_device() {
     use std::{env, fs, path::Path, time::Duration};
     if let Some(folder) = env::var_os("PAPERSTAGE_TEST_ALSA") {
         let (tell, told) = channel();
-        let mut speaker = Speaker::new(move |notice| tell.send(notice.to_owned()).unwrap());
+        let mut speaker = speaker(move |notice| tell.send(notice.to_owned()).unwrap());
         speaker.music(&steady(0.5), 0.5, 0.0);
         let heard = || fs::metadata(Path::new(&folder).join("out.raw")).is_ok_and(|out| out.len() > 200_000);
         let notice =

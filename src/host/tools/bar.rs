@@ -4,7 +4,7 @@ use super::ink::{ACCENT, Ink, PLAIN, QUIET, SHADE};
 use crate::engine::{Change, TRAIL_LEGEND};
 use crate::host::Mode;
 use crate::host::timeline::Timeline;
-use crate::host::window::TOOL_KEYS;
+use crate::host::window::{TOOL_KEYS, Tool};
 use crate::math::{Color, Rect, Vec2};
 
 const MARGIN: f64 = 8.0;
@@ -37,10 +37,13 @@ impl Bar {
         let mut words = Words { pieces: Vec::new(), at: Vec2::new(margin, strip), margin };
         status(timeline, facts).iter().for_each(|(text, color)| words.add(ink, &[(text, *color)]));
         words.break_line(ink);
-        for (_, _, key, does) in TOOL_KEYS.iter().filter(|tool| !tool.3.is_empty()) {
-            let does = does.replace("MODE", facts.mode.name());
-            let does = if timeline.is_paused() { does.replace("pause", "play") } else { does };
-            words.add(ink, &[(key, PLAIN), (&does, QUIET)]);
+        for key in TOOL_KEYS {
+            let does = match key.tool {
+                Tool::Pause if timeline.is_paused() => "play".to_owned(),
+                Tool::Mode => format!("{}: {}", key.does, facts.mode.name()),
+                _ => key.does.to_owned(),
+            };
+            words.add(ink, &[(key.name, PLAIN), (&does, QUIET)]);
         }
         words.break_line(ink);
         let bar = Self { height: words.at.y + margin / 2.0, track: (margin, width - 2.0 * margin) };

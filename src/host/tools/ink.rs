@@ -11,6 +11,7 @@ pub const SHADE: Color = Color::rgba(24, 22, 30, 215);
 pub const PLAIN: Color = Color::rgba(244, 240, 244, 255);
 pub const QUIET: Color = Color::rgba(176, 168, 182, 255);
 pub const ACCENT: Color = Color::rgba(140, 220, 170, 255);
+pub const ALARM: Color = Color::rgba(255, 107, 107, 255);
 
 /// In pixels of an ordinary screen.
 const TEXT_SIZE: f64 = 13.0;

@@ -3,15 +3,14 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::ink::{ACCENT, Ink, PLAIN, QUIET, SHADE};
+use super::ink::{ACCENT, ALARM, Ink, PLAIN, QUIET, SHADE};
 use crate::host::live::Live;
-use crate::math::{Color, Rect, Vec2};
+use crate::math::{Rect, Vec2};
 
 /// The figures are means over this time, so that they can be read.
 const PERIOD: Duration = Duration::from_millis(500);
 const WIDTH: f64 = 170.0;
 const MARGIN: f64 = 8.0;
-const LATE: Color = Color::rgba(255, 107, 107, 255);
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -70,7 +69,7 @@ impl Meter {
         let [update, collisions, draw] = self.shown.unwrap_or(self.running).means();
         let (frame, ms) = (update + collisions + draw, |time: f64| format!("{time:.2} ms"));
         let rows = [
-            ("frame", ms(frame), if frame * rate > 1e3 { LATE } else { ACCENT }),
+            ("frame", ms(frame), if frame * rate > 1e3 { ALARM } else { ACCENT }),
             ("update", ms(update), PLAIN),
             ("collisions", ms(collisions), PLAIN),
             ("draw", ms(draw), PLAIN),

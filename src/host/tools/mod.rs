@@ -21,7 +21,8 @@ use crate::render::DrawList;
 use crate::script::Button;
 use crate::world::Input;
 use bar::{Bar, Facts};
-use ink::{ACCENT, Ink, Texts};
+pub use ink::{ACCENT, ALARM, PLAIN, QUIET};
+use ink::{Ink, Texts};
 use inspector::Inspector;
 use meter::Meter;
 
@@ -83,14 +84,17 @@ impl Tools {
             Tool::Hitboxes => live.game.iter_mut().for_each(|game| game.toggle_hitboxes()),
             Tool::Restart => return live.restart(listener),
             Tool::Meter => self.meter = self.meter.is_none().then(Meter::new),
-            Tool::Mode => {
-                live.next_mode();
-                self.last_key = Some(Instant::now());
-            }
+            Tool::Mode => live.next_mode(),
             _ => {}
         }
+        // F2 has its result to show, and F1 is where people look for the keys.
+        if matches!(tool, Tool::Mode | Tool::Hitboxes) {
+            self.last_key = Some(Instant::now());
+        }
         let Some((game, timeline)) = live.parts() else { return Continue(()) };
-        let is_shifted = is_down(input, "shift") || was_pressed(input, "shift");
+        // In a slow frame, Shift may have come up again since the key went down.
+        let is_shifted =
+            Button::named("shift").is_some_and(|shift| input.held(shift) || input.released(shift));
         let stride = if is_shifted { game.rate().round() as u64 } else { 1 };
         let (now, was_paused) = (timeline.heading(), timeline.is_paused());
         match tool {

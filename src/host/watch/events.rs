@@ -9,11 +9,16 @@ use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, Recurs
 
 use super::Message;
 use crate::host::Folder;
-use crate::source::{Reads, fold};
+use crate::host::system::disk;
+use crate::source::{Reads, fold_file};
 
 /// One watch covers the whole game on Windows, where a watch further in would stop the folders above it from
 /// being renamed, and on macOS, which allows few. Elsewhere it would take a walk through every folder.
 const ONE_WATCH: bool = cfg!(any(windows, target_os = "macos"));
+
+/// The folder above the game tells when the game's own is replaced. macOS tells that unasked, and there a watch
+/// on the folder above would hear of everything below it, which may be all the user's files.
+const WATCH_ABOVE: bool = !cfg!(target_os = "macos");
 
 /// Only Linux says when a writer closes its file.
 const HEARS_CLOSE: bool = cfg!(target_os = "linux");
@@ -81,9 +86,8 @@ impl Events {
         self.folders = folders.iter().map(|path| key(path)).collect();
         self.open.clear();
         folders.retain(|folder| !ONE_WATCH || *folder == root);
-        // The folder above tells when the root itself is replaced.
-        folders.extend(root.parent());
-        self.watch(folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).collect(), &root);
+        folders.extend(root.parent().filter(|_| WATCH_ABOVE));
+        self.watch(folders.into_iter().filter_map(|folder| disk::real(folder).ok()).collect(), &root);
     }
 
     /// Takes note of an event, and says whether it may be part of a save.
@@ -118,8 +122,8 @@ impl Events {
     /// The root as events name it, even while it is missing.
     fn real_root(&self) -> PathBuf {
         let root = self.folder.root();
-        let by_parent = || Some(root.parent()?.canonicalize().ok()?.join(root.file_name()?));
-        root.canonicalize().ok().or_else(by_parent).unwrap_or_else(|| root.to_owned())
+        let by_parent = || Some(disk::real(root.parent()?).ok()?.join(root.file_name()?));
+        disk::real(root).ok().or_else(by_parent).unwrap_or_else(|| root.to_owned())
     }
 
     fn watch(&mut self, wanted: BTreeSet<PathBuf>, root: &Path) {
@@ -144,5 +148,5 @@ impl Events {
 
 /// A path as authors mean it: a file that was missed may turn up in another letter case.
 fn key(path: &Path) -> String {
-    fold(&path.components().collect::<PathBuf>().to_string_lossy())
+    fold_file(&path.components().collect::<PathBuf>().to_string_lossy())
 }

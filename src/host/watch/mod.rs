@@ -12,6 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Folder;
+use super::system::roomy_thread;
 use crate::source::{Reads, fingerprint};
 use events::Events;
 use survey::Survey;
@@ -67,14 +68,16 @@ impl<L: Load> Watcher<L> {
         let (messages, inbox) = mpsc::channel();
         let (outbox, saves) = mpsc::channel();
         let (sender, name, reads) = (messages.clone(), scene.to_owned(), reads.clone());
-        thread::spawn(move || {
-            // Nobody saves into a packed game.
-            if folder.packed().is_some() {
-                return Ok(());
-            }
+        // Nobody saves into a packed game.
+        let is_wanted = folder.packed().is_none();
+        let watch = move || {
             let events = Events::new(folder.clone(), (detection == Detection::Events).then_some(sender));
             Lookout { inbox, events, survey: Survey::new(folder), scene: name, reads }.run(load, &outbox)
-        });
+        };
+        if is_wanted {
+            // Without the thread the game still plays.
+            let _ = roomy_thread("watch").spawn(watch);
+        }
         Self { scene: scene.to_owned(), messages, saves }
     }
 
@@ -145,7 +148,7 @@ impl Lookout {
     fn is_news(&mut self, reads: &Reads) -> bool {
         let mut others = Reads { files: self.reads.files.clone(), ..Reads::default() };
         reads.files.iter().any(|(path, print)| others.files.remove(path) != Some(*print))
-            || self.survey.differs(&others)
+            || self.survey.part_differs(&others)
     }
 
     /// Loads until the files have kept still throughout a load.

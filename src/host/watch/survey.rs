@@ -27,7 +27,8 @@ struct Seen {
 pub struct Survey {
     folder: Folder,
     seen: BTreeMap<Arc<str>, Seen>,
-    /// Files that are there, and that a load could not use: too large for their kind, perhaps.
+    /// Files that are there, and that a load could not use: too large for their kind, perhaps, or named in
+    /// other letter case on a disk that does not mind.
     unusable: BTreeMap<Arc<str>, Stamp>,
 }
 
@@ -36,10 +37,15 @@ impl Survey {
         Self { folder, seen: BTreeMap::new(), unusable: BTreeMap::new() }
     }
 
-    /// Whether loading again might give other reads.
+    /// Whether loading again might give other reads. What is known of any other file is forgotten.
     pub fn differs(&mut self, reads: &Reads) -> bool {
         self.seen.retain(|path, _| reads.files.contains_key(path));
         self.unusable.retain(|path, _| reads.files.get(path) == Some(&None));
+        self.part_differs(reads)
+    }
+
+    /// The same, for some of the files that are watched.
+    pub fn part_differs(&mut self, reads: &Reads) -> bool {
         let folder = self.folder.clone();
         let mut reader = Reader::new(&folder);
         for listed in reads.folders.keys() {

@@ -114,3 +114,14 @@ fn a_file_that_cannot_be_used_is_not_loaded_over_and_over() {
     fs::write(game.path().join("huge"), "small").unwrap();
     assert!(survey.differs(&reads));
 }
+
+/// On Windows and macOS, a name in the wrong letter case is such a file too.
+#[test]
+fn a_file_that_cannot_be_used_lets_the_watcher_rest() {
+    let game = game(&[("main", "huge")]);
+    fs::File::create(game.path().join("huge")).unwrap().set_len(TEXT_LIMIT as u64 + 1).unwrap();
+    let (tell, loads) = mpsc::channel();
+    let watcher = watch(game.path(), Detection::Polling, move |_| _ = tell.send(()));
+    assert!(watcher.wait(Instant::now() + POLL_EVERY * 8).is_none());
+    assert!(loads.try_iter().count() <= 1);
+}

@@ -6,8 +6,7 @@ use std::rc::Rc;
 
 use minifb::{InputCallback, Key};
 
-use super::system;
-use crate::host::controls::{Controls, Source};
+use crate::host::common::{Controls, Source, key_buttons};
 use crate::script::Button;
 
 /// What the author can ask of a running game.
@@ -24,18 +23,30 @@ pub enum Tool {
     Meter,
 }
 
-/// While the tools are on, a game never sees these keys. Each has its name and what the screen says of it.
-pub const TOOL_KEYS: &[(Key, Tool, &str, &str)] = &[
-    (Key::F6, Tool::Pause, "F6", "pause"),
-    (Key::F7, Tool::Back, "F7", "back"),
-    (Key::F8, Tool::Forward, "F8", "forward"),
-    (Key::F9, Tool::Slow, "F9", "slow"),
-    (Key::F1, Tool::Hitboxes, "F1", "hitboxes"),
-    (Key::F2, Tool::Mode, "F2", "on save: MODE"),
-    (Key::F3, Tool::Meter, "F3", "frame time"),
-    (Key::F5, Tool::Restart, "F5", "restart"),
-    (Key::Escape, Tool::Quit, "Esc", "quit"),
+pub struct ToolKey {
+    key: Key,
+    pub tool: Tool,
+    pub name: &'static str,
+    pub does: &'static str,
+}
+
+/// While the tools are on, a game never sees these keys.
+pub const TOOL_KEYS: &[ToolKey] = &[
+    ToolKey { key: Key::F6, tool: Tool::Pause, name: "F6", does: "pause" },
+    ToolKey { key: Key::F7, tool: Tool::Back, name: "F7", does: "back" },
+    ToolKey { key: Key::F8, tool: Tool::Forward, name: "F8", does: "forward" },
+    ToolKey { key: Key::F9, tool: Tool::Slow, name: "F9", does: "slow" },
+    ToolKey { key: Key::F1, tool: Tool::Hitboxes, name: "F1", does: "hitboxes" },
+    ToolKey { key: Key::F2, tool: Tool::Mode, name: "F2", does: "on save" },
+    ToolKey { key: Key::F3, tool: Tool::Meter, name: "F3", does: "frame time" },
+    ToolKey { key: Key::F5, tool: Tool::Restart, name: "F5", does: "restart" },
+    ToolKey { key: Key::Escape, tool: Tool::Quit, name: "Esc", does: "quit" },
 ];
+
+/// All of them in one line.
+pub fn tool_keys() -> String {
+    TOOL_KEYS.iter().map(|key| format!("{} {}", key.name, key.does)).collect::<Vec<_>>().join(", ")
+}
 
 /// Every key event in order, so that no tap is too short.
 #[derive(Clone, Default)]
@@ -64,20 +75,24 @@ impl Keyboard {
         Box::new(self.strokes.clone())
     }
 
-    /// Passes on the events since the last call.
-    pub fn gather(&mut self, focused: bool, controls: &mut Controls) {
-        if let Some(down) = system::unreported_alt() {
+    /// Passes on the events since the last call, and the state of Alt where that has none.
+    pub fn gather(&mut self, focused: bool, alt: Option<bool>, controls: &mut Controls) {
+        if let Some(down) = alt {
             self.stroke(Key::LeftAlt, down && focused, controls);
         }
         let strokes = self.strokes.clone();
         for (key, down) in strokes.0.borrow_mut().drain(..) {
             self.stroke(key, down, controls);
         }
-        // A key that is let go in another window would stay down for ever.
         if std::mem::replace(&mut self.focused, focused) && !focused {
-            self.down.clear();
-            controls.let_go(|source| matches!(source, Source::Key(_)));
+            self.let_go(controls);
         }
+    }
+
+    /// A key that comes up in another window would otherwise stay down for ever.
+    pub fn let_go(&mut self, controls: &mut Controls) {
+        self.down.clear();
+        controls.let_go(|source| matches!(source, Source::Key(_)));
     }
 
     pub fn take_tool(&mut self) -> Option<Tool> {
@@ -85,7 +100,7 @@ impl Keyboard {
     }
 
     pub fn holds(&self, tool: Tool) -> bool {
-        TOOL_KEYS.iter().any(|(key, own, ..)| *own == tool && self.down.contains(key))
+        TOOL_KEYS.iter().any(|own| own.tool == tool && self.down.contains(&own.key))
     }
 
     fn stroke(&mut self, key: Key, down: bool, controls: &mut Controls) {
@@ -95,30 +110,26 @@ impl Keyboard {
         self.down.retain(|&other| other != key);
         self.down.extend(down.then_some(key));
         // On Windows, `minifb` keeps Alt+F4 from reaching the system.
-        let closes = key == Key::F4 && self.down.contains(&Key::LeftAlt);
-        match TOOL_KEYS.iter().find(|(tool_key, ..)| *tool_key == key && !self.lacks_tools) {
+        let closes = down && key == Key::F4 && self.down.contains(&Key::LeftAlt);
+        match TOOL_KEYS.iter().find(|own| own.key == key && !self.lacks_tools) {
             _ if closes => self.tools.push_back(Tool::Quit),
-            Some(&(_, tool, ..)) => self.tools.extend(down.then_some(tool)),
+            Some(own) => self.tools.extend(down.then_some(own.tool)),
             None => buttons(key).for_each(|button| controls.set(Source::Key(key as u8), button, down)),
         }
     }
 }
 
-/// A key's own button, and the one that it shares with its twin.
 fn buttons(key: Key) -> impl Iterator<Item = Button> {
-    let shared = match key {
-        Key::LeftShift | Key::RightShift => "shift",
-        Key::LeftCtrl | Key::RightCtrl => "ctrl",
+    let spelling = format!("{key:?}");
+    key_buttons(match key {
         Key::LeftAlt | Key::RightAlt => "alt",
         Key::NumPadEnter => "enter",
         Key::NumPadAsterisk => "numpad_times",
         Key::NumPadSlash => "numpad_divide",
         Key::NumPadDot => "numpad_period",
-        _ => "",
-    };
-    // The other keys are called as in `minifb`, apart from case and underscores.
-    let own = Button::named(format!("{key:?}").trim_start_matches("Key"));
-    own.into_iter().chain(Button::named(shared))
+        // The other keys are called as in `minifb`, apart from case and underscores.
+        _ => spelling.trim_start_matches("Key"),
+    })
 }
 
 #[cfg(test)]
@@ -150,9 +161,19 @@ mod tests {
         for down in [true, true, true, false] {
             keyboard.listener().set_key_state(Key::F5, down);
         }
-        keyboard.gather(true, &mut controls);
+        keyboard.gather(true, None, &mut controls);
         assert_eq!([keyboard.take_tool(), keyboard.take_tool()], [Some(Tool::Restart), None]);
         assert_eq!(controls.take(), crate::world::Input::default());
+    }
+
+    #[test]
+    fn alt_and_f4_end_even_a_game_without_tools() {
+        for (alt, wanted) in [(true, Some(Tool::Quit)), (false, None)] {
+            let mut keyboard = Keyboard { lacks_tools: true, ..Keyboard::default() };
+            keyboard.listener().set_key_state(Key::F4, true);
+            keyboard.gather(true, Some(alt), &mut Controls::default());
+            assert_eq!(keyboard.take_tool(), wanted);
+        }
     }
 
     #[test]
@@ -160,7 +181,7 @@ mod tests {
         let (mut keyboard, mut controls) = (Keyboard::default(), Controls::default());
         keyboard.listener().set_key_state(Key::W, true);
         let held = [true, true, false].map(|focused| {
-            keyboard.gather(focused, &mut controls);
+            keyboard.gather(focused, None, &mut controls);
             controls.take().held(Button::named("w").unwrap())
         });
         assert_eq!(held, [true, true, false]);

@@ -5,18 +5,18 @@ mod system;
 
 use std::time::{Duration, Instant};
 
-use minifb::{MouseButton, MouseMode, ScaleMode, UseGPU, WindowOptions};
+use minifb::{MouseButton, MouseMode, UseGPU, WindowOptions};
 
 use super::Failure;
-use super::controls::{Controls, Source};
+use super::common::Controls;
 use super::pads::Pads;
 use crate::math::Vec2;
 use crate::render::Frame;
 use crate::script::Button;
 use crate::world::Input;
 use keys::Keyboard;
-pub use keys::{TOOL_KEYS, Tool};
-use system::{News, System};
+pub use keys::{TOOL_KEYS, Tool, tool_keys};
+use system::{Desktop, News, System};
 
 /// How long events may wait. Where the mouse's buttons can only be sampled, that is done more often while it
 /// is in use, or a tap on a touchpad would fall between two samples.
@@ -64,7 +64,7 @@ pub struct Window {
 
 impl Window {
     pub fn open(title: &str, shape: Shape, has_tools: bool) -> Result<Self, Failure> {
-        let (mut system, mut keyboard, title) = (System::new(), Keyboard::default(), one_line(title));
+        let (mut system, mut keyboard, title) = (System::new()?, Keyboard::default(), one_line(title));
         keyboard.lacks_tools = !has_tools;
         let asked = size_for(shape, &system);
         Ok(Self {
@@ -96,12 +96,12 @@ impl Window {
     /// The frame pixels for each stage pixel that fill the window and keep the aspect; `None` while minimised.
     pub fn scale(&self) -> Option<f64> {
         let (width, height) = self.inner.get_size();
-        (width > 0 && height > 0).then(|| self.fit() * system::PIXELS_PER_UNIT)
+        (width > 0 && height > 0).then(|| self.fit() * self.system.pixels_per_unit())
     }
 
     /// The frame pixels for each pixel of an ordinary screen, for the size of the window's own text.
     pub fn density(&self) -> f64 {
-        self.system.density() * system::PIXELS_PER_UNIT
+        self.system.density() * self.system.pixels_per_unit()
     }
 
     /// Shows a frame, unless the window has it already. Windows repaints from the frame's own memory, so
@@ -149,9 +149,8 @@ impl Window {
 
     /// Reads what `minifb` has just learned. It forgets the wheel with each update.
     fn gather(&mut self) {
-        // On macOS, `minifb` has this the wrong way round.
-        let focused = self.inner.is_active() != cfg!(target_os = "macos");
-        self.keyboard.gather(focused, &mut self.controls);
+        let focused = self.system.has_focus(&mut self.inner);
+        self.keyboard.gather(focused, self.system.unreported_alt(), &mut self.controls);
         while let Some(news) = self.system.next_news() {
             match news {
                 News::Uncovered => self.shown = None,
@@ -169,14 +168,15 @@ impl Window {
             self.controls.point_at(place);
         }
         for (index, (button, name)) in MOUSE_BUTTONS.into_iter().enumerate() {
-            let down = self.inner.get_mouse_down(button);
+            let down = self.system.is_down(&self.inner, button);
             if std::mem::replace(&mut self.sampled[index], down) != down {
                 self.mouse.1 = Instant::now();
                 self.click(name, down, place);
             }
         }
-        if let Some((_, up)) = self.inner.get_scroll_wheel().filter(|&(_, up)| up != 0.0) {
-            let name = if up > 0.0 { "mouse.wheel_up" } else { "mouse.wheel_down" };
+        if let Some((_, turn)) = self.inner.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0) {
+            let is_up = (turn > 0.0) != self.system.wheel_is_reversed();
+            let name = if is_up { "mouse.wheel_up" } else { "mouse.wheel_down" };
             self.click(name, true, place);
             self.click(name, false, place);
         }
@@ -217,7 +217,7 @@ impl Window {
             self.inner = inner;
             self.inner.set_position(left, top);
             self.shown = None;
-            self.controls.let_go(|source| !matches!(source, Source::Pad { .. }));
+            self.keyboard.let_go(&mut self.controls);
         }
     }
 }
@@ -228,24 +228,24 @@ fn create(
     system: &mut System,
     keyboard: &Keyboard,
 ) -> Result<minifb::Window, Failure> {
-    let scale_mode =
-        if system::PIXELS_PER_UNIT == 1.0 { ScaleMode::Center } else { ScaleMode::AspectRatioStretch };
     // Frames come at the window's size, so a GPU would have nothing to do but slow the start.
-    let options =
-        WindowOptions { resize: true, scale_mode, use_gpu: UseGPU::Disabled, ..WindowOptions::default() };
-    let mut window = minifb::Window::new(title, size.0, size.1, options).map_err(|error| {
+    let (scale_mode, use_gpu) = (System::FITTING, UseGPU::Disabled);
+    let options = WindowOptions { resize: true, scale_mode, use_gpu, ..WindowOptions::default() };
+    let open = || {
+        let mut window = minifb::Window::new(title, size.0, size.1, options)?;
+        window.set_target_fps(0);
+        window.set_input_callback(keyboard.listener());
+        // The window exists for others only once the system has answered something.
+        window.update();
+        Ok(window)
+    };
+    system.open(open).map_err(|error| {
         let reason = match error {
             minifb::Error::WindowCreate(reason) => reason,
             other => other.to_string(),
         };
         Failure::new(format!("cannot open a window ({reason})"), "`--headless` plays without one")
-    })?;
-    window.set_target_fps(0);
-    window.set_input_callback(keyboard.listener());
-    // The window exists for others only once the system has answered something.
-    window.update();
-    system.attach(&window);
-    Ok(window)
+    })
 }
 
 /// The size that a game asks for, or less if the screen is smaller.

@@ -5,8 +5,10 @@ mod values;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::context::{Callee, Context, Expected, FRAMES, Reading};
+use super::calls::{Callee, FRAMES};
+use super::context::{Context, Expected};
 use super::hover::{parameter_help, reserved_help};
+use super::reading::Reading;
 use super::scan::{Home, Item, Role, Syntax, is_letter, word_at};
 use super::study::is_stage;
 use super::{Project, Sort};
@@ -15,8 +17,7 @@ use crate::scene::outline::{Group, RESERVED, Reserved};
 use crate::scene::sheets::SHEET_KEYS;
 use crate::script::{Access, Declaration, Flow, Holder, KeyDeclaration, Kind, Spellings};
 use crate::source::Name;
-
-const SCENES: &[&str] = &["txt", "scene", "ini", "toml", "ron"];
+use crate::syntax::SCENE_EXTENSIONS;
 
 /// One word on offer.
 #[derive(Clone, Debug)]
@@ -86,7 +87,7 @@ impl Offers<'_> {
             Expected::Event => {
                 vocabulary.events.iter().for_each(|(_, event)| self.call("events", Sort::Event, event))
             }
-            Expected::Include => self.files(SCENES),
+            Expected::Include => self.files(SCENE_EXTENSIONS),
             Expected::Button => self.buttons(),
             Expected::Value(kind) => {
                 self.parameters(context);

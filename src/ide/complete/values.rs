@@ -1,14 +1,17 @@
 //! Offers what a value of each kind may hold.
 
-use super::{Offers, SCENES};
+use super::Offers;
 use crate::ide::Sort;
-use crate::ide::context::{Callee, Context, Reading};
+use crate::ide::calls::Callee;
+use crate::ide::context::Context;
 use crate::ide::labels::Label;
+use crate::ide::reading::Reading;
 use crate::ide::scan::{Item, in_scripts};
 use crate::ide::signature::Signature;
 use crate::scene::outline::Group;
 use crate::script::{Access, Button, FileKind, Holder, Kind, SPECIALS, Spellings};
 use crate::source::{Name, folder_of};
+use crate::syntax::SCENE_EXTENSIONS;
 
 impl Offers<'_> {
     pub(super) fn values(&mut self, kind: Kind, item: &Item) {
@@ -135,7 +138,7 @@ impl Offers<'_> {
             Label::Slot => self.members(Group::Wear, None),
             Label::Point => self.members(Group::Point, None),
             Label::Map => self.files(&["tmx", "tmj", "map"]),
-            Label::Scene => self.files(SCENES),
+            Label::Scene => self.files(SCENE_EXTENSIONS),
             Label::Arrival => {
                 let there =
                     reading.destination(project, context).and_then(|scene| project.scenes().nth(scene));
@@ -160,7 +163,7 @@ impl Offers<'_> {
     }
 
     pub(super) fn buttons(&mut self) {
-        self.own(Button::all().map(Button::name), Sort::Word, "button");
+        self.own(Button::names(), Sort::Word, "button");
     }
 
     /// The files with these endings, each by the shortest name that finds it.

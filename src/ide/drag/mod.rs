@@ -11,9 +11,9 @@ use super::explain::{file_and_line, origin};
 use super::study::Study;
 use crate::engine::Loader;
 use crate::math::Vec2;
-use crate::scene::outline::{Group, NodeId, Setting};
+use crate::scene::outline::{NodeId, Setting};
 use crate::scene::{Key, Scene};
-use crate::source::{FileId, MemoryFiles, Name, SourceFile, Span, fold};
+use crate::source::{FileId, MemoryFiles, SourceFile, Span, fold};
 use crate::syntax::{Snippet, Written, grammar};
 use crate::world::{NONE, Slot, World};
 
@@ -78,16 +78,13 @@ fn edits(study: &Study, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, S
         .enumerate()
         .filter(|(_, (_, shift))| spelled(*shift) != "0")
     {
-        let is = |setting: &Setting, key: Key| {
-            (setting.group, setting.id) == (Group::Key, Name::exact(key.name()))
-        };
         let Some(setting) =
-            study.settings(node).filter(|setting| is(setting, key) || is(setting, Key::Position)).last()
+            study.settings(node).filter(|setting| setting.is(key) || setting.is(Key::Position)).last()
         else {
             added.push((key, vec![spelled(shift)]));
             continue;
         };
-        let (key, at) = if is(setting, key) { (key, 0) } else { (Key::Position, axis) };
+        let (key, at) = if setting.is(key) { (key, 0) } else { (Key::Position, axis) };
         let parts = parts(&setting.value);
         let (old, span) = parts
             .get(at)

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Mention, Thing};
-use crate::ide::context::{Expected, Reading};
+use crate::ide::context::Expected;
 use crate::ide::labels::Label;
+use crate::ide::reading::Reading;
 use crate::ide::scan::{self, Home, Item, is_letter, word_at};
 use crate::ide::study::Study;
 use crate::ide::{Place, Project};

@@ -11,8 +11,9 @@ pub use mentions::words;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::context::{Expected, Reading};
+use super::context::Expected;
 use super::labels::{Label, clip_name};
+use super::reading::{Reading, touches};
 use super::scan::{self, is_letter, word_at};
 use super::{Place, Project};
 use crate::scene::outline::NodeId;
@@ -128,11 +129,6 @@ impl Symbol {
     }
 }
 
-/// Whether a cursor is in a range or at either end of it.
-pub fn touches(range: &Range<usize>, at: usize) -> bool {
-    range.start <= at && at <= range.end
-}
-
 /// Which mentions can be reached from the first through shared meanings and places.
 fn connected(all: &[Mention], first: usize) -> Vec<bool> {
     let mut by_meaning: BTreeMap<_, Vec<usize>> = BTreeMap::new();
@@ -168,20 +164,7 @@ fn names_at(reading: Reading<'_>, at: usize) -> Vec<Name> {
     names
 }
 
-impl<'a> Reading<'a> {
-    /// The key or section that a place is in.
-    pub fn item(self, at: usize) -> Option<&'a scan::Item> {
-        self.study.item_at(self.file, at).filter(|item| at <= item.range.end)
-    }
-
-    /// What the checker took the text at a place for.
-    pub fn meanings(self, at: usize) -> impl Iterator<Item = (Range<usize>, &'a Meaning)> {
-        let own =
-            self.study.analysis.references.iter().filter(move |reference| reference.span.file == self.file);
-        own.map(|reference| (reference.span.start as usize..reference.span.end as usize, &reference.meaning))
-            .filter(move |(range, _)| touches(range, at))
-    }
-
+impl Reading<'_> {
     /// The name of a file that stands at a place.
     pub fn file_name(self, at: usize) -> Option<Range<usize>> {
         let linked = self.meanings(at).find(|(_, meaning)| matches!(meaning, Meaning::File(_)));

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::ide::context::{Expected, Reading};
+use crate::ide::context::Expected;
+use crate::ide::reading::Reading;
 use crate::ide::scan::{Home, is_letter, word_at};
 use crate::ide::symbols::words;
+use crate::scene::Key;
 use crate::scene::outline::{Group, NodeId, Reserved};
 use crate::script::{Flow, Kind, Meaning, Special};
 use crate::source::{Name, Span, narrow};
@@ -154,9 +156,7 @@ impl Reading<'_> {
             line.take(64).any(|id| study.node(id).word.name == name)
         };
         let is_tagged = |&node: &NodeId| {
-            let tags = study
-                .settings(node)
-                .find(|setting| (setting.group, setting.id) == (Group::Key, Name::exact("tags")));
+            let tags = study.settings(node).find(|setting| setting.is(Key::Tags));
             tags.is_some_and(|tags| {
                 let list = study.analysis.sources.text(tags.value.span());
                 list.split(|sign| !is_letter(sign)).any(|tag| Name::new(tag) == name)

@@ -4,6 +4,8 @@
 //! vector has room for only one.
 
 mod portable;
+#[cfg(all(target_arch = "wasm32", feature = "web"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -106,6 +108,12 @@ pub trait Reals<V>:
     /// Rounds toward zero. A lane beyond the range of `i32` gives any value.
     fn whole(self) -> V;
 
+    /// [`Self::whole`] for lanes within ±2²², which some instruction sets do sooner.
+    #[inline(always)]
+    fn small_whole(self) -> V {
+        self.whole()
+    }
+
     #[inline(always)]
     fn clamp(self, least: f32, most: f32) -> Self {
         self.max(Self::splat(least)).min(Self::splat(most))
@@ -121,7 +129,7 @@ pub trait Kernel {
 /// A set of vector instructions. All give the same pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Vectors {
-    /// Plain arrays, which the compiler turns into NEON, SSE2 or WebAssembly vectors.
+    /// Plain arrays, which the compiler turns into NEON or SSE2 vectors. The web player has its own.
     Portable,
     /// The layout of AVX-512, on any machine.
     #[cfg(test)]
@@ -157,6 +165,9 @@ impl Vectors {
             Self::Avx512 if self.is_present() => x86::run_avx512(kernel),
             #[cfg(test)]
             Self::PortableWide => kernel.run::<Portable<u32, 16>>(),
+            #[cfg(all(target_arch = "wasm32", feature = "web"))]
+            _ => wasm::run(kernel),
+            #[cfg(not(all(target_arch = "wasm32", feature = "web")))]
             _ => kernel.run::<Portable<u32, 8>>(),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::{Lanes, Reals, Row, WIDTH};
 
 /// Blue and red, each with a byte to spare above it.
@@ -37,18 +39,22 @@ operators!(u32: Add add u32::wrapping_add, Sub sub u32::wrapping_sub, Mul mul u3
 operators!(u32: BitAnd bitand u32::bitand, BitOr bitor u32::bitor);
 operators!(f32: Add add f32::add, Sub sub f32::sub, Mul mul f32::mul, Div div f32::div);
 
-/// Divides two 16-bit products by 255, rounding to nearest.
-#[inline(always)]
-fn rounded(products: u32) -> u32 {
-    let products = products + HALVES;
-    (products + (products >> 8 & PAIR)) >> 8 & PAIR
-}
-
-/// Multiplies the 16-bit halves of two words.
-#[inline(always)]
-fn product(pair: u32, factors: u32) -> u32 {
-    let half = |shift: u32| u32::from(((pair >> shift) as u16).wrapping_mul((factors >> shift) as u16));
-    half(0) | half(16) << 16
+impl<const N: usize> Portable<u32, N> {
+    /// Multiplies blue and red by the halves of `low`, and green and alpha by those of `high`.
+    #[inline(always)]
+    fn multiplied(mut self, low: Self, high: Self) -> Self {
+        // This is `pixel::product`, arranged to stay within 16 bits.
+        let product =
+            |channel: u16, amount: u16| (channel * amount + ((channel * (amount / 2)) >> 7) + 128) >> 8;
+        let (low, high): (&[u16], &[u16]) = (cast_slice(&low.0), cast_slice(&high.0));
+        let (halves, mut index): (&mut [u16], _) = (cast_slice_mut(&mut self.0), 0);
+        while index < 2 * N {
+            halves[index] =
+                product(halves[index] & 255, low[index]) | product(halves[index] >> 8, high[index]) << 8;
+            index += 1;
+        }
+        self
+    }
 }
 
 impl<const N: usize> Lanes for Portable<u32, N> {
@@ -131,25 +137,25 @@ impl<const N: usize> Lanes for Portable<u32, N> {
     }
 
     #[inline(always)]
-    fn add_channels(self, other: Self) -> Self {
-        let sum = |first: u32, second: u32| {
-            let sums = (first & PAIR) + (second & PAIR);
-            let carries = sums & !PAIR;
-            (sums | (carries - (carries >> 8))) & PAIR
-        };
-        each(|i| sum(self.0[i], other.0[i]) | sum(self.0[i] >> 8, other.0[i] >> 8) << 8)
+    fn add_channels(mut self, other: Self) -> Self {
+        let (own, other): (&mut [u8], &[u8]) = (cast_slice_mut(&mut self.0), cast_slice(&other.0));
+        let mut index = 0;
+        while index < 4 * N {
+            own[index] = own[index].saturating_add(other[index]);
+            index += 1;
+        }
+        self
     }
 
     #[inline(always)]
     fn times(self, other: Self) -> Self {
-        let pair = |first: u32, second: u32| rounded(product(first & PAIR, second & PAIR));
-        each(|i| pair(self.0[i], other.0[i]) | pair(self.0[i] >> 8, other.0[i] >> 8) << 8)
+        self.multiplied(each(|i| other.0[i] & PAIR), each(|i| other.0[i] >> 8 & PAIR))
     }
 
     #[inline(always)]
     fn scale(self, amount: Self) -> Self {
-        let pair = |pixel: u32, amount: u32| rounded((pixel & PAIR) * (amount & 255));
-        each(|i| pair(self.0[i], amount.0[i]) | pair(self.0[i] >> 8, amount.0[i]) << 8)
+        let amounts = each(|i| (amount.0[i] & 255) * 0x0001_0001);
+        self.multiplied(amounts, amounts)
     }
 
     #[inline(always)]

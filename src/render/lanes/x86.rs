@@ -83,8 +83,9 @@ trait Halves: Lanes {
     /// Moves halves that hold one byte each up by a byte.
     fn to_high_bytes(self) -> Self;
     fn product(self, other: Self) -> Self;
-    /// The upper 16 bits of each product.
-    fn overflow(self, other: Self) -> Self;
+    fn halved(self) -> Self;
+    /// Multiplies by fractions of fifteen bits, and rounds.
+    fn weighted(self, fractions: Self) -> Self;
     /// Rearranges the bytes of every four lanes; a place of 128 gives 0.
     fn shuffle(self, places: Self) -> Self;
 
@@ -93,21 +94,24 @@ trait Halves: Lanes {
         self & Self::splat(0x00ff_00ff)
     }
 
-    /// One byte of each lane, in both of its halves.
+    /// Rearranges each lane: a byte takes the one that its byte of `places` names.
     #[inline(always)]
-    fn spread(self, byte: u32) -> Self {
-        const LANE: u32 = 0x0004_0004;
+    fn bytes(self, places: u32) -> Self {
+        const LANE: u32 = 0x0404_0404;
         let starts = Self::columns(&[0, LANE, 2 * LANE, 3 * LANE, 0, LANE, 2 * LANE, 3 * LANE]);
-        self.shuffle(starts + Self::splat(0x8000_8000 + byte * 0x0001_0001))
+        self.shuffle(starts + Self::splat(places))
     }
 
-    /// Multiplies blue and red by `low`, and green and alpha by `high`.
+    /// Two bytes of each lane as the fractions of [`crate::render::pixel::product`]. A byte twice is 257 times it.
+    #[inline(always)]
+    fn fractions(self, low: u32, high: u32) -> Self {
+        self.bytes(low * 0x0101 + high * 0x0101_0000).halved()
+    }
+
+    /// Multiplies blue and red by the fractions in `low`, and green and alpha by those in `high`.
     #[inline(always)]
     fn multiplied(self, low: Self, high: Self) -> Self {
-        // (x + 128) * 257 / 65536 is x / 255 rounded to nearest.
-        let (half, reciprocal) = (Self::splat(0x0080_0080), Self::splat(0x0101_0101));
-        let low = (self.low_bytes().product(low) + half).overflow(reciprocal);
-        low | (self.high_bytes().product(high) + half).overflow(reciprocal).to_high_bytes()
+        self.low_bytes().weighted(low) | self.high_bytes().weighted(high).to_high_bytes()
     }
 }
 
@@ -133,23 +137,23 @@ macro_rules! shared {
 
         #[inline(always)]
         fn times(self, other: Self) -> Self {
-            self.multiplied(other.low_bytes(), other.high_bytes())
+            self.multiplied(other.fractions(0, 2), other.fractions(1, 3))
         }
 
         #[inline(always)]
         fn scale(self, amount: Self) -> Self {
-            self.multiplied(amount.spread(0), amount.spread(0))
+            self.multiplied(amount.fractions(0, 0), amount.fractions(0, 0))
         }
 
         #[inline(always)]
         fn through(self, front: Self) -> Self {
-            let clearness = Self::splat(u32::MAX).without(front).spread(3);
+            let clearness = Self::splat(u32::MAX).without(front).fractions(3, 3);
             self.multiplied(clearness, clearness)
         }
 
         #[inline(always)]
         fn lerp(self, other: Self, steps: Self) -> Self {
-            let (steps, half) = (steps.spread(0), Self::splat(0x0080_0080));
+            let (steps, half) = (steps.bytes(0x8000_8000), Self::splat(0x0080_0080));
             let rest = Self::splat(0x0100_0100) - steps;
             let low = self.low_bytes().product(rest) + other.low_bytes().product(steps) + half;
             let high = self.high_bytes().product(rest) + other.high_bytes().product(steps) + half;
@@ -170,7 +174,8 @@ impl Halves for Avx2 {
         fn high_bytes(self) -> Self { Self(_mm256_srli_epi16::<8>(self.0)) }
         fn to_high_bytes(self) -> Self { Self(_mm256_bslli_epi128::<1>(self.0)) }
         fn product(self, other: Self) -> Self { Self(_mm256_mullo_epi16(self.0, other.0)) }
-        fn overflow(self, other: Self) -> Self { Self(_mm256_mulhi_epu16(self.0, other.0)) }
+        fn halved(self) -> Self { Self(_mm256_srli_epi16::<1>(self.0)) }
+        fn weighted(self, fractions: Self) -> Self { Self(_mm256_mulhrs_epi16(self.0, fractions.0)) }
         fn shuffle(self, places: Self) -> Self { Self(_mm256_shuffle_epi8(self.0, places.0)) }
     }
 }
@@ -242,7 +247,8 @@ impl Halves for Avx512 {
         fn high_bytes(self) -> Self { Self(_mm512_srli_epi16::<8>(self.0)) }
         fn to_high_bytes(self) -> Self { Self(_mm512_bslli_epi128::<1>(self.0)) }
         fn product(self, other: Self) -> Self { Self(_mm512_mullo_epi16(self.0, other.0)) }
-        fn overflow(self, other: Self) -> Self { Self(_mm512_mulhi_epu16(self.0, other.0)) }
+        fn halved(self) -> Self { Self(_mm512_srli_epi16::<1>(self.0)) }
+        fn weighted(self, fractions: Self) -> Self { Self(_mm512_mulhrs_epi16(self.0, fractions.0)) }
         fn shuffle(self, places: Self) -> Self { Self(_mm512_shuffle_epi8(self.0, places.0)) }
     }
 }

@@ -6,7 +6,10 @@ mod sprites;
 
 use std::sync::Arc;
 
-use super::item::{Bounds, Edge, Item, stir};
+pub use sprites::Stamp;
+
+use super::frame::CACHE_LINE;
+use super::item::{Bounds, Edge, Item, Place, Tag, stir};
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Affine, Color, Rect, Vec2};
 
@@ -19,6 +22,7 @@ pub struct DrawList {
     height: u16,
     pub(super) background: u32,
     pub(super) items: Vec<Item>,
+    /// From back to front.
     pub(super) places: Vec<Place>,
     pub(super) sprites: Vec<Arc<Sprite>>,
     pub(super) edges: Vec<Edge>,
@@ -33,12 +37,8 @@ pub struct DrawList {
 /// The most pixels that the items of one frame may cover together, which takes a few seconds.
 const MOST_WORK: u64 = 4_000_000_000;
 
-/// The part of an item that decides which tiles to draw again.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
-    pub bounds: Bounds,
-    pub print: u64,
-}
+/// What an item costs beside its pixels. It also keeps the number of items below [`Item::LINKS`].
+const ITEM_WORK: u64 = MOST_WORK / Item::LINKS as u64 + 1;
 
 impl DrawList {
     /// Empties the list for a frame of this size, at most 65,535 pixels a side.
@@ -47,8 +47,8 @@ impl DrawList {
         self.background = premultiply(background);
         self.print = stir(u64::from(width) << 32 | u64::from(height), self.background.into());
         self.work = 0;
-        self.items.clear();
-        self.places.clear();
+        reclaim(&mut self.items, |item| item.color = 0);
+        reclaim(&mut self.places, |place| place.tag = Tag::default());
         self.sprites.clear();
         self.edges.clear();
     }
@@ -78,13 +78,33 @@ impl DrawList {
 
     #[inline(always)]
     fn push(&mut self, item: Item, bounds: Bounds, linked: u64) {
-        if !self.affords(u64::from(bounds.right - bounds.left) * u64::from(bounds.bottom - bounds.top)) {
-            return;
+        if let Some(tag) = self.keep(item, linked) {
+            self.place(Place { bounds, tag });
         }
-        let print = item.print(bounds, linked);
-        self.print = stir(self.print, print);
-        self.items.push(item);
-        self.places.push(Place { bounds, print });
+    }
+
+    /// Keeps an item for places to show.
+    #[inline(always)]
+    fn keep(&mut self, item: Item, linked: u64) -> Option<Tag> {
+        self.affords(ITEM_WORK).then(|| {
+            self.items.push(item);
+            item.tag(self.items.len() - 1, linked)
+        })
+    }
+
+    #[inline(always)]
+    fn place(&mut self, place: Place) {
+        let Bounds { left, top, right, bottom } = place.bounds;
+        if self.affords(u64::from(right - left) * u64::from(bottom - top)) {
+            self.print = place.added_to(self.print);
+            self.places.push(place);
+        }
+    }
+
+    /// The item that a place shows.
+    #[inline(always)]
+    pub(super) fn item(&self, place: &Place) -> &Item {
+        &self.items[place.tag.index()]
     }
 
     /// The pixels of the frame that an area touches, if any.
@@ -106,6 +126,13 @@ impl DrawList {
             bottom: bottom as u16,
         })
     }
+}
+
+/// Empties a vector, after a write to each of its cache lines. The workers' cores hold copies of those. Taking
+/// them back one by one, between other work, would take longer than that work.
+fn reclaim<T>(values: &mut Vec<T>, write: impl Fn(&mut T)) {
+    values.iter_mut().step_by(CACHE_LINE / size_of::<T>()).for_each(write);
+    values.clear();
 }
 
 /// Rounds down, to within ±2²⁴; NaN gives the lowest. `f64::floor` is a library call on plain x86-64.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{DrawList, floor, is_upright, map_numbers};
-use crate::assets::{Sprite, premultiply};
+use crate::assets::{Sprite, Trim, premultiply};
 use crate::math::{Affine, Rect, Vec2};
-use crate::render::item::{Item, Kind, smooth_limits};
+use crate::render::item::{Bounds, Item, Kind, Place, Tag, smooth_limits};
 use crate::render::{Filter, Paint};
 
 /// Pixels are sampled a hair off their centres. Edges often fall exactly on a centre, and rounding errors
@@ -18,11 +18,18 @@ const OVERLAP: f64 = 1.0 + 1.0 / (1 << 19) as f64;
 /// The size of [`DrawList::recent`].
 const RECENT: usize = 4096;
 
+/// An unscaled sprite with its paint, ready to be drawn many times. It is good until its list begins again.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stamp {
+    tag: Tag,
+    trim: Trim,
+}
+
 impl DrawList {
     /// Draws a sprite with its top left at the transform's origin, one unit a pixel.
     #[inline(always)]
     pub fn sprite(&mut self, transform: &Affine, sprite: &Arc<Sprite>, tint: Paint, filter: Filter) {
-        if sprite.is_empty() || tint.color.a == 0 || self.sprites.len() == Item::LINKS {
+        if sprite.is_empty() || tint.color.a == 0 {
             return;
         }
         let is_unscaled =
@@ -43,10 +50,34 @@ impl DrawList {
         };
         let top = y + trim.top as i32;
         if let Some(bounds) = self.clipped([left, top, left + trim.width as i32, top + trim.height as i32]) {
-            let item =
-                Item::unscaled(kind, [left, top], premultiply(tint.color), tint.blend, self.link(sprite));
-            self.push(item, bounds, sprite.id());
+            let item = Item::unscaled(kind, sprite, premultiply(tint.color), tint.blend, self.link(sprite));
+            self.push(item.cut(cut_off(bounds, [left, top])), bounds, sprite.id());
         }
+    }
+
+    /// Prepares a sprite for [`Self::press`].
+    pub fn stamp(&mut self, sprite: &Arc<Sprite>, tint: Paint) -> Stamp {
+        let item = Item::unscaled(Kind::Blit, sprite, premultiply(tint.color), tint.blend, self.link(sprite));
+        let tag = self.keep(item, sprite.id()).filter(|_| tint.color.a > 0);
+        tag.map_or_else(Stamp::default, |tag| Stamp { tag, trim: sprite.trim() })
+    }
+
+    /// Draws what [`Self::sprite`] would for a plain move to `origin` and the nearest filter, in far less time.
+    #[inline(always)]
+    pub fn press(&mut self, &Stamp { tag, trim }: &Stamp, origin: Vec2) {
+        let [x, y] = first_pixel(origin);
+        let (left, top) = (x + trim.left as i32, y + trim.top as i32);
+        match self.clipped([left, top, left + trim.width as i32, top + trim.height as i32]) {
+            Some(bounds) if left | top >= 0 => self.place(Place { bounds, tag }),
+            Some(bounds) => self.press_cut(tag, bounds, [left, top]),
+            None => {}
+        }
+    }
+
+    #[inline(never)]
+    fn press_cut(&mut self, tag: Tag, bounds: Bounds, corner: [i32; 2]) {
+        let item = self.items[tag.index()];
+        self.push(item.cut(cut_off(bounds, corner)), bounds, self.sprites[item.link()].id());
     }
 
     #[inline(never)]
@@ -90,6 +121,12 @@ impl DrawList {
         self.sprites.push(Arc::clone(sprite));
         self.sprites.len() - 1
     }
+}
+
+/// How many columns and rows of a sprite with this corner lie before its bounds.
+#[inline(always)]
+fn cut_off(bounds: Bounds, [left, top]: [i32; 2]) -> [i32; 2] {
+    [i32::from(bounds.left) - left, i32::from(bounds.top) - top]
 }
 
 /// The first column and row that are sampled at or after a point.

@@ -22,7 +22,7 @@ pub struct Blit<'a, const MIRRORED: bool> {
 impl<'a, const MIRRORED: bool> Blit<'a, MIRRORED> {
     #[inline(always)]
     pub fn new(subject: Subject<'a>) -> Self {
-        let (sprite, [left, top]) = (subject.sprite(), subject.item.corner());
+        let (sprite, [left, top]) = (subject.sprite(), subject.item.corner(subject.bounds));
         let (width, row) = (sprite.trim().width as usize, subject.top - top);
         let origin = if MIRRORED { left as isize + width as isize - WIDTH as isize } else { -left as isize };
         // A word that does not exist would give only rows outside the bounds, so any will do.

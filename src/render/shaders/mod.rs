@@ -109,5 +109,5 @@ impl<'a> Subject<'a> {
 /// A colour, as far as each pixel is covered.
 #[inline(always)]
 fn covering<V: Lanes>(color: u32, coverage: V::Real) -> V {
-    V::splat(color).scale((coverage * V::Real::splat(255.0) + V::Real::splat(0.5)).whole())
+    V::splat(color).scale((coverage * V::Real::splat(255.0) + V::Real::splat(0.5)).small_whole())
 }

@@ -3,98 +3,116 @@
 //! The other kernels go down one strip at a time, and the processor mispredicts the end of each. This one
 //! goes down several side by side.
 
+use std::ops::Range;
+
 use super::Subject;
-use crate::assets::{Opacity, Sprite};
+use crate::assets::Sprite;
 use crate::render::Blend;
-use crate::render::item::Kind;
 use crate::render::lanes::{Lanes, WIDTH};
 use crate::render::pixel::WHITE;
-use crate::render::strip::{HEIGHT, Strip, columns, windows};
+use crate::render::strip::{HEIGHT, Strip, windows};
 
 /// The most strips that are blended side by side.
 const ABREAST: usize = 5;
 
-/// Whether an item is an unscaled sprite that hides nothing, and that is too full to be worth a survey.
-#[inline(always)]
-pub fn is_veil(subject: Subject) -> bool {
-    subject.item.kind() == Kind::Blit
-        && subject.item.blend() != Blend::Multiply
-        && (!subject.item.hides() || subject.sprite().opacity() == Opacity::None)
-        && subject.sprite().is_dense()
+/// The part of such a sprite that lies in one tile. Working out several before drawing any leaves the
+/// processor little to do after each branch that it mispredicts.
+#[derive(Clone, Copy, Default)]
+pub struct Veil<'a> {
+    pixels: &'a [u32],
+    /// Where its first strip's first row is among the pixels, and how far on each next row is.
+    start: u32,
+    stride: u32,
+    tint: u32,
+    is_added: bool,
+    /// Each is the first and one past the last. Columns count from the first strip.
+    strips: [u8; 2],
+    rows: [u8; 2],
+    columns: [u8; 2],
 }
 
-/// Blends a veil into the strips that it touches, of which the first starts at `x` in the frame.
-#[inline(always)]
-pub fn draw<V: Lanes>(subject: Subject, strips: &mut [Strip], x: i32) {
-    let (tint, blend) = (subject.item.color, subject.item.blend());
-    macro_rules! apart {
-        ($mix:expr) => {
-            V::apart(
-                #[inline(always)]
-                || {
-                    draw_with(
-                        subject,
-                        strips,
-                        x,
-                        #[inline(always)]
-                        $mix,
-                    )
-                },
-            )
-        };
-    }
-    match blend {
-        Blend::Add => apart!(|front: V, back: V| front.times(V::splat(tint)).add_channels(back)),
-        _ if tint == WHITE => apart!(|front: V, back: V| back.under(front)),
-        _ => apart!(|front: V, back: V| back.under(front.times(V::splat(tint)))),
-    }
-}
-
-#[inline(always)]
-fn draw_with<V: Lanes>(subject: Subject, strips: &mut [Strip], mut x: i32, mix: impl Fn(V, V) -> V + Copy) {
-    for strips in strips.chunks_mut(ABREAST) {
-        match strips.len() {
-            1 => abreast::<V, 1>(subject, strips, x, mix),
-            2 => abreast::<V, 2>(subject, strips, x, mix),
-            3 => abreast::<V, 3>(subject, strips, x, mix),
-            4 => abreast::<V, 4>(subject, strips, x, mix),
-            _ => abreast::<V, ABREAST>(subject, strips, x, mix),
+impl<'a> Veil<'a> {
+    /// `strips` are those of the tile that it touches.
+    #[inline(always)]
+    pub fn new(subject: Subject<'a>, strips: Range<usize>) -> Self {
+        let Subject { item, bounds, left, top, .. } = subject;
+        let (sprite, [corner_x, corner_y]) = (subject.sprite(), item.corner(bounds));
+        let (x, stride) = (left + (strips.start * WIDTH) as i32, sprite.trim().width);
+        let rows =
+            [(i32::from(bounds.top) - top).max(0), (i32::from(bounds.bottom) - top).min(HEIGHT as i32)];
+        let columns = [(i32::from(bounds.left) - x).max(0), (i32::from(bounds.right) - x).min(255)];
+        Self {
+            pixels: sprite.padded_pixels(),
+            start: (top + rows[0] - corner_y) as u32 * stride + (x - corner_x + Sprite::SLACK as i32) as u32,
+            stride,
+            tint: item.color,
+            is_added: item.blend() == Blend::Add,
+            strips: [strips.start as u8, strips.end as u8],
+            rows: rows.map(|row| row as u8),
+            columns: columns.map(|column| column as u8),
         }
-        x += (ABREAST * WIDTH) as i32;
     }
-}
 
-#[inline(always)]
-fn abreast<V: Lanes, const N: usize>(
-    subject: Subject,
-    strips: &mut [Strip],
-    x: i32,
-    mix: impl Fn(V, V) -> V,
-) {
-    let Subject { bounds, top, .. } = subject;
-    let (sprite, [corner_x, corner_y]) = (subject.sprite(), subject.item.corner());
-    let (pixels, width) = (sprite.padded_pixels(), sprite.trim().width as usize);
-    let mut row = usize::from(bounds.top).saturating_sub(top as usize);
-    let end = (usize::from(bounds.bottom) - top as usize).min(HEIGHT);
-    let mut start =
-        (top + row as i32 - corner_y) as usize * width + (x - corner_x + Sprite::SLACK as i32) as usize;
-    let (left, right) = (columns::<V>(bounds, x), columns::<V>(bounds, x + ((N - 1) * WIDTH) as i32));
-    let strips = &mut strips[..N];
-    while row < end {
-        let below = usize::from(V::ROWS == 2 && row + 1 < end);
-        let (upper, lower) = (windows::<N>(pixels, start), windows::<N>(pixels, start + below * width));
-        for (index, strip) in strips.iter_mut().enumerate() {
-            let front = V::load([&upper[index], &lower[index]]);
-            let front = if index == 0 {
-                front & left
-            } else if index == N - 1 {
-                front & right
-            } else {
-                front
+    /// Blends it into a tile's strips.
+    #[inline(always)]
+    pub fn draw<V: Lanes>(&self, strips: &mut [Strip]) {
+        macro_rules! draw {
+            ($mix:expr) => {
+                self.draw_with(
+                    strips,
+                    #[inline(always)]
+                    $mix,
+                )
             };
-            let rows = [row, row + below];
-            strip.store(rows, mix(front, strip.load(rows)));
         }
-        (row, start) = (row + V::ROWS, start + V::ROWS * width);
+        if self.tint == WHITE && !self.is_added {
+            return draw!(|front: V, back: V| back.under(front));
+        }
+        V::apart(
+            #[inline(always)]
+            || match V::splat(self.tint) {
+                tint if self.is_added => draw!(|front: V, back: V| front.times(tint).add_channels(back)),
+                tint => draw!(|front: V, back: V| back.under(front.times(tint))),
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn draw_with<V: Lanes>(&self, strips: &mut [Strip], mix: impl Fn(V, V) -> V + Copy) {
+        let [first, end] = self.strips.map(usize::from);
+        let (mut strips, mut x) = (&mut strips[first..end], 0);
+        while strips.len() >= ABREAST {
+            self.abreast::<V, ABREAST>(strips, x, mix);
+            (strips, x) = (&mut strips[ABREAST..], x + ABREAST * WIDTH);
+        }
+        match strips.len() {
+            0 => {}
+            1 => self.abreast::<V, 1>(strips, x, mix),
+            2 => self.abreast::<V, 2>(strips, x, mix),
+            3 => self.abreast::<V, 3>(strips, x, mix),
+            _ => self.abreast::<V, 4>(strips, x, mix),
+        }
+    }
+
+    /// Blends into the first `N` strips, which start so many columns on from the veil's first.
+    #[inline(always)]
+    fn abreast<V: Lanes, const N: usize>(&self, strips: &mut [Strip], x: usize, mix: impl Fn(V, V) -> V) {
+        let (pixels, stride, strips) = (self.pixels, self.stride as usize, &mut strips[..N]);
+        let (mut start, mut row) = (self.start as usize + x, usize::from(self.rows[0]));
+        let end = usize::from(self.rows[1]).min(HEIGHT);
+        let before = V::counting(x as i32).below(V::splat(self.columns[0].into()));
+        let within = V::counting((x + (N - 1) * WIDTH) as i32).below(V::splat(self.columns[1].into()));
+        while row < end {
+            let below = usize::from(V::ROWS == 2 && row + 1 < end);
+            let (upper, lower) = (windows::<N>(pixels, start), windows::<N>(pixels, start + below * stride));
+            for (index, strip) in strips.iter_mut().enumerate() {
+                let front = V::load([&upper[index], &lower[index]]);
+                let front = if index == 0 { front.without(before) } else { front };
+                let front = if index == N - 1 { front & within } else { front };
+                let rows = [row, row + below];
+                strip.store(rows, mix(front, strip.load(rows)));
+            }
+            (row, start) = (row + V::ROWS, start + V::ROWS * stride);
+        }
     }
 }

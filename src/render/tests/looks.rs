@@ -227,12 +227,15 @@ fn a_flattened_stack_equals_its_layers_drawn_in_turn() {
 }
 
 #[test]
-fn an_item_takes_48_bytes_and_no_reference_of_its_own() {
+fn an_item_takes_48_bytes_a_pressed_one_16_and_neither_a_reference() {
     let (mut list, picture) = (DrawList::default(), sprite(1, &[RED]));
     list.begin(8, 8, Color::CLEAR);
     (0..100).for_each(|_| list.sprite(&at(1.0, 1.0), &picture, Paint::default(), Filter::Nearest));
     assert_eq!(size_of_val(&list.items[..]) + size_of_val(&list.places[..]), 4800);
     assert_eq!(Arc::strong_count(&picture), 2);
+    let stamp = list.stamp(&picture, Paint::default());
+    (0..100).for_each(|_| list.press(&stamp, Vec2::ONE));
+    assert_eq!(size_of_val(&list.items[..]) + size_of_val(&list.places[..]), 4800 + 32 + 1600);
 }
 
 #[test]

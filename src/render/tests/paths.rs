@@ -203,9 +203,10 @@ fn specks_and_veils_in_front_match_the_reference() {
         list.begin(150, 45, dice.color());
         (0..5).for_each(|_| dice.item(&mut list, &sprites, false));
         for _ in 0..40 {
-            let (width, height) = (7 + dice.below(60), 7 + dice.below(30));
+            let (width, height) = (7 + dice.below(140), 7 + dice.below(30));
             let pixels = (0..width * height).map(|_| premultiply(dice.color().faded(0.9))).collect();
             let (veil, color) = (Arc::new(Sprite::new(width, height, pixels)), dice.color());
+            let color = dice.one_of(&[color, Color::WHITE]);
             let paint = Paint { color, blend: dice.one_of(&[Blend::Normal, Blend::Normal, Blend::Add]) };
             let place = Affine::translation(dice.transform(size).origin);
             list.sprite(&place, &veil, paint, Filter::Nearest);
@@ -221,6 +222,29 @@ fn specks_and_veils_in_front_match_the_reference() {
             }
         }
         Rivals::new(seed).check(&list, seed);
+    }
+}
+
+#[test]
+fn a_stamp_draws_what_its_sprite_would() {
+    for seed in seeds(12) {
+        let (mut dice, [mut pressed, mut plain]) =
+            (Dice(Random::new(seed)), [(); 2].map(|()| DrawList::default()));
+        [&mut pressed, &mut plain].into_iter().for_each(|list| list.begin(190, 70, Color::BLACK));
+        let looks = [(); 3].map(|()| {
+            let (color, blend) = (dice.color(), dice.one_of(&[Blend::Normal, Blend::Add, Blend::Multiply]));
+            let (sprite, paint) = (dice.sprite(), dice.one_of(&[Paint::default(), Paint { color, blend }]));
+            (pressed.stamp(&sprite, paint), sprite, paint)
+        });
+        for _ in 0..50 {
+            let ((stamp, sprite, paint), mut origin) =
+                (&looks[dice.below(3) as usize], dice.point(-50.0, 200.0));
+            dice.spoil([&mut origin.x]);
+            pressed.press(stamp, origin);
+            plain.sprite(&Affine::translation(origin), sprite, *paint, Filter::Nearest);
+        }
+        assert!(reference::draw(&pressed) == reference::draw(&plain), "seed {seed}");
+        Rivals::new(seed).check(&pressed, seed);
     }
 }
 

@@ -97,7 +97,7 @@ fn is_at_home(guest: &Guest, outline: &Outline, sources: &Sources) -> bool {
 
 fn key_line(outline: &Outline, node: NodeId, key: Key) -> Option<&Setting> {
     let mut lines = outline.nodes[node as usize].settings.iter().map(|&id| &outline.settings[id as usize]);
-    lines.find(|line| (line.group, line.id) == (Group::Key, Name::exact(key.name())))
+    lines.find(|line| line.is(key))
 }
 
 /// Whether an actor, or one above it, has `active = false`.

@@ -112,8 +112,8 @@ impl Builder<'_, '_> {
         bindings.filter(|binding| matches!(binding.target, Target::Key(key) if is_wanted(key))).last()
     }
 
-    fn constant(&self, id: DefId, key: &str) -> Option<&Value> {
-        self.binding(id, |own| own.name() == key)?.expr.as_constant()
+    fn constant(&self, id: DefId, key: Key) -> Option<&Value> {
+        self.binding(id, |own| own == key)?.expr.as_constant()
     }
 
     pub(super) fn traits(&mut self, class: &str, properties: &Properties, plan: &Plan) -> Traits {
@@ -133,8 +133,10 @@ impl Builder<'_, '_> {
                 Item::Copy(..) => {}
                 Item::Solid(blocking) => traits.blocking = Some(blocking),
                 Item::Tile(like) => {
-                    let (definition, tags) = (&self.definitions[like as usize], self.constant(like, "tags"));
-                    traits.blocking = self.constant(like, "solid").and_then(Blocking::of).or(traits.blocking);
+                    let (definition, tags) =
+                        (&self.definitions[like as usize], self.constant(like, Key::Tags));
+                    traits.blocking =
+                        self.constant(like, Key::Solid).and_then(Blocking::of).or(traits.blocking);
                     traits.tags.extend(&definition.kin);
                     traits.tags.extend(
                         tags.iter().flat_map(|tags| tags.items()).filter_map(Value::as_text).map(Name::new),
@@ -228,6 +230,6 @@ impl Builder<'_, '_> {
         let mut line = std::iter::successors(Some(id), |&id| {
             (id != STAGE).then(|| self.definitions[id as usize].parent)
         });
-        line.all(|id| self.constant(id, Key::Active.name()) != Some(&Value::Flag(false)))
+        line.all(|id| self.constant(id, Key::Active) != Some(&Value::Flag(false)))
     }
 }

@@ -6,18 +6,10 @@ use super::traits::value_of;
 use crate::assets::Property;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::scene::{DefId, KEYS, Key, Target};
-use crate::script::{Access, Compiler, Expr, Form, Holder, Kind, Meaning, Value, choose};
+use crate::script::{Access, Compiler, Expr, Form, Holder, Kind, Meaning, Value, without_var};
 use crate::source::{Name, Span};
 use crate::syntax::grammar::Call;
 use crate::syntax::{Quoting, Snippet, Word, Written};
-
-/// `hp` for `var.hp`, and whether it was written that way.
-pub fn without_var(name: &str) -> (&str, bool) {
-    match name.split_once('.') {
-        Some((group, rest)) if choose(&["var 變數 变量"], group).is_some() => (rest, true),
-        _ => (name, false),
-    }
-}
 
 /// The name by which a property reaches the actor made from the object with this `id`.
 pub fn object_name(map: Name, id: u32) -> Name {

@@ -7,7 +7,7 @@ use super::traits::{SOLID, tag_words};
 use crate::assets::{Map, MapObject, Properties};
 use crate::scene::outline::{Group, Outline};
 use crate::scene::{DefId, STAGE};
-use crate::script::{Names, Spellings, Vocabulary};
+use crate::script::{Names, Spellings, Vocabulary, without_var};
 use crate::source::{Name, NameMap};
 use crate::syntax::Word;
 
@@ -124,5 +124,5 @@ fn own_properties<'a>(
     vocabulary: &'a Vocabulary,
 ) -> impl Iterator<Item = &'a str> {
     let is_own = |&(name, is_var): &(&str, bool)| is_var || vocabulary.key(Name::new(name)).is_none();
-    properties.iter().map(|(name, _)| super::gifts::without_var(name)).filter(is_own).map(|(name, _)| name)
+    properties.iter().map(|(name, _)| without_var(name)).filter(is_own).map(|(name, _)| name)
 }

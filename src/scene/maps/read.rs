@@ -10,8 +10,8 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::Vec2;
 use crate::scene::outline::{Group, Node, Outline, Setting};
 use crate::scene::{DefId, Key};
-use crate::script::choose;
-use crate::source::{FileId, Name, Reader, Sources, Span, TEXT_LIMIT};
+use crate::script::{NONE, choose};
+use crate::source::{FileId, Reader, Sources, Span, TEXT_LIMIT};
 use crate::syntax::{Written, grammar};
 
 /// The most actors with a `map` in one scene.
@@ -47,7 +47,7 @@ impl Plans {
         problems: &mut Diagnostics,
     ) -> Self {
         let mut plans = Self::default();
-        if !outline.settings.iter().any(|setting| setting.group == Group::Legend || is_map(setting)) {
+        if !outline.settings.iter().any(|setting| setting.group == Group::Legend || setting.is(Key::Map)) {
             return plans;
         }
         plans.finder = Finder::new(outline);
@@ -129,17 +129,14 @@ pub(super) fn settings_of<'a>(outline: &'a Outline, node: &'a Node) -> impl Iter
     node.settings.iter().map(|&id| &outline.settings[id as usize])
 }
 
-fn is_map(setting: &Setting) -> bool {
-    setting.group == Group::Key && setting.id == Name::exact(Key::Map.name())
-}
-
 /// What an actor's `map` key says, unless that is `none` or no name at all.
 fn file_name(outline: &Outline, node: &Node) -> Option<(String, Span)> {
-    let Written::Text(text, _) = &settings_of(outline, node).find(|setting| is_map(setting))?.value else {
+    let Written::Text(text, _) = &settings_of(outline, node).find(|setting| setting.is(Key::Map))?.value
+    else {
         return None;
     };
     let text = grammar::unquote(text).unwrap_or_else(|| text.trimmed());
-    let is_file = !text.text().is_empty() && choose(&["none 無 无"], text.text()).is_none();
+    let is_file = !text.text().is_empty() && choose(NONE, text.text()).is_none();
     is_file.then(|| (text.text().to_owned(), text.span()))
 }
 

@@ -25,10 +25,10 @@ pub use tree::{Group, Node, NodeId, Outline, Setting};
 const NESTING_LIMIT: usize = 64;
 
 /// The most actors beside the stage.
-pub const ACTOR_LIMIT: usize = 1_000_000;
+pub const ACTOR_LIMIT: usize = crate::math::limit(1_000_000);
 
 /// The most settings of all actors together, with each inherited or overridden one counted for each heir.
-const SETTING_LIMIT: usize = 20_000_000;
+const SETTING_LIMIT: usize = crate::math::limit(20_000_000);
 
 /// What the outline needs to know of the keys, steps and events that are declared elsewhere.
 pub struct Words<'a> {

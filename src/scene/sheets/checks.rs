@@ -18,7 +18,8 @@ const LOOK: [Key; 5] = [Key::Image, Key::Sheet, Key::Frame, Key::Layers, Key::Ga
 const MOST_CHECKED: usize = 20_000;
 
 impl Scene {
-    pub(super) fn line(&self, id: DefId, key: Key) -> Option<&Binding> {
+    /// The line of a section that gives a key.
+    pub(in crate::scene) fn line(&self, id: DefId, key: Key) -> Option<&Binding> {
         self.definition(id).bindings().map(|it| self.binding(it)).find(|it| it.target == Target::Key(key))
     }
 
@@ -198,8 +199,7 @@ fn check_slots(scene: &Scene, uses: &[Use], problems: &mut Diagnostics) {
             }
         }
     }
-    let travels =
-        scene.bindings.iter().any(|it| matches!(it.target, Target::Key(key) if key.name() == "persistent"));
+    let travels = scene.bindings.iter().any(|it| it.target == Target::Key(Key::Persistent));
     for used in uses {
         if let Use::Wear(Some(slot), Item::Nothing) = used
             && !filled.contains_key(&slot.name)

@@ -16,13 +16,14 @@ mod usage;
 
 use crate::script::{EventKind, Meaning, Reference, Vocabulary};
 
-pub use art::Pick;
+pub use art::{Art, Pick};
 pub use checks::check;
 pub use costume::{Costume, Pose, Wardrobe, Worn};
 pub use declared::declare;
 pub use linking::{Series, Shelf};
+pub use loose::guess_frame;
 pub use points::{Rig, Rigs};
-pub use sheet::{Clip, End, Facing, Run, Sheet};
+pub use sheet::{Cell, Clip, End, Facing, Grid, Layout, Run, Sheet};
 #[cfg(feature = "desktop")]
 pub use {clips::declaration as frames_declaration, declared::KEYS as SHEET_KEYS};
 
@@ -35,6 +36,3 @@ pub fn are_heard(references: &[Reference], vocabulary: &Vocabulary) -> bool {
         _ => false,
     })
 }
-pub use art::Art;
-pub use loose::guess_frame;
-pub use sheet::{Cell, Grid, Layout};

@@ -120,8 +120,8 @@ pub fn of_step(scene: &Scene, op: &Op) -> [Vec<Use>; 2] {
             for (place, value) in changes {
                 match &place.form {
                     Form::Key(key) => of_key((*key).into(), value, false, &mut own),
-                    Form::Field(_, field) if let Some(key) = field.key => {
-                        of_key(key.into(), value, false, &mut others)
+                    Form::Field(_, field) => {
+                        field.key.into_iter().for_each(|key| of_key(key.into(), value, false, &mut others))
                     }
                     Form::Worn(wearer, _, slot) => if wearer.is_some() { &mut others } else { &mut own }
                         .push(Use::Wear(Some(Word::new(slot, place.span)), item(value))),

@@ -2,8 +2,8 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
-use crate::script::{Declaration, Expr, Form, Kind, Parameter};
-use crate::source::Span;
+use crate::script::{Button, Declaration, Expr, Form, Kind, Parameter};
+use crate::source::{Name, Span};
 use crate::syntax::grammar::{self, Argument, Call, ExprKind};
 use crate::syntax::{Snippet, Word};
 
@@ -85,7 +85,11 @@ impl Compiler<'_> {
             && declaration.rivals.iter().all(is_given)
         {
             let message = format!("`{}` and `{last}` cannot be given together", most.join("`, `"));
-            self.error(callee.span, message, "leave one out: it follows from the rest");
+            self.error(
+                callee.span,
+                message,
+                if is_test { "leave one out" } else { "leave one out: it follows from the rest" },
+            );
         }
         matched
     }
@@ -101,6 +105,7 @@ impl Compiler<'_> {
             let kind = if parameter.kind == Kind::Any { place_kind } else { parameter.kind };
             let mut values: Vec<Expr> =
                 given.iter().map(|&at| self.value(&call.arguments[at].value, kind)).collect();
+            self.note_key(kind, values.last());
             if let (Kind::Place, Some(place)) = (kind, values.first()) {
                 place_kind = self.kind_of(place);
             }
@@ -129,8 +134,15 @@ impl Compiler<'_> {
                 let stand_in = parameter.required.then_some(Expr { form: Form::Invalid, span });
                 values.extend(self.default(parameter, span).or(stand_in));
             }
+            self.note_key(parameter.kind, values.last());
         }
         values
+    }
+
+    fn note_key(&mut self, kind: Kind, argument: Option<&Expr>) {
+        let name = argument.filter(|_| kind == Kind::Action).and_then(|it| it.as_constant()?.as_text());
+        let key = name.and_then(|name| Button::called(Name::new(name)));
+        self.code.keys.extend(key.filter(|key| !self.code.keys.contains(key)));
     }
 
     fn parsed_argument(&mut self, parsed: &grammar::Expr, kind: Kind) -> Expr {

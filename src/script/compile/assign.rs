@@ -2,8 +2,8 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
-use crate::script::{Access, Declaration, Expr, Form, Gift, KeyId, Kind, Meaning, Op, Spawn};
-use crate::source::{Name, fold};
+use crate::script::{Access, Declaration, Expr, Form, Gift, KeyId, Kind, Meaning, Op, Spawn, words};
+use crate::source::Name;
 use crate::syntax::grammar::{Argument, Call};
 use crate::syntax::{Snippet, Word};
 
@@ -128,8 +128,7 @@ impl Compiler<'_> {
                 declaration.kind
             }
             None => {
-                let keys =
-                    self.vocabulary.keys.iter().flat_map(|key| key.names.all()).map(|name| -> &str { name });
+                let keys = self.vocabulary.key_spellings();
                 let known =
                     self.names.vars.spellings().chain(keys).filter(|known| Name::new(known) != word.name);
                 let problem = Diagnostic::error(
@@ -150,12 +149,7 @@ impl Compiler<'_> {
     }
 }
 
-/// `hp` for `var.hp`, as authors write a var the way they declared it.
 fn without_var(name: &Snippet) -> Snippet {
-    match name.text().split_once('.') {
-        Some((group, _)) if ["var", "變數", "变量"].contains(&fold(group).as_str()) => {
-            name.slice(group.len() + 1..name.text().len())
-        }
-        _ => name.clone(),
-    }
+    let length = name.text().len();
+    name.slice(length - words::without_var(name.text()).0.len()..length)
 }

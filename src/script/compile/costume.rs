@@ -1,8 +1,8 @@
 //! Compiles what sheets and dolls add to the language: frames, worn items, `wear.hat` and `{animation}`.
 
-use super::value::is_word;
 use super::{Compiler, Here};
 use crate::diagnostic::Diagnostic;
+use crate::script::words::is_word;
 use crate::script::{ANIMATION, Declaration, Expr, FileKind, Form, Kind, Meaning, Value};
 use crate::source::{Name, fold};
 use crate::syntax::grammar::{self, ExprKind};

@@ -9,7 +9,8 @@ use crate::script::{Code, Length, MOST_NESTING, NodeId, Op, Reference};
 impl Compiler<'_> {
     /// The scene's scripts, and every name that was met.
     pub fn finish(self) -> (Code, Vec<Reference>) {
-        let Self { mut code, problems, references, .. } = self;
+        let Self { mut code, problems, references, names, .. } = self;
+        code.actions.extend_from_slice(names.actions.words());
         let mut measure =
             Measure { heights: vec![None; code.scripts.len()], calls: Vec::new(), code: &mut code, problems };
         for script in 0..measure.code.scripts.len() {

@@ -6,17 +6,23 @@ mod compare;
 mod costume;
 mod expression;
 mod finish;
+mod hitbox;
+mod literal;
 mod name;
+mod named;
+mod parameters;
 mod rhai;
 mod steps;
+mod thousands;
 mod trigger;
 mod value;
 
 use std::sync::Arc;
 
+pub use literal::list_items;
+
 use super::{
-    Code, Expr, FileKind, Form, Kind, Linker, Meaning, NamedScript, Names, Op, Reference, Unit, UnitId,
-    Value, Vocabulary,
+    Code, Expr, FileKind, Form, Kind, Linker, Meaning, Names, Op, Reference, Unit, UnitId, Value, Vocabulary,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
@@ -27,8 +33,6 @@ use crate::syntax::{Snippet, Word, Written, grammar};
 const MOST_VALUE_BYTES: u32 = 1 << 20;
 /// The most parts in all of a scene's values. Each takes far more memory than its text does.
 const MOST_PARTS: usize = 6_000_000;
-/// The most parameters of a named script.
-const MOST_PARAMETERS: usize = 64;
 
 /// Compiles the settings of one scene.
 pub struct Compiler<'a> {
@@ -44,6 +48,10 @@ pub struct Compiler<'a> {
     here: Here,
     /// How many parts have been compiled, items of constant lists included.
     parts: usize,
+    /// For each named script, how its body uses each parameter.
+    uses: Vec<Vec<parameters::Use>>,
+    /// The same for the script at hand, while that is being found out.
+    tally: Vec<parameters::Use>,
 }
 
 /// What is known about the setting being compiled.
@@ -54,6 +62,8 @@ struct Here {
     needs: Vec<Word>,
     /// Whether bare names may belong to an actor that is only known at run time.
     foreign: bool,
+    /// The last value that might have been meant as a text.
+    unquoted: Option<Span>,
     /// Whether braces were seen.
     live: bool,
     /// The prints of the Rhai functions that it calls.
@@ -81,8 +91,21 @@ impl<'a> Compiler<'a> {
         linker: &'a mut dyn Linker,
         problems: &'a mut Diagnostics,
     ) -> Self {
-        let (references, code, here) = Default::default();
-        Self { vocabulary, names, sources, linker, problems, rate: 60.0, references, code, here, parts: 0 }
+        let (references, code, here, uses, tally) = Default::default();
+        Self {
+            vocabulary,
+            names,
+            sources,
+            linker,
+            problems,
+            rate: 60.0,
+            references,
+            code,
+            here,
+            parts: 0,
+            uses,
+            tally,
+        }
     }
 
     /// Compiles the value of a key or var.
@@ -107,58 +130,6 @@ impl<'a> Compiler<'a> {
     pub fn script(&mut self, written: &Written, place: Name) -> UnitId {
         self.here = Here::default();
         self.unit(written, place, 0)
-    }
-
-    /// Compiles all the named scripts, in the order of [`Names::scripts`]. They come before any other.
-    pub fn named_scripts(&mut self, scripts: &[(Word, &Word, &Written)]) {
-        let heads: Vec<Snippet> = scripts.iter().map(|(_, head, _)| head.snippet(self.sources)).collect();
-        for ((word, ..), head) in scripts.iter().zip(&heads) {
-            let parameters = self.head(head);
-            self.code.scripts.push(NamedScript { word: word.clone(), parameters, unit: 0 });
-        }
-        for (at, ((word, _, body), head)) in scripts.iter().zip(&heads).enumerate() {
-            let parameters = self.code.scripts[at].parameters.iter().map(|(word, _)| word.clone()).collect();
-            self.here = Here { parameters, ..Here::default() };
-            self.code.scripts[at].unit = self.unit(body, word.name, grammar::fingerprint(head));
-        }
-    }
-
-    /// The parameters in `zigzag(w = 40)`.
-    fn head(&mut self, head: &Snippet) -> Vec<(Word, Option<Expr>)> {
-        self.here = Here::default();
-        let mut parameters = Vec::new();
-        for argument in
-            grammar::parse_call(head, self.problems).map(|call| call.arguments).unwrap_or_default()
-        {
-            let name = argument.name.as_ref().unwrap_or(&argument.value);
-            if parameters.len() == MOST_PARAMETERS {
-                self.error(
-                    name.span(),
-                    format!("this is over the limit of {MOST_PARAMETERS} parameters"),
-                    "pass a list",
-                );
-                break;
-            }
-            let word = Word::new(name.text(), name.span());
-            if !value::is_word(name.text()) {
-                self.error(
-                    word.span,
-                    "a parameter must be a plain name",
-                    "write it like `zigzag(width = 40)`",
-                );
-            } else if self.here.parameters.iter().any(|earlier| earlier.name == word.name) {
-                self.error(
-                    word.span,
-                    format!("there are two parameters called `{}`", word.text),
-                    "rename one",
-                );
-            }
-            let default = argument.name.is_some().then(|| self.value(&argument.value, Kind::Any));
-            self.refer(word.span, Meaning::Parameter(word.span));
-            self.here.parameters.push(word.clone());
-            parameters.push((word, default));
-        }
-        parameters
     }
 
     fn unit(&mut self, written: &Written, place: Name, salt: u64) -> UnitId {
@@ -227,15 +198,18 @@ fn print(written: &Written, kind: Kind) -> u64 {
     }
 }
 
+/// Takes every file's name as it comes.
+struct NoFiles;
+
+impl Linker for NoFiles {
+    fn link(&mut self, _: FileKind, written: &str, _: Span, _: &mut Diagnostics) -> Arc<str> {
+        written.into()
+    }
+}
+
 impl Vocabulary {
     /// The value of a default as it is written in a declaration.
     pub fn constant(&self, text: &str, kind: Kind) -> Option<Value> {
-        struct NoFiles;
-        impl Linker for NoFiles {
-            fn link(&mut self, _: FileKind, written: &str, _: Span, _: &mut Diagnostics) -> Arc<str> {
-                written.into()
-            }
-        }
         let (names, sources, mut problems, mut linker) =
             (Names::default(), Sources::default(), Diagnostics::default(), NoFiles);
         let text = Snippet::verbatim(FileId::default(), &text.into(), 0..text.len());

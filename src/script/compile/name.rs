@@ -1,10 +1,8 @@
 //! Works out what a bare name, or one after a dot, stands for.
 
 use super::Compiler;
-use super::value::NONE;
-use crate::diagnostic::Diagnostic;
-use crate::script::kind::{FLAGS, direction_named};
-use crate::script::words::choose;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::script::words::{FLAGS, NONE, choose, direction_named};
 use crate::script::{Expr, Field, Form, Meaning, SPECIALS, Special, Trigger, Value, color_named};
 use crate::source::Name;
 use crate::syntax::{Word, grammar};
@@ -15,6 +13,7 @@ impl Compiler<'_> {
         let span = word.span;
         if let Some(at) = self.here.parameters.iter().position(|own| own.name == word.name) {
             self.refer(span, Meaning::Parameter(self.here.parameters[at].span));
+            self.tally.get_mut(at).into_iter().for_each(|own| own.mentions += 1);
             return Expr { form: Form::Parameter(at), span };
         }
         let shared = self.shared_name(word);
@@ -63,25 +62,30 @@ impl Compiler<'_> {
 
     fn unknown_name(&mut self, word: &Word) -> Expr {
         let (names, text) = (self.names, &word.text);
-        let help = if self.vocabulary.function(word.name).is_some() {
-            format!("`{text}` is a function: write `{text}(…)`")
-        } else if names.tags.has(word.name) {
-            format!("`{text}` is a tag: write `nearest({text})` for an actor that has it")
-        } else {
-            format!(
-                "declare it with `var.{text} = 0` or under `[vars]`, or write \"{text}\" in quotes for a text"
-            )
-        };
         let known = (self.here.parameters.iter().map(|own| &*own.text))
             .chain(names.vars.spellings())
             .chain(names.globals.spellings())
             .chain(names.actors.spellings())
-            .chain(self.vocabulary.keys.iter().flat_map(|key| key.names.all()).map(|name| -> &str { name }))
+            .chain(self.vocabulary.key_spellings())
             .chain(SPECIALS.iter().flat_map(|(_, names, _)| names.all()).map(|name| -> &str { name }))
             .chain(["true", "false", "none", "left", "right", "up", "down"]);
-        let problem = Diagnostic::error(word.span, format!("unknown name `{text}`")).help(help);
-        let problem = problem.suggest(text, known.take(if self.problems.is_full() { 0 } else { usize::MAX }));
-        self.report(problem)
+        let near = did_you_mean(text, known.take(if self.problems.is_full() { 0 } else { usize::MAX }));
+        let whole =
+            self.here.unquoted.filter(|whole| (whole.file, whole.start) == (word.span.file, word.span.start));
+        let declare = format!("declare it with `var.{text} = 0` or under `[vars]`");
+        let help = match (near, whole.map(|whole| self.sources.text(whole))) {
+            _ if self.vocabulary.function(word.name).is_some() => {
+                format!("`{text}` is a function: write `{text}(…)`")
+            }
+            _ if names.tags.has(word.name) => {
+                format!("`{text}` is a tag: write `nearest({text})` for an actor that has it")
+            }
+            (Some(near), Some(whole)) => format!("{near} For a text, write \"{whole}\" in quotes"),
+            (Some(near), None) => near,
+            (None, Some(whole)) => format!("write \"{whole}\" in quotes for a text, or {declare}"),
+            (None, None) => format!("{declare}, or write \"{text}\" in quotes for a text"),
+        };
+        self.error(word.span, format!("unknown name `{text}`"), help)
     }
 
     /// `whole.word`
@@ -124,8 +128,7 @@ impl Compiler<'_> {
             _ if matches!(whole.form, Form::Invalid) => {}
             _ => {
                 let (owner, text) = (self.sources.text(whole.span), &word.text);
-                let keys =
-                    self.vocabulary.keys.iter().flat_map(|key| key.names.all()).map(|name| -> &str { name });
+                let keys = self.vocabulary.key_spellings();
                 let known = names.vars.spellings().chain(keys).filter(|known| Name::new(known) != name);
                 let problem = Diagnostic::error(
                     word.span,

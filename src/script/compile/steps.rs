@@ -4,7 +4,7 @@ use super::Compiler;
 use super::arguments::{Label, label};
 use crate::diagnostic::Diagnostic;
 use crate::script::{
-    Declaration, Expr, Flow, Form, Kind, Length, MOST_NESTING, Meaning, Node, NodeId, Op, StepId,
+    Declaration, Expr, Flow, Form, Kind, Length, MOST_NESTING, Meaning, Node, NodeId, Op, StepId, guesses,
 };
 use crate::source::{Name, Span};
 use crate::syntax::Snippet;
@@ -82,7 +82,8 @@ impl Compiler<'_> {
         let functions = rhai.iter().flat_map(|rhai| &rhai.functions).filter(|function| function.is_step);
         let built_in = functions.map(|function| &*function.word.text).chain(built_in);
         let problem = Diagnostic::error(word.span, format!("unknown step `{}`", word.text)).help(help);
-        self.report(problem.suggest(&word.text, self.names.scripts.spellings().chain(built_in)));
+        let problem = problem.suggest(&word.text, self.names.scripts.spellings().chain(built_in));
+        self.report(problem.guess(&word.text, guesses::STEPS));
     }
 
     fn step(&mut self, call: &Call, step: StepId, declaration: &Declaration) -> NodeId {
@@ -140,53 +141,5 @@ impl Compiler<'_> {
             Flow::Run => Op::Run(body),
             _ => Op::Forever(body),
         }
-    }
-
-    fn named_call(&mut self, call: &Call, script: usize) -> Op {
-        self.here.reaches.push((script, self.here.foreign));
-        let callee = &call.name.text;
-        let parameters: Vec<_> = self.code.scripts[script]
-            .parameters
-            .iter()
-            .map(|(word, default)| (word.clone(), default.is_some()))
-            .collect();
-        let names = || parameters.iter().map(|(word, _)| &*word.text);
-        let usage = format!("write `{callee}({})`", names().collect::<Vec<_>>().join(", "));
-        let mut arguments: Vec<Option<Expr>> = vec![None; parameters.len()];
-        let (named, unnamed): (Vec<_>, Vec<_>) =
-            call.arguments.iter().partition(|argument| argument.name.is_some());
-        for argument in named.into_iter().chain(unnamed) {
-            let (name, span) = label(argument);
-            let is_free = |&at: &usize| {
-                arguments[at].is_none() && name.as_ref().is_none_or(|name| name.name == parameters[at].0.name)
-            };
-            let Some(at) = (0..parameters.len()).find(is_free) else {
-                let problem = match &name {
-                    Some(name) => Diagnostic::error(
-                        name.span,
-                        format!("`{callee}` has no further parameter `{}`", name.text),
-                    )
-                    .help(&usage)
-                    .suggest(&name.text, names().filter(|known| Name::new(known) != name.name)),
-                    None => {
-                        Diagnostic::error(span, format!("too many arguments for `{callee}`")).help(&usage)
-                    }
-                };
-                self.report(problem);
-                return Op::Nothing;
-            };
-            if let Some(name) = name {
-                self.refer(name.span, Meaning::Parameter(parameters[at].0.span));
-            }
-            arguments[at] = Some(self.value(&argument.value, Kind::Any));
-        }
-        let missing = parameters
-            .iter()
-            .zip(&arguments)
-            .find(|((_, has_default), given)| !has_default && given.is_none());
-        if let Some(((word, _), _)) = missing {
-            self.error(call.name.span, format!("`{callee}` needs its `{}`", word.text), usage);
-        }
-        Op::Call(script, arguments.into())
     }
 }

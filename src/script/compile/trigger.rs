@@ -2,7 +2,7 @@
 
 use super::{Compiler, Here};
 use crate::diagnostic::Diagnostic;
-use crate::script::{Declaration, EventKind, Expr, Form, Kind, Meaning, Trigger, Value};
+use crate::script::{Declaration, EventKind, Expr, Form, Kind, Meaning, Trigger, Value, guesses};
 use crate::source::{Name, Span};
 use crate::syntax::{Word, grammar};
 
@@ -15,7 +15,8 @@ impl Compiler<'_> {
         let Some((kind, declaration)) = vocabulary.event(call.name.name) else {
             let known = vocabulary.events.iter().flat_map(|(_, event)| event.names.all());
             let problem = Diagnostic::error(call.name.span, format!("unknown event `{}`", call.name.text));
-            self.report(problem.help("`paperstage help events` lists them").suggest(&call.name.text, known));
+            let problem = problem.help("`paperstage help events` lists them").suggest(&call.name.text, known);
+            self.report(problem.guess(&call.name.text, guesses::EVENTS));
             return None;
         };
         self.refer(call.name.span, Meaning::Event(call.name.name));

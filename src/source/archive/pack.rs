@@ -35,12 +35,17 @@ impl Archive {
         {
             return Err(BadArchive::too_large(name));
         }
-        let failed =
-            |error| BadArchive::new(name, format!("cannot be written: {error}"), "shorten its paths");
-        let bytes = write(&sorted).map_err(failed)?;
+        let bytes = Self::zip(name, &sorted)?;
         // What would be refused on a player's machine is refused here.
         Self::open(name, &bytes[..])?;
         Ok(bytes)
+    }
+
+    /// A plain zip of these files.
+    pub fn zip(name: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>, BadArchive> {
+        write(files).map_err(|error| {
+            BadArchive::new(name, format!("cannot be written: {error}"), "shorten its paths")
+        })
     }
 
     /// An executable that carries `pack`, in place of any that it carried.

@@ -22,6 +22,7 @@ impl World {
     /// The last phase of a tick.
     pub(in crate::world) fn animate(&mut self) {
         self.animation.done = Some(self.tick);
+        self.rest_maps();
         let tick = 1.0 / self.scene.rate;
         for slot in 0..self.actors.playhead.written().len() as Slot {
             if self.actors.playhead.at(slot).clip.is_none() || !self.actors.is(slot, flag::RUNNING) {

@@ -4,9 +4,11 @@ mod clock;
 mod facing;
 mod outfit;
 mod playing;
+mod record;
 
 pub use clock::frame_event;
 pub use playing::Play;
+pub use record::Playing;
 
 use crate::source::Name;
 

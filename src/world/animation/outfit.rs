@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::scene::sheets::Worn;
-use crate::scene::{DefId, STAGE};
+
 use crate::script::{Expr, Failure, Value};
 use crate::source::{Name, Span};
 use crate::world::eval::Scope;
@@ -18,21 +18,6 @@ impl World {
     pub fn outfit(&self, slot: Slot) -> Outfit {
         let worn = self.look(slot).wardrobe.worn.iter();
         worn.map(|worn| (worn.text.to_string(), worn.item.as_deref().map(String::from))).collect()
-    }
-
-    /// Makes an actor wear just this. Images that are not loaded are asked for, as from the actor's section.
-    pub fn dress(&mut self, slot: Slot, outfit: &[(String, Option<String>)]) {
-        let (span, home) = (self.definition(slot).word.span, self.definition(slot).path);
-        self.change_look(slot, span, |look| {
-            let wardrobe = &mut look.wardrobe;
-            wardrobe.home = home;
-            wardrobe.worn.iter_mut().for_each(|worn| worn.item = None);
-            for (name, item) in outfit {
-                if !wardrobe.is_full() {
-                    wardrobe.put(Name::new(name), || name.as_str().into(), item.as_deref().map(Arc::from));
-                }
-            }
-        });
     }
 
     /// The item in one of an actor's slots, as text, or `none`.
@@ -52,7 +37,9 @@ impl World {
         let item = match item {
             Value::None => None,
             Value::Text(item) => Some(item.clone()).filter(|item| !item.is_empty()),
-            Value::Actor(id) => Some(self.section_path(self.actors.definition.get(id.slot)).into()),
+            Value::Actor(id) => {
+                Some(self.scene.names_of(self.actors.definition.get(id.slot)).join(".").into())
+            }
             _ => return Err(Failure::expected("an image or a prototype", item, "write it like `hat.png`")),
         };
         let wardrobe = &self.look(slot).wardrobe;
@@ -98,13 +85,5 @@ impl World {
                 Err(Failure::expected("an actor before `.wear`", &other, "write it like `hero.wear.hat`"))
             }
         }
-    }
-
-    fn section_path(&self, id: DefId) -> String {
-        let above = |&id: &DefId| Some(self.scene.definition(id).parent).filter(|&parent| parent != STAGE);
-        let mut names: Vec<&str> =
-            std::iter::successors(Some(id), above).map(|id| &*self.scene.definition(id).word.text).collect();
-        names.reverse();
-        names.join(".")
     }
 }

@@ -171,7 +171,8 @@ impl Grid {
             let lines =
                 |low: f32, high: f32| (level.line(f64::from(low) - level.cell), level.line(high.into()));
             let ((left, right), (top, bottom)) = (lines(area.left, area.right), lines(area.top, area.bottom));
-            let (columns, rows) = ((right - left + 1) as usize, (bottom - top + 1) as usize);
+            let count = |first: i64, last: i64| usize::try_from(last - first + 1).unwrap_or(usize::MAX);
+            let (columns, rows) = (count(left, right), count(top, bottom));
             let mut scan = |from: usize, to: usize, row: Option<i64>| {
                 let (from, to) = (self.starts[level.first + from], self.starts[level.first + to]);
                 for (cover, number) in &self.filed[from as usize..to as usize] {

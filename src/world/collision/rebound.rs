@@ -8,7 +8,7 @@ use super::piece::{Carrier, Piece};
 use super::tiles::Tile;
 use crate::math::Vec2;
 use crate::source::Name;
-use crate::world::{Slot, World};
+use crate::world::{Slot, World, flag};
 
 /// How often one actor bounces off one tag in a tick.
 const MOST_BOUNCES: usize = 8;
@@ -77,7 +77,21 @@ impl World {
         self.set_stage_velocity(slot, mirrored(self.stage_velocity(slot), normal));
         let heading = self.parent_transform(slot).vector(self.direction(slot));
         self.steer(slot, self.in_parent(slot, mirrored(heading, normal)));
+        self.note_rebound(slot, normal);
         self.pay_for_lift(slot, shift);
+    }
+
+    /// Lets an actor's motions know that it has bounced off a surface which faces this way on the stage.
+    pub fn note_rebound(&mut self, slot: Slot, normal: Vec2) {
+        let Vec2 { x, y } = self.in_parent(slot, normal).unit().unwrap_or_default();
+        let sides = [(flag::MET_LEFT, x), (flag::MET_RIGHT, -x), (flag::MET_ABOVE, y), (flag::MET_BELOW, -y)];
+        for (side, _) in sides.into_iter().filter(|&(_, away)| away > 1e-6) {
+            self.actors.mark(slot, side, true);
+        }
+    }
+
+    pub(in crate::world) fn forget_rebounds(&mut self) {
+        self.actors.flags.written_mut().iter_mut().for_each(|flags| *flags &= !flag::MET);
     }
 
     /// Takes from a body the speed that a bounce's shift is worth, or it would rise higher each time.

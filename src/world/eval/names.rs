@@ -12,7 +12,8 @@ impl World {
         let [left, right] = values;
         let is_same = |right: &Value| match (left, right) {
             (Value::Text(path), Value::Actor(id)) | (Value::Actor(id), Value::Text(path)) => {
-                let mut section = self.actors.definition.get(id.slot);
+                let Some(slot) = self.actors.find(*id) else { return false };
+                let mut section = self.actors.definition.get(slot);
                 path.rsplit('.').all(|part| {
                     let definition = self.scene.definition(section);
                     let is_actor = std::mem::replace(&mut section, definition.parent) != STAGE;
@@ -24,13 +25,9 @@ impl World {
             }
             _ => false,
         };
+        let lists_its_prototype = || matches!(&parts[1].form, Form::List(items) if items.iter().any(|item| self.is_copy_of(left, item)));
         match (operator, right) {
-            (Binary::In, _)
-                if let Form::List(items) = &parts[1].form
-                    && items.iter().any(|item| self.is_copy_of(left, item)) =>
-            {
-                true
-            }
+            (Binary::In, _) if lists_its_prototype() => true,
             (Binary::In, Value::List(items)) => items.iter().any(is_same),
             (Binary::Equal | Binary::NotEqual, _) => {
                 is_same(right) || self.is_copy_of(left, &parts[1]) || self.is_copy_of(right, &parts[0])

@@ -1,16 +1,18 @@
 //! Begins a world with what earlier ones have left. Whatever no longer fits the scene is passed over.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Persistence;
-use super::record::{Luggage, Party, Record, Spawned, Stage, Values};
+use super::record::{Luggage, Party, Record, Spawned, Stage, Values, fingerprint};
 use crate::math::Vec2;
 use crate::scene::{Key, Scene, Target};
 use crate::script::{Access, Holder, Value};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::Word;
-use crate::world::birth::lost_mark;
-use crate::world::runner::Underway;
+use crate::world::animation::Playing;
+use crate::world::life::lost_mark;
+use crate::world::runner::{Errand, Underway};
 use crate::world::{Global, NONE, ROOT, Slot, Steps, World, flag};
 
 /// All that a scene is entered with.
@@ -34,10 +36,13 @@ pub struct Arrival {
 pub struct Settling {
     /// The travellers that a map has a place for.
     spots: Vec<(Slot, Vec2)>,
-    /// The declared actors whose keys and vars were restored, and how many gifts each had before.
-    restored: Vec<(Slot, usize)>,
+    /// The actors whose keys and vars were restored, and the gifts that each is left with.
+    restored: Vec<(Slot, Vec<Target>)>,
     /// The actors whose scripts begin again.
-    resuming: Vec<Slot>,
+    resuming: Vec<(Slot, Option<Errand>)>,
+    clips: Vec<(Slot, Playing)>,
+    /// The actors that are as an earlier world has left them, and not new.
+    known: BTreeSet<Slot>,
 }
 
 /// Actors by their paths.
@@ -74,11 +79,11 @@ impl World {
     }
 
     /// Comes when all actors are there, and before their keys are worked out.
-    pub(in crate::world) fn restore(&mut self, arrival: &Arrival) -> Option<Settling> {
+    pub(in crate::world) fn restore(&mut self, arrival: &Arrival) -> Settling {
         let may_name_actors =
             arrival.luggage.vars.values().any(|value| value.is_object() || value.is_array());
         if arrival.luggage.travellers.is_empty() && arrival.remains.is_empty() && !may_name_actors {
-            return None;
+            return Settling::default();
         }
         let mut directory = Directory::default();
         directory.add(self, ROOT);
@@ -104,23 +109,33 @@ impl World {
         for &(slot, record) in &found {
             let is_placed = self.actors.gifts.at(slot).contains(&Target::Key(Key::Position));
             settling.spots.extend(is_placed.then(|| (slot, self.actors.position.get(slot))));
-            settling.restored.extend(self.is_native(slot).then(|| (slot, self.actors.gifts.at(slot).len())));
+            let spawned = record.copy.iter().flat_map(|copy| &copy.gifts).filter_map(|it| self.target_of(it));
+            let mut gifts: Vec<Target> = self.actors.gifts.at(slot).iter().copied().chain(spawned).collect();
+            gifts.sort_unstable();
+            gifts.dedup();
+            settling.restored.push((slot, gifts));
             self.restore_values(slot, record, &directory);
             self.restore_outfit(slot, record);
             self.restore_progress(slot, record);
+            settling.clips.extend(record.clip.clone().map(|clip| (slot, clip)));
+            settling.known.insert(slot);
         }
         let carried = arrival
             .underway
             .as_ref()
             .map(|scripts| self.set_down_scripts(scripts, &|path| directory.get(path)));
         for (slot, record) in found {
+            let errand =
+                record.script.as_ref().and_then(|given| self.errand_of(given, &|path| directory.get(path)));
             let resumes = match carried.as_ref().and_then(|carried| carried.get(&slot)) {
-                Some(goes_on) => !goes_on && record.stage != Stage::Waiting,
-                None => record.stage == Stage::Started,
+                // A traveller whose script cannot go on takes up the one that this scene gives it.
+                Some(goes_on) => (!goes_on && record.stage != Stage::Waiting)
+                    .then(|| errand.filter(|_| self.definition(slot).script.is_none())),
+                None => (record.stage == Stage::Started || errand.is_some()).then_some(errand),
             };
-            settling.resuming.extend(resumes.then_some(slot));
+            settling.resuming.extend(resumes.map(|errand| (slot, errand)));
         }
-        Some(settling)
+        settling
     }
 
     fn restore_globals(&mut self, vars: &Values, directory: &Directory) {
@@ -133,6 +148,14 @@ impl World {
                 None => self.globals.push(Global { word, value, is_pending: false }),
             }
         }
+    }
+
+    fn target_of(&self, spelling: &str) -> Option<Target> {
+        Some(match spelling.split_once('.') {
+            Some(("var", name)) => Target::Var(Name::new(name)),
+            Some(("wear", name)) => Target::Wear(Name::new(name)),
+            _ => Target::Key(self.scene.vocabulary.key(Name::new(spelling))?.0.into()),
+        })
     }
 
     /// Spawns a copy under its old number. It goes on the stage if its parent is not here.
@@ -151,7 +174,7 @@ impl World {
     /// Takes away an actor that was destroyed on an earlier visit, with no `destroy` event.
     fn remove_again(&mut self, path: &str, lasting: Persistence, directory: &mut Directory) {
         let slot = directory.get(path).filter(|&slot| slot != ROOT);
-        // What a traveller has lost is forgotten when the traveller is.
+
         let Some(top) = slot.filter(|&slot| self.actors.is(slot, flag::ALIVE)) else {
             return self.journey.gone.extend((lasting == Persistence::Scene).then(|| (path.into(), lasting)));
         };
@@ -181,7 +204,9 @@ impl World {
             let is_given = match (target, self.value_of(json, &|path| directory.get(path))) {
                 (_, None) => false,
                 (Target::Key(key), Some(Value::None)) => {
-                    self.unset_key(slot, key);
+                    if key.is_hot() || self.write(slot, target, Value::None, span).is_err() {
+                        self.unset_key(slot, key);
+                    }
                     true
                 }
                 (_, Some(value)) => self.write(slot, target, value, span).is_ok(),
@@ -205,7 +230,7 @@ impl World {
         self.actors.mark(slot, flag::STARTED, record.stage != Stage::Waiting);
         self.actors.draws.set(slot, record.draws.into());
         if !record.holding.is_empty() {
-            let holds = |id: Name| record.holding.contains(&format!("{:016x}", id.0));
+            let holds = |id: Name| record.holding.contains(&fingerprint(id));
             let handlers = self.scene.handlers_of(self.actors.definition.get(slot));
             *self.actors.memory.at_mut(slot) = handlers.map(|handler| f64::from(holds(handler.id))).collect();
         }
@@ -213,9 +238,13 @@ impl World {
 
     /// Puts the travellers in their place, and lets restored actors take up their scripts.
     pub(in crate::world) fn complete_arrival(&mut self, arrival: &Arrival, settling: Settling) {
-        settling.restored.iter().for_each(|&(slot, gifts)| self.actors.gifts.at_mut(slot).truncate(gifts));
+        settling.restored.into_iter().for_each(|(slot, gifts)| *self.actors.gifts.at_mut(slot) = gifts);
         let door = arrival.at.as_ref().and_then(|at| self.place_named(at));
-        for slot in self.lasting(Persistence::Game) {
+        settling.clips.iter().for_each(|(slot, clip)| self.play_on(*slot, clip));
+        // One that this scene declares, and that has not come from another, is put at the door all the same.
+        let has_any = door.is_some() || !settling.known.is_empty();
+        let travellers = if has_any { self.lasting(Persistence::Game) } else { Vec::new() };
+        for slot in travellers.into_iter().filter(|slot| door.is_some() || settling.known.contains(slot)) {
             let is_carried = self.persistence(self.actors.parent.get(slot)) == Some(Persistence::Game);
             self.note_arrival(slot);
             if is_carried || self.key(slot, Key::Fixed).is_true() {
@@ -227,8 +256,10 @@ impl World {
                 self.actors.position.set(slot, place);
             }
         }
-        self.reorder();
-        settling.resuming.into_iter().for_each(|slot| self.start_script(slot));
+        if has_any {
+            self.reorder();
+        }
+        settling.resuming.into_iter().for_each(|(slot, errand)| self.begin_again(slot, errand));
     }
 
     /// The point of the stage that `at` means: an actor by its name, path or tag, or `(x, y)`.

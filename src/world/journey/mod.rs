@@ -86,16 +86,20 @@ impl World {
             (ticks + 1, if is_even { (ticks + 1) as f64 / rate } else { seconds + 1.0 / rate });
     }
 
-    /// Passes a request on. A sound that has been asked for in this tick, or is one too many, is left out.
+    /// Passes a request on. One that has been made in this tick is left out, as is a sound too many.
     pub fn request(&mut self, request: Request, span: Span) -> Result<(), Failure> {
         let is_sound = |request: &Request| matches!(request, Request::Sound { .. });
-        let mut count = 0;
+        let (mut count, mut is_made) = (0, false);
         for effect in &self.effects {
-            match effect {
-                Effect::Request(earlier, _) if *earlier == request => return Ok(()),
-                Effect::Request(earlier, _) => count += usize::from(is_sound(earlier) == is_sound(&request)),
-                _ => {}
-            }
+            let Effect::Request(earlier, _) = effect else { continue };
+            count += usize::from(is_sound(earlier) == is_sound(&request));
+            // After a change of scene, the same `save` keeps something else.
+            let outdates =
+                matches!((earlier, &request), (Request::Go(_) | Request::Load(_), Request::Save(_)));
+            is_made = *earlier == request || is_made && !outdates;
+        }
+        if is_made {
+            return Ok(());
         }
         if count < MOST_REQUESTS {
             self.effects.push(Effect::Request(request, span));

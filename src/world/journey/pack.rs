@@ -1,11 +1,11 @@
 //! Writes down what outlives a scene.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value as Json;
 
 use super::Persistence;
-use super::record::{Luggage, Party, Record, Spawned, Stage, Values};
+use super::record::{Luggage, Party, Record, Spawned, Stage, Values, fingerprint};
 use crate::math::Vec2;
 use crate::scene::{DefId, Guest, KEYS, Key, STAGE, Target};
 use crate::script::{Access, EventKind, Holder, KeyId, Value};
@@ -25,7 +25,7 @@ fn kept_keys() -> impl Iterator<Item = Key> {
 /// An actor that has only its definition's constants.
 struct Declared {
     /// In the order of [`kept_keys`].
-    keys: Vec<Value>,
+    keys: Vec<Option<Value>>,
     outfit: Vec<(String, Option<String>)>,
 }
 
@@ -75,8 +75,15 @@ impl World {
             actors.push(self.record(slot, keys, lasting));
         }
         self.reorder();
-        let gone = self.journey.gone.iter().filter(|(_, own)| *own == lasting);
-        Party { actors, gone: gone.map(|(path, _)| path.to_string()).collect() }
+        // What a traveller has lost is forgotten when the traveller is.
+        let paths: HashSet<&str> = actors.iter().map(|actor| actor.path.as_str()).collect();
+        let is_missed = |path: &str| {
+            lasting == Persistence::Scene
+                || path.match_indices('.').any(|(end, _)| paths.contains(&path[..end]))
+        };
+        let gone = self.journey.gone.iter().filter(|(path, own)| *own == lasting && is_missed(path));
+        let gone = gone.map(|(path, _)| path.to_string()).collect();
+        Party { actors, gone }
     }
 
     fn as_declared(&mut self, id: DefId) -> Declared {
@@ -91,14 +98,16 @@ impl World {
         declared
     }
 
-    /// A key's value, but `none` where that only follows from other keys.
-    fn own_key(&self, slot: Slot, key: Key) -> Value {
+    /// A key's value, unless it has none of its own. `hitbox = none` is not the same as no `hitbox`.
+    fn own_key(&self, slot: Slot, key: Key) -> Option<Value> {
         let size = self.actors.size.get(slot);
         match key {
-            Key::Width if size.x < 0.0 => Value::None,
-            Key::Height if size.y < 0.0 => Value::None,
-            Key::Direction if self.actors.direction.get(slot) == Vec2::ZERO => Value::None,
-            _ => self.key(slot, key),
+            Key::Width if size.x < 0.0 => None,
+            Key::Height if size.y < 0.0 => None,
+            Key::Direction if self.actors.direction.get(slot) == Vec2::ZERO => None,
+            Key::Animation if self.plays_by_itself(slot) => None,
+            _ if !key.is_hot() => self.look(slot).get(key).cloned(),
+            _ => Some(self.key(slot, key)),
         }
     }
 
@@ -116,6 +125,7 @@ impl World {
                 parent: self.address(actors.parent.get(slot)),
                 number: actors.copy.get(slot),
                 index: actors.index.get(slot),
+                gifts: actors.gifts.at(slot).iter().filter_map(|&gift| self.spelling(slot, gift)).collect(),
             }),
             stage: match (actors.is(slot, flag::STARTED), actors.script.get(slot), definition.script) {
                 (false, ..) => Stage::Waiting,
@@ -125,13 +135,15 @@ impl World {
             keys: self.changed_keys(slot, &declared.keys, lasting),
             vars: vars.map(|(word, value)| (word.text.to_string(), self.to_json(value))).collect(),
             outfit: worn.map(|(name, item)| (name, item.into())).collect(),
-            holding: holding.map(|(handler, _)| format!("{:016x}", handler.id.0)).collect(),
+            holding: holding.map(|(handler, _)| fingerprint(handler.id)).collect(),
             draws: actors.draws.get(slot) as u32,
+            script: self.errand(slot, &self.scene).map(|errand| self.to_given(errand)),
+            clip: self.playing(slot),
         }
     }
 
     /// The keys that play has changed, and those that were worked out once and might come out otherwise.
-    fn changed_keys(&self, slot: Slot, declared: &[Value], lasting: Persistence) -> Values {
+    fn changed_keys(&self, slot: Slot, declared: &[Option<Value>], lasting: Persistence) -> Values {
         let computed = self.definition(slot).computed.iter().map(|&id| self.scene.binding(id));
         let is_top = self.own_persistence(slot) == Some(Persistence::Game) && lasting == Persistence::Game;
         let changed = kept_keys().zip(declared).filter_map(|(key, declared)| {
@@ -139,20 +151,33 @@ impl World {
             let value = self.own_key(slot, key);
             let is_kept = match binding {
                 _ if key == Key::Position && (is_top || !self.is_native(slot)) => true,
+                // Giving the frame would start the clip anew, or stop a GIF.
+                _ if key == Key::Frame
+                    && self.clip(slot).is_some()
+                    && self.actors.is(slot, flag::STARTED) =>
+                {
+                    false
+                }
                 Some(binding) => !binding.live || key == Key::Position,
                 None => value != *declared,
             };
-            is_kept.then(|| (key.name().to_owned(), self.to_json(&value)))
+            is_kept.then(|| (key.name().to_owned(), self.to_json(&value.unwrap_or_default())))
         });
         changed.collect()
     }
 
+    /// How an actor's key, var or slot is written in its section.
+    fn spelling(&self, slot: Slot, target: Target) -> Option<String> {
+        let (definition, worn) = (self.definition(slot), &self.look(slot).wardrobe.worn);
+        Some(match target {
+            Target::Key(key) => key.name().to_owned(),
+            Target::Var(name) => format!("var.{}", definition.vars[definition.var(name)?].text),
+            Target::Wear(name) => format!("wear.{}", worn.iter().find(|worn| worn.slot == name)?.text),
+        })
+    }
+
     fn names_of(&self, id: DefId) -> Vec<String> {
-        let up = |&id: &DefId| Some(self.scene.definition(id).parent).filter(|&parent| parent != STAGE);
-        let line = std::iter::successors(Some(id), up);
-        let mut names: Vec<String> = line.map(|id| self.scene.definition(id).word.text.to_string()).collect();
-        names.reverse();
-        names
+        self.scene.names_of(id).into_iter().map(String::from).collect()
     }
 
     /// The travellers' sections, and the prototypes that they wear, hold copies of, or have the names of.
@@ -160,7 +185,7 @@ impl World {
         let scene = &self.scene;
         let mut wanted: BTreeMap<DefId, bool> = BTreeMap::new();
         let slots = self.lasting(Persistence::Game);
-        let party: std::collections::HashSet<Slot> = slots.iter().copied().collect();
+        let party: HashSet<Slot> = slots.iter().copied().collect();
         for &slot in &slots {
             let is_top = !party.contains(&self.actors.parent.get(slot));
             if is_top || !self.is_native(slot) {

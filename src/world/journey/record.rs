@@ -8,7 +8,10 @@ use serde_json::{Map, Value as Json, json};
 use crate::math::Vec2;
 use crate::scene::Guest;
 use crate::script::{Value, color_named};
-use crate::world::{Slot, World};
+use crate::source::Name;
+use crate::world::animation::Playing;
+use crate::world::runner::{Errand, Locals};
+use crate::world::{NONE, Slot, World};
 
 /// Values by the names of their vars or keys.
 pub type Values = Map<String, Json>;
@@ -53,6 +56,27 @@ pub struct Record {
     /// How many random numbers it has drawn.
     #[serde(default)]
     pub draws: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Given>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip: Option<Playing>,
+}
+
+/// An [`Errand`]: the script that `run` has given an actor, and what the names in it stand for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Given {
+    line: String,
+    run: Option<u32>,
+    parameters: Vec<Json>,
+    index: Option<u32>,
+    other: Json,
+    normal: [f64; 2],
+}
+
+/// How a save writes a name whose spelling is not known.
+pub fn fingerprint(name: Name) -> String {
+    format!("{:016x}", name.0)
 }
 
 /// How to make a spawned actor again.
@@ -64,6 +88,9 @@ pub struct Spawned {
     pub parent: String,
     pub number: u32,
     pub index: u32,
+    /// What `spawn` gave it, which edits to the prototype leave alone: `speed`, `var.hp`, `wear.hat`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gifts: Vec<String>,
 }
 
 /// How far an actor has got.
@@ -85,6 +112,31 @@ impl Party {
 }
 
 impl World {
+    pub(super) fn to_given(&self, Errand { line, run, locals }: Errand) -> Given {
+        Given {
+            line: fingerprint(line),
+            run,
+            parameters: locals.parameters.iter().map(|value| self.to_json(value)).collect(),
+            index: Some(locals.index).filter(|&index| index != NONE),
+            other: self.to_json(&locals.other.map_or(Value::None, Value::Actor)),
+            normal: [locals.normal.x, locals.normal.y],
+        }
+    }
+
+    pub(super) fn errand_of(&self, given: &Given, find: &dyn Fn(&str) -> Option<Slot>) -> Option<Errand> {
+        let locals = Locals {
+            parameters: given
+                .parameters
+                .iter()
+                .map(|json| self.value_of(json, find))
+                .collect::<Option<_>>()?,
+            index: given.index.unwrap_or(NONE),
+            other: if let Value::Actor(id) = self.value_of(&given.other, find)? { Some(id) } else { None },
+            normal: Vec2::new(given.normal[0], given.normal[1]),
+        };
+        Some(Errand { line: Name(u64::from_str_radix(&given.line, 16).ok()?), run: given.run, locals })
+    }
+
     pub(super) fn to_json(&self, value: &Value) -> Json {
         match value {
             Value::None => Json::Null,

@@ -53,6 +53,7 @@ impl World {
         {
             self.maps.holders.retain(|&holder| self.actors.find(holder).is_some());
             self.maps.made.retain(|made| self.actors.find(made.holder).is_some());
+            self.maps.rests.retain(|&holder, _| self.actors.find(holder).is_some());
         }
         self.furnish(slot, &mut Earlier::default());
     }

@@ -4,9 +4,11 @@ mod furnish;
 mod gifts;
 mod tiles;
 
+use std::collections::BTreeMap;
+
 pub use tiles::TileBox;
 
-use super::{Slot, World};
+use super::{Slot, World, flag};
 use crate::math::{Affine, Rect, Vec2};
 use crate::scene::Level;
 use crate::script::ActorId;
@@ -22,6 +24,8 @@ pub struct Maps {
     named: NameMap<ActorId>,
     /// How many maps in a chain have each been placed by the one before.
     depth: usize,
+    /// How many ticks each holder has spent not running.
+    rests: BTreeMap<ActorId, u64>,
 }
 
 impl World {
@@ -35,6 +39,21 @@ impl World {
     pub fn levels(&self) -> impl Iterator<Item = (Slot, &Level)> {
         let holders = self.maps.holders.iter().filter_map(|&id| self.actors.find(id));
         holders.filter(|&slot| !self.is_off(slot)).filter_map(|slot| Some((slot, self.level(slot)?)))
+    }
+
+    /// The seconds that a map's animated tiles have played for. They stand still while it is paused.
+    pub fn map_time(&self, slot: Slot) -> f64 {
+        let rest = self.maps.rests.get(&self.actors.id(slot)).copied().unwrap_or(0);
+        self.tick.saturating_sub(rest) as f64 / self.scene.rate
+    }
+
+    /// Counts this tick for the maps that do not run.
+    pub(super) fn rest_maps(&mut self) {
+        let is_resting =
+            |id: &&ActorId| self.actors.find(**id).is_some() && !self.actors.is(id.slot, flag::RUNNING);
+        for &id in self.maps.holders.iter().filter(is_resting) {
+            *self.maps.rests.entry(id).or_default() += u64::from(self.tick > 0);
+        }
     }
 
     /// From a map's pixels to its actor's coordinates.

@@ -1,30 +1,37 @@
 //! Applies to one actor what an edit has changed in its definition.
 
 use super::Merge;
-use crate::scene::{Binding, Definition, Key, Scene, Target};
+use crate::math::Vec2;
+use crate::scene::{Binding, DefId, Definition, Key, Scene, Target};
 use crate::script::Value;
+use crate::world::runner::Errand;
 use crate::world::{NONE, Slot, World, flag};
 
 impl World {
-    /// Gives the actors whose scripts must start again.
-    pub(super) fn merge_actors(&mut self, merge: &Merge) -> Vec<Slot> {
+    /// Gives the actors whose scripts must start again, each with what `run` had given it if that is what changed.
+    pub(super) fn merge_actors(&mut self, merge: &Merge) -> Vec<(Slot, Option<Errand>)> {
         // Every actor's vars must be where its definition says before any expression reads them.
         for (slot, old, was) in &merge.kept {
             self.rearrange(*slot, old, *was);
         }
         let mut restarts = Vec::new();
         for (slot, old, was) in &merge.kept {
-            let was = old.definition(*was);
-            self.merge_keys(*slot, old, was);
-            if !self.merge_scripts(merge, *slot, old, was) {
-                restarts.push(*slot);
+            self.merge_keys(*slot, old, old.definition(*was));
+            self.merge_runs(merge, *slot, old, old.definition(*was));
+            let script = self.actors.script.get(*slot);
+            let is_same = old.script_print(*was) == merge.new.script_print(self.actors.definition.get(*slot));
+            let errand = self.errand(*slot, old).filter(|_| is_same);
+            if !(is_same && self.relink(script, &|node| merge.node(old, node))) {
+                self.scripts.close(script);
+                self.actors.script.set(*slot, NONE);
+                restarts.push((*slot, errand));
             }
         }
         restarts
     }
 
     /// Moves an actor's vars and what its handlers remember to their new places.
-    fn rearrange(&mut self, slot: Slot, old: &Scene, was: u32) {
+    fn rearrange(&mut self, slot: Slot, old: &Scene, was: DefId) {
         let (new, id) = (self.scene.clone(), self.actors.definition.get(slot));
         let (before, now) = (old.definition(was), new.definition(id));
         if !before.vars.iter().map(|var| var.name).eq(now.vars.iter().map(|var| var.name)) {
@@ -33,16 +40,7 @@ impl World {
                 now.vars.iter().map(|var| before.var(var.name).map_or(Value::None, |at| values[at].clone()));
             *self.actors.vars.at_mut(slot) = moved.collect();
         }
-        let memory = self.actors.memory.at(slot);
-        if !memory.is_empty() {
-            let remembered = |id| {
-                old.handlers_of(was)
-                    .position(|handler| handler.id == id)
-                    .and_then(|at| memory.get(at).copied())
-            };
-            *self.actors.memory.at_mut(slot) =
-                new.handlers_of(id).map(|handler| remembered(handler.id).unwrap_or(0.0)).collect();
-        }
+        self.carry_memory(slot, &self.actors.memory.at(slot).clone(), old, was);
     }
 
     /// Constants are applied here. Changed expressions are left pending, to be worked out with those of
@@ -70,6 +68,16 @@ impl World {
         changed
             .retain(|&target| !(self.actors.is(slot, flag::SPAWNED) && target == Target::Key(Key::Active)));
         changed.retain(|&target| !self.actors.gifts.at(slot).iter().any(|gift| gift.overlaps(target)));
+        // A place in braces has moved on since it was first worked out, and the shift starts from where it is now.
+        for live in
+            was.bindings().map(|id| old.binding(id)).filter(|it| it.live && changed.contains(&it.target))
+        {
+            let (home, now) = (self.actors.home.get(slot), self.actors.position.get(slot));
+            let along = |axis: Key, now: f64, home: f64| {
+                if live.target.overlaps(Target::Key(axis)) { now } else { home }
+            };
+            self.actors.home.set(slot, Vec2::new(along(Key::X, now.x, home.x), along(Key::Y, now.y, home.y)));
+        }
         for target in &changed {
             match *target {
                 Target::Key(Key::Position) => {
@@ -103,8 +111,8 @@ impl World {
         }
     }
 
-    /// Whether the actor's script can go on. Handlers that cannot are dropped.
-    fn merge_scripts(&mut self, merge: &Merge, slot: Slot, old: &Scene, was: &Definition) -> bool {
+    /// Lets the handlers under way go on, but for those that have changed.
+    fn merge_runs(&mut self, merge: &Merge, slot: Slot, old: &Scene, was: &Definition) {
         let find = |node| merge.node(old, node);
         if !self.actors.runs.at(slot).is_empty() {
             let mut runs = std::mem::take(self.actors.runs.at_mut(slot));
@@ -122,26 +130,16 @@ impl World {
             });
             *self.actors.runs.at_mut(slot) = runs;
         }
-        let print = |scene: &Scene, definition: &Definition| {
-            definition.script.map(|unit| scene.code.unit(unit).print)
-        };
-        let script = self.actors.script.get(slot);
-        if print(old, was) == print(&merge.new, self.definition(slot)) && self.relink(script, &find) {
-            return true;
-        }
-        self.scripts.close(script);
-        self.actors.script.set(slot, NONE);
-        false
     }
 
     /// Starts a changed script again: from the declared place or, for a spawned copy or a traveller that
     /// has no place in this scene, where it stands.
-    pub(super) fn restart(&mut self, slot: Slot) {
+    pub(super) fn restart(&mut self, slot: Slot, errand: Option<Errand>) {
         if !self.actors.is(slot, flag::SPAWNED) && !self.is_abroad(slot) {
             self.actors.position.set(slot, self.actors.home.get(slot));
         }
-        if self.actors.is(slot, flag::STARTED) {
-            self.start_script(slot);
+        if self.actors.is(slot, flag::STARTED) || errand.is_some() {
+            self.begin_again(slot, errand);
         }
     }
 }

@@ -5,7 +5,7 @@ mod actor;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::birth::lost_mark;
+use super::life::lost_mark;
 use super::{Global, NONE, ROOT, Slot, World, flag};
 use crate::scene::{DefId, STAGE, Scene};
 use crate::script::{ActorId, NodeId, Value};
@@ -101,9 +101,9 @@ impl World {
             self.note_tree_change();
         }
         self.settle_looks();
-        for slot in restarts {
+        for (slot, errand) in restarts {
             if self.actors.is(slot, flag::ALIVE) {
-                self.restart(slot);
+                self.restart(slot, errand);
             }
         }
         self.work_off();
@@ -122,6 +122,7 @@ impl World {
         self.looks = vec![None; new.definitions.len()];
         self.declared = vec![None; new.definitions.len()];
         self.reported.clear();
+        self.tagged.forget_scene();
         self.budget.begin_tick();
         let by_print = new.code.units.iter().map(|unit| (Name(unit.print), unit.nodes.start));
         let by_place =
@@ -206,10 +207,8 @@ impl World {
             |world: &Self, child: Slot| (world.actors.definition.get(child), world.actors.index.get(child));
         let present: HashSet<(DefId, u32)> = declared.iter().map(|&child| place(self, child)).collect();
         let lost: HashSet<Name> = self.actors.lost.at(parent).iter().copied().collect();
-        let taken: HashSet<(DefId, u32)> = spawned
-            .iter()
-            .map(|&child| (self.actors.definition.get(child), self.actors.copy.get(child)))
-            .collect();
+        let numbered = |&child: &Slot| (self.actors.definition.get(child), self.actors.copy.get(child));
+        let mut taken: HashSet<(DefId, u32)> = spawned.iter().chain(&declared).map(numbered).collect();
         let mut counts = HashMap::new();
         for id in
             new.children(self.actors.definition.get(parent)).filter(|id| !family.same_counts.contains(id))
@@ -224,7 +223,10 @@ impl World {
                 }
                 let Some(slot) = self.make_declared(id, parent, index) else { break };
                 if taken.contains(&(id, number)) {
-                    self.actors.copy.set(slot, self.serials[&definition.path]);
+                    let free = self.serials[&definition.path];
+                    self.actors.copy.set(slot, free);
+                    self.note_declared(slot);
+                    taken.insert((id, free));
                 }
             }
         }

@@ -4,26 +4,19 @@ use std::any::TypeId;
 use std::sync::OnceLock;
 
 use ::rhai::packages::{self, Package};
-use ::rhai::{Array, Dynamic, Engine, Map};
+use ::rhai::{Dynamic, Engine, Map};
 
 use super::values::{cost, from_rhai, to_rhai};
-use super::{Actor, Call, lent};
-use crate::diagnostic::did_you_mean;
+use super::{Actor, lent};
 use crate::math::{Color, Vec2};
-use crate::scene::{KEYS, Target};
-use crate::script::{
-    Access, Compiler, Declaration, Expr, Failure, Form, Function, Gift, Kind, Spawn, Value, Vocabulary, rhai,
-};
+use crate::scene::KEYS;
+use crate::script::{Declaration, Function, Value, Vocabulary, rhai};
 use crate::source::Name;
-use crate::world::eval::Scope;
-use crate::world::{Effect, Location, Slot};
 
 /// Operations are paid for so many at a time, a step each.
 const BATCH: u64 = 16;
 /// The most arguments that one of the game's functions is given.
 const MOST_ARGUMENTS: usize = 4;
-/// The most lines that one tick logs.
-const MOST_LINES: usize = 1000;
 
 /// Made when the first function is called.
 pub fn engine() -> &'static Engine {
@@ -179,144 +172,5 @@ fn expression_function(engine: &mut Engine, function: Function, declaration: &De
                 })
             },
         );
-    }
-}
-
-impl Call {
-    fn slot(&self, actor: Actor) -> Result<Slot, Failure> {
-        self.world.actors.find(actor.0).ok_or_else(Failure::absent)
-    }
-
-    /// What a name means to an actor, in the order of a bare name in its own scripts.
-    fn meaning(&self, slot: Slot, text: &str) -> Result<Form, Failure> {
-        let (world, name) = (&self.world, Name::new(text));
-        let (vocabulary, definition) = (&world.scene.vocabulary, world.definition(slot));
-        let is_actor = || world.scene.by_name.contains_key(&name) || world.placed_as(name).is_some();
-        Ok(match (vocabulary.special(name), vocabulary.key(name)) {
-            _ if definition.var(name).is_some() => Form::Var(name, None),
-            _ if world.global_place(name).is_ok() => Form::Global(name),
-            (_, Some((key, _))) if vocabulary.special(name).is_none() => Form::Key(key),
-            _ if is_actor() => Form::Actor(name),
-            (Some(special), _) => Form::Special(special),
-            _ => {
-                let vars = definition.vars.iter().chain(world.globals.iter().map(|global| &global.word));
-                let known =
-                    vars.map(|word| &*word.text).chain(KEYS.iter().map(|key| -> &str { key.names.first() }));
-                let help = format!("declare it with `var.{text} = 0` under `[{}]`", definition.word.text);
-                let message = format!("`{}` has no key or var called `{text}`", world.path(slot));
-                return Err(Failure::new(message, did_you_mean(text, known).unwrap_or(help)));
-            }
-        })
-    }
-
-    fn get(&mut self, actor: Actor, name: &str) -> Result<Value, Failure> {
-        let slot = self.slot(actor)?;
-        let expr = Expr { form: self.meaning(slot, name)?, span: self.span };
-        self.world.eval(&expr, &Scope { owner: slot, me: slot, subject: slot, ..self.scope })
-    }
-
-    fn set(&mut self, actor: Actor, name: &str, value: Value) -> Result<(), Failure> {
-        let (holder, target) = match self.meaning(self.slot(actor)?, name)? {
-            Form::Var(name, _) => (Some(actor.0), Target::Var(name)),
-            Form::Global(name) => (None, Target::Var(name)),
-            Form::Key(key) if KEYS[usize::from(key.0)].access == Access::Free => {
-                (Some(actor.0), Target::Key(key.into()))
-            }
-            // Rhai writes back every link of a chain such as `this.hero.x = 0`.
-            _ if self.get(actor, name)? == value => return Ok(()),
-            _ => {
-                return Err(Failure::new(format!("`{name}` cannot be set"), "only keys and vars can change"));
-            }
-        };
-        self.world.budget.spend(value.weight() / 4)?;
-        self.world.store(Location { actor: holder, target, part: None }, value, self.span)
-    }
-
-    fn all(&mut self, tag: Name) -> Result<Array, Failure> {
-        self.world.with_tagged(tag, |world, slots| {
-            let present = slots.iter().filter(|&&slot| world.is_present(slot));
-            Ok(present.map(|&slot| Dynamic::from(Actor(world.actors.id(slot)))).collect())
-        })
-    }
-
-    fn apply(
-        &mut self,
-        function: Function,
-        declaration: &Declaration,
-        mut values: Vec<Value>,
-    ) -> Result<Value, Failure> {
-        let defaults = declaration
-            .parameters
-            .iter()
-            .skip(values.len())
-            .filter(|parameter| !parameter.default.is_empty());
-        let vocabulary = &self.world.scene.vocabulary;
-        values.extend(defaults.filter_map(|parameter| vocabulary.constant(parameter.default, Kind::Any)));
-        self.world.budget.spend(values.iter().map(Value::weight).sum::<usize>() / 4)?;
-        match function {
-            Function::Pure(pure) => pure(&values),
-            Function::Query(query) => {
-                let arguments: Vec<Expr> =
-                    values.into_iter().map(|value| Expr::constant(value, self.span)).collect();
-                self.world.query(query, &arguments, &self.scope)
-            }
-            Function::If => Ok(Value::None),
-        }
-    }
-
-    /// Gives the copy.
-    fn spawn(&mut self, prototype: &Dynamic, keys: &Map) -> Result<Dynamic, Failure> {
-        let constant = |value: &Dynamic| from_rhai(value).map(|value| Expr::constant(value, self.span));
-        let mut spawn =
-            Spawn { prototype: constant(prototype)?, count: None, parent: None, gifts: Vec::new() };
-        for (name, value) in keys {
-            let slot = Compiler::slot_in(name);
-            let (name, value) = (Name::new(slot.unwrap_or(name)), constant(value)?);
-            let key = self.world.scene.vocabulary.key(name).filter(|(_, key)| key.access == Access::Free);
-            match slot.is_none() && name == Name::exact("parent") {
-                true => spawn.parent = Some(value),
-                false => spawn.gifts.push(Gift {
-                    name,
-                    key: key.map(|(key, _)| key),
-                    slot: slot.map(Into::into),
-                    value,
-                }),
-            }
-        }
-        let copy = self.world.spawn(&spawn, &self.scope)?;
-        Ok(to_rhai(&self.world.actor_value(copy), &self.world))
-    }
-
-    fn send(&mut self, message: Name, to: &Value) -> Result<(), Failure> {
-        let from = self.scope.subject;
-        self.world.subjects(from, to)?.into_iter().try_for_each(|id| self.world.send(from, message, Some(id)))
-    }
-
-    fn run(&mut self, actor: Actor, name: &str) -> Result<(), Failure> {
-        let code = &self.world.scene.code;
-        let script = code
-            .scripts
-            .iter()
-            .find(|script| script.word.name == Name::new(name) && script.parameters.is_empty());
-        let Some(script) = script else {
-            let help = did_you_mean(
-                name,
-                code.scripts.iter().map(|script| &*script.word.text).filter(|known| *known != name),
-            );
-            let message = format!("no script without parameters is called `{name}`");
-            return Err(Failure::new(
-                message,
-                help.unwrap_or_else(|| "name one under `[scripts]`".to_owned()),
-            ));
-        };
-        self.asked.runs.push((self.slot(actor)?, code.unit(script.unit).root()));
-        Ok(())
-    }
-
-    fn log(&mut self, line: String) -> Result<(), Failure> {
-        if self.world.effects.len() < MOST_LINES {
-            self.world.effects.push(Effect::Log(line));
-        }
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! What Rhai calls can borrow nothing, so for the length of a call the world is moved to where they reach it.
 
+mod call;
 mod library;
 mod values;
 

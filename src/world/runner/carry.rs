@@ -9,6 +9,9 @@ use crate::scene::{DefId, Scene};
 use crate::script::{ActorId, NodeId, Value};
 use crate::world::{ROOT, Slot, World, flag};
 
+/// The most ids of travellers that are remembered from worlds before the last.
+const MOST_RENAMED: usize = 4096;
+
 /// The scripts of some actors, out of their world.
 #[derive(Clone)]
 pub struct Underway {
@@ -43,6 +46,12 @@ impl Underway {
 }
 
 impl World {
+    /// The actor behind an id that a step holds, which may have begun in an earlier world.
+    #[inline]
+    pub(in crate::world) fn remembered(&self, id: ActorId) -> Option<Slot> {
+        self.actors.find(id).or_else(|| self.actors.find(*self.scripts.renamed.get(&id)?))
+    }
+
     pub(in crate::world) fn lift_scripts(&self, slots: &[Slot]) -> Underway {
         let (actors, mut scripts) = (&self.actors, self.scripts.clone());
         let lifted: std::collections::HashSet<Slot> = slots.iter().copied().collect();
@@ -94,6 +103,9 @@ impl World {
             pool.reassign(&|slot| slots.get(&slot).copied().unwrap_or(ROOT));
             pool.rescale(self.scene.rate / underway.scene.rate);
         }
+        let earlier = std::mem::replace(&mut self.scripts.renamed, ids.clone());
+        let earlier = earlier.into_iter().filter_map(|(first, last)| Some((first, *ids.get(&last)?)));
+        self.scripts.renamed.extend(earlier.take(MOST_RENAMED));
         let renew = |id: &mut ActorId| *id = ids.get(id).copied().unwrap_or(*id);
         for locals in &mut self.scripts.locals {
             locals.other.iter_mut().for_each(renew);
@@ -121,15 +133,9 @@ impl World {
                 false => self.scripts.close(run.frame),
             }
         }
-        let remembered = |name| {
-            let mut known = old.handlers_of(lifted.definition).zip(&lifted.memory);
-            known.find(|(handler, _)| handler.id == name).map_or(0.0, |(_, memory)| *memory)
-        };
-        *self.actors.memory.at_mut(slot) =
-            new.handlers_of(id).map(|handler| remembered(handler.id)).collect();
-        let print = |scene: &Scene, id| scene.definition(id).script.map(|unit| scene.code.unit(unit).print);
-        let goes_on =
-            print(old, lifted.definition) == print(&new, id) && self.adopt(lifted.script, underway, ids);
+        self.carry_memory(slot, &lifted.memory, old, lifted.definition);
+        let goes_on = old.script_print(lifted.definition) == new.script_print(id)
+            && self.adopt(lifted.script, underway, ids);
         match goes_on {
             true => self.actors.script.set(slot, lifted.script),
             false => self.scripts.close(lifted.script),
@@ -146,6 +152,10 @@ impl World {
             State::With(id) => ids.get(id).map(|new| *id = *new).is_some(),
             State::Until { since } => {
                 *since = 0;
+                true
+            }
+            State::Rhai { last, .. } => {
+                *last = 0;
                 true
             }
             _ => true,

@@ -48,7 +48,7 @@ pub enum State {
     Group,
     /// The steps of `with` on one actor.
     With(ActorId),
-    /// A named script, a handler or what `run` started, with its [`Locals`].
+    /// A named script, a handler or what `run` started, with its [`Locals`]. With no child, it has yet to begin.
     Scope(u32),
 }
 
@@ -81,14 +81,27 @@ pub struct Scripts {
     pub handovers: std::collections::VecDeque<Handover>,
     /// What steps hold beside their state, by frame.
     pub kept: Column<Value>,
+    /// For each id that a traveller had in an earlier world, the one that it has now.
+    pub(super) renamed: std::collections::BTreeMap<ActorId, ActorId>,
     /// Failures in the sweep, which wait for the runner.
     failures: std::collections::BTreeMap<FrameId, Failure>,
 }
 
 impl Scripts {
     pub fn new(steps: &Steps) -> Self {
-        let (frames, free_frames, locals, free_locals, handovers, kept, failures) = Default::default();
-        Self { frames, free_frames, locals, free_locals, pools: steps.0.clone(), handovers, kept, failures }
+        let (frames, free_frames, locals, free_locals, handovers, kept, renamed, failures) =
+            Default::default();
+        Self {
+            frames,
+            free_frames,
+            locals,
+            free_locals,
+            pools: steps.0.clone(),
+            handovers,
+            kept,
+            renamed,
+            failures,
+        }
     }
 
     #[inline]

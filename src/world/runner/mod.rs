@@ -1,10 +1,12 @@
 //! Runs scripts: starts them, gives them their time, and stops those that fail.
 
+mod again;
 mod begin;
 mod carry;
 mod frames;
 mod resume;
 
+pub use again::Errand;
 pub use carry::Underway;
 pub use frames::{FrameId, Locals, Scripts};
 

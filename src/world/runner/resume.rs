@@ -35,6 +35,7 @@ impl Runner<'_> {
             State::Rhai { .. } => self.resume_rhai(id, place),
             State::Group => self.group(id, place, ticks),
             State::With(subject) if self.world.actors.find(subject).is_none() => Ok(Some(ticks)),
+            State::Scope(_) if frame.child == NONE => self.begin_late(id, place, ticks),
             State::With(_) | State::Scope(_) => self.resume_child(id, place, ticks),
             State::Free => Ok(Some(ticks)),
         };
@@ -91,6 +92,14 @@ impl Runner<'_> {
             self.world.scripts.frame(id).child = child;
         }
         Ok(outcome)
+    }
+
+    /// Begins a script that has waited for its actor to run.
+    fn begin_late(&mut self, id: FrameId, place: &Place<'_>, ticks: f64) -> Outcome {
+        let node = self.world.scripts.frame(id).node;
+        let child = self.begin(node, &self.inside(id, place))?;
+        self.world.scripts.frame(id).child = child;
+        if child == NONE { Ok(Some(ticks)) } else { self.resume_child(id, place, ticks) }
     }
 
     /// A sequence or a loop: one thing after another, until the time is used up.

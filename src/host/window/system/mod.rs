@@ -1,20 +1,16 @@
-//! What `minifb` leaves out, asked of each system directly: the screen's size and density, for one.
+//! What `minifb` leaves out or gets wrong, asked of each system directly.
 
-#[cfg(not(target_os = "linux"))]
-mod other;
-#[cfg(target_os = "linux")]
-mod x11;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos", windows)), path = "other.rs")]
+mod native;
 
-#[cfg(not(target_os = "linux"))]
-pub use other::System;
-#[cfg(target_os = "linux")]
-pub use x11::System;
+use minifb::{MouseButton, ScaleMode, Window};
+pub use native::System;
 
+use crate::host::Failure;
 use crate::math::Vec2;
-
-/// The frame pixels for each unit of a window's size. macOS measures in points, which are two pixels on the
-/// screens that Macs come with, and scales a frame to whichever screen it is on.
-pub const PIXELS_PER_UNIT: f64 = if cfg!(target_os = "macos") { 2.0 } else { 1.0 };
 
 /// The dots to an inch of an ordinary screen.
 #[cfg(any(windows, target_os = "linux"))]
@@ -29,10 +25,60 @@ pub enum News {
     Click { name: &'static str, down: bool, place: Vec2 },
 }
 
-/// Whether Alt is down, on Windows, where `minifb` has no code for it.
-pub fn unreported_alt() -> Option<bool> {
-    #[cfg(windows)]
-    return Some(winsafe::GetAsyncKeyState(winsafe::co::VK::MENU));
-    #[cfg(not(windows))]
-    None
+/// The defaults take `minifb` at its word. Sizes are in the units that the system measures windows in.
+pub trait Desktop: Sized {
+    /// How a frame is fitted to the window. It is drawn at the window's size, so as a rule it need not be.
+    const FITTING: ScaleMode = ScaleMode::Center;
+
+    fn new() -> Result<Self, Failure>;
+
+    /// Opens a window in the given way, and starts to listen to it.
+    fn open(&mut self, create: impl FnOnce() -> minifb::Result<Window>) -> minifb::Result<Window> {
+        create()
+    }
+
+    /// The units for each pixel of an ordinary screen.
+    fn density(&self) -> f64 {
+        1.0
+    }
+
+    fn pixels_per_unit(&self) -> f64 {
+        1.0
+    }
+
+    fn screen(&self) -> Option<Vec2> {
+        None
+    }
+
+    /// Asks for a new size, and says whether it could.
+    fn resize(&self, _size: (usize, usize)) -> bool {
+        false
+    }
+
+    /// Whether [`Self::next_news`] has every click and every loss of the picture.
+    fn tells_news(&self) -> bool {
+        false
+    }
+
+    fn next_news(&mut self) -> Option<News> {
+        None
+    }
+
+    fn has_focus(&self, window: &mut Window) -> bool {
+        window.is_active()
+    }
+
+    /// Whether Alt is down, where `minifb` has no code for it.
+    fn unreported_alt(&self) -> Option<bool> {
+        None
+    }
+
+    fn is_down(&self, window: &Window, button: MouseButton) -> bool {
+        window.get_mouse_down(button)
+    }
+
+    /// Whether the wheel's numbers grow downward.
+    fn wheel_is_reversed(&self) -> bool {
+        false
+    }
 }

@@ -12,10 +12,14 @@ pub const VOICE_LIMIT: usize = 32;
 /// The most pieces of music at once: one playing and the others fading out.
 const MUSIC_LIMIT: usize = 4;
 
+/// The pairs of samples over which music fades for a pause. A cut would click.
+const PAUSE_FADE: u16 = 240;
+
 /// What the game has asked for since the mixer last looked. It stays small if no mixer ever does.
 #[derive(Default)]
 pub struct Requests {
-    pub stop: bool,
+    /// This one is a state, and stays when the others are taken.
+    pub is_paused: bool,
     pub music: Option<Music>,
     pub effects: Vec<Effect>,
 }
@@ -38,31 +42,54 @@ pub struct Mixer {
     /// Oldest first, both.
     effects: Vec<Voice>,
     music: Vec<Voice>,
+    is_paused: bool,
+    /// How loud the music is, from 0 in a pause to [`PAUSE_FADE`].
+    presence: u16,
     /// What the sum is scaled by, to keep it in range.
     gain: f32,
 }
 
 impl Mixer {
     pub fn new(requests: Arc<Mutex<Requests>>) -> Self {
-        Self { requests, effects: Vec::new(), music: Vec::new(), gain: 1.0 }
+        Self {
+            requests,
+            effects: Vec::new(),
+            music: Vec::new(),
+            is_paused: false,
+            presence: PAUSE_FADE,
+            gain: 1.0,
+        }
     }
 
     /// Fills `out` with the next pairs of left and right.
     pub fn mix(&mut self, out: &mut [[f32; 2]]) {
         // The device cannot wait. If the game holds the lock, its requests keep until the next call.
-        let requests = self.requests.try_lock().map(|mut requests| mem::take(&mut *requests));
-        self.obey(requests.unwrap_or_default());
+        let requests = self.requests.try_lock().ok().map(|mut requests| {
+            let rest = Requests { is_paused: requests.is_paused, ..Requests::default() };
+            mem::replace(&mut *requests, rest)
+        });
+        requests.into_iter().for_each(|requests| self.obey(requests));
         out.fill([0.0; 2]);
+        self.add_music(out);
         self.effects.retain_mut(|voice| voice.add_to(out));
-        self.music.retain_mut(|voice| voice.add_to(out));
         self.limit(out);
     }
 
+    /// Once it has faded for a pause, the music keeps its place.
+    fn add_music(&mut self, out: &mut [[f32; 2]]) {
+        let heard = if self.is_paused { out.len().min(self.presence.into()) } else { out.len() };
+        self.music.retain_mut(|voice| voice.add_to(&mut out[..heard]));
+        for pair in &mut out[..heard] {
+            *pair = pair.map(|sample| sample * (f32::from(self.presence) / f32::from(PAUSE_FADE)));
+            self.presence =
+                if self.is_paused { self.presence - 1 } else { PAUSE_FADE.min(self.presence + 1) };
+        }
+    }
+
     fn obey(&mut self, requests: Requests) {
-        if requests.stop {
-            self.effects.iter_mut().chain(&mut self.music).for_each(|voice| voice.stop(0.0));
-            // Music that is asked for again after a stop starts from its beginning.
-            self.effects.append(&mut self.music);
+        self.is_paused = requests.is_paused;
+        if self.is_paused {
+            self.effects.iter_mut().for_each(|voice| voice.stop(0.0));
         }
         if let Some(music) = requests.music {
             self.change_music(music);

@@ -1,6 +1,8 @@
-//! X11, through a connection of our own beside that of `minifb`. Under Wayland there is none, and the
-//! compositor scales the window.
+//! Linux. X11 is asked through a connection of our own beside that of `minifb`. Under Wayland there is
+//! none, and the compositor scales the window.
 
+use minifb::Window;
+use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyOrIdError;
 use x11rb::protocol::Event;
@@ -10,7 +12,9 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use super::{News, ORDINARY_DPI};
+use super::{Desktop, News, ORDINARY_DPI};
+use crate::host::Failure;
+use crate::host::system::{Stream, silently};
 use crate::math::Vec2;
 
 /// X11's mouse buttons, from 1.
@@ -21,49 +25,68 @@ pub struct System {
     connection: Option<RustConnection>,
     density: f64,
     screen: Option<Vec2>,
+    /// The X11 window that is listened to.
     window: Option<u32>,
+    is_wayland: bool,
 }
 
 impl System {
-    pub fn new() -> Self {
-        let mut system = Self { connection: None, density: 1.0, screen: None, window: None };
-        // `minifb` takes Wayland wherever it is offered.
-        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        if !is_set("WAYLAND_DISPLAY")
-            && !is_set("WAYLAND_SOCKET")
+    fn connect(&mut self) {
+        if self.connection.is_none()
             && let Ok((connection, number)) = x11rb::connect(None)
             && let Some(screen) = connection.setup().roots.get(number)
         {
-            system.screen = Some(Vec2::new(screen.width_in_pixels.into(), screen.height_in_pixels.into()));
-            system.density =
+            self.screen = Some(Vec2::new(screen.width_in_pixels.into(), screen.height_in_pixels.into()));
+            self.density =
                 dpi(&connection, screen.root).map_or(1.0, |dpi| (dpi / ORDINARY_DPI).clamp(1.0, 8.0));
-            system.connection = Some(connection);
+            self.connection = Some(connection);
         }
-        system
+    }
+}
+
+impl Desktop for System {
+    fn new() -> Result<Self, Failure> {
+        let mut system =
+            Self { connection: None, density: 1.0, screen: None, window: None, is_wayland: false };
+        // `minifb` tries Wayland wherever it is offered.
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        if !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET") {
+            system.connect();
+        }
+        Ok(system)
     }
 
-    /// The screen's pixels for each pixel of an ordinary one.
-    pub fn density(&self) -> f64 {
+    fn open(&mut self, create: impl FnOnce() -> minifb::Result<Window>) -> minifb::Result<Window> {
+        // Of a compositor that draws no title bars, `minifb` complains among our results.
+        let window = silently(Stream::Out, create)?;
+        match window.window_handle().map(|handle| handle.as_raw()) {
+            Ok(RawWindowHandle::Xlib(handle)) => {
+                self.connect();
+                let is_heard = |&id: &u32| self.connection.as_ref().is_some_and(|to| listen(to, id).is_ok());
+                self.window = Some(handle.window as u32).filter(is_heard);
+            }
+            _ => self.is_wayland = true,
+        }
+        Ok(window)
+    }
+
+    fn density(&self) -> f64 {
         self.density
     }
 
-    pub fn screen(&self) -> Option<Vec2> {
+    fn screen(&self) -> Option<Vec2> {
         self.screen
     }
 
-    /// Starts to listen to a window.
-    pub fn attach(&mut self, window: &minifb::Window) {
-        let window = window.get_window_handle().addr() as u32;
-        self.window =
-            self.connection.as_ref().and_then(|connection| listen(connection, window).ok()).map(|()| window);
+    fn wheel_is_reversed(&self) -> bool {
+        self.is_wayland
     }
 
-    /// Whether [`Self::next_news`] has every click and every loss of the picture.
-    pub fn tells_news(&self) -> bool {
+    fn tells_news(&self) -> bool {
         self.window.is_some()
     }
 
-    pub fn next_news(&mut self) -> Option<News> {
+    fn next_news(&mut self) -> Option<News> {
         let connection = self.connection.as_ref()?;
         std::iter::from_fn(|| connection.poll_for_event().ok()?).find_map(|event| match event {
             Event::Expose(_) => Some(News::Uncovered),
@@ -73,8 +96,7 @@ impl System {
         })
     }
 
-    /// Asks for a new size, and says whether it could.
-    pub fn resize(&self, (width, height): (usize, usize)) -> bool {
+    fn resize(&self, (width, height): (usize, usize)) -> bool {
         let (Some(connection), Some(window)) = (&self.connection, self.window) else { return false };
         let size = ConfigureWindowAux::new().width(width as u32).height(height as u32);
         connection.configure_window(window, &size).is_ok() && connection.flush().is_ok()

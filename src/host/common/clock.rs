@@ -1,40 +1,48 @@
 //! Says when each tick is due, so that a game keeps to real time.
 
-use std::time::{Duration, Instant};
+use std::ops::{AddAssign, Sub};
+use std::time::Duration;
 
 /// The most time that is made up for. After a longer stall, or on a machine too slow for the game, the game
 /// slows down and does not run ever more ticks to catch up.
 const LONGEST_DEBT: Duration = Duration::from_millis(250);
 
-/// A steady beat. It is told the time, and never reads it.
+/// The longest that ticks may keep a frame from being drawn, when the game has fallen behind.
+pub const LONGEST_BURST: Duration = Duration::from_millis(30);
+
+/// A steady beat. It is told the time, as an instant or as the time since some start, and never reads it.
 #[derive(Clone, Copy, Debug)]
-pub struct Clock {
-    due: Instant,
+pub struct Clock<T> {
+    due: T,
 }
 
-impl Clock {
-    pub fn new(now: Instant) -> Self {
+impl<T: Copy + Ord + AddAssign<Duration> + Sub<Output = Duration>> Clock<T> {
+    pub fn new(now: T) -> Self {
         Self { due: now }
     }
 
     /// When the next tick is due.
-    pub fn due(&self) -> Instant {
+    pub fn due(&self) -> T {
         self.due
     }
 
     /// Takes a tick if one is due, at `rate` ticks a second.
-    pub fn take(&mut self, now: Instant, rate: f64) -> bool {
-        let Some(debt) = now.checked_duration_since(self.due) else { return false };
-        self.due += debt.saturating_sub(LONGEST_DEBT) + Duration::from_secs_f64(1.0 / rate);
+    pub fn take(&mut self, now: T, rate: f64) -> bool {
+        if now < self.due {
+            return false;
+        }
+        self.due += (now - self.due).saturating_sub(LONGEST_DEBT) + Duration::from_secs_f64(1.0 / rate);
         true
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Instant;
+
     use super::*;
 
-    fn ticks_by(clock: &mut Clock, now: Instant, rate: f64) -> usize {
+    fn ticks_by(clock: &mut Clock<Instant>, now: Instant, rate: f64) -> usize {
         std::iter::from_fn(|| clock.take(now, rate).then_some(())).count()
     }
 

@@ -14,7 +14,13 @@ const LONGEST_QUEUE: usize = 32;
 pub enum Source {
     Key(u8),
     Mouse,
-    Pad { device: usize, control: u32 },
+    /// A control on the screen.
+    #[cfg(not(feature = "desktop"))]
+    Touch,
+    Pad {
+        device: usize,
+        control: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +107,17 @@ impl Controls {
         self.last = input;
         input
     }
+}
+
+/// The button of the key with this name, and the one that it shares with its twin across the keyboard.
+pub fn key_buttons(name: &str) -> impl Iterator<Item = Button> + use<> {
+    let own = Button::named(name);
+    let shared = own.and_then(|own| match own.name() {
+        "left_shift" | "right_shift" => Button::named("shift"),
+        "left_ctrl" | "right_ctrl" => Button::named("ctrl"),
+        _ => None,
+    });
+    own.into_iter().chain(shared)
 }
 
 #[cfg(test)]

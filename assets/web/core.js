@@ -1,0 +1,155 @@
+// The engine, as the page sees it. `src/host/web` is the other side of each call and message here.
+
+/**
+ * @typedef {{ label: string, button: string, place: string }} Control
+ *
+ * @typedef {{ is: "play", seed: number, place: string } | { is: "rehearse", input?: string }
+ *   | { is: "test" | "state" | "wake" | "muted" | "blur" } | { is: "key", code: string, down: boolean }
+ *   | { is: "pointer", x: number, y: number, buttons: number } | { is: "wheel", up: boolean }
+ *   | { is: "touch", button: string, down: boolean } | { is: "unplugged", index: number }
+ *   | { is: "pad", index: number, buttons: number[], axes: readonly number[] }} FromPage
+ *
+ * @typedef {{ is: "log" | "warning" | "error", text: string } | { is: "controls", controls: Control[] }
+ *   | { is: "view", width: number, height: number, title: string | null }} News
+ * @typedef {{ is: "keys" } | { is: "read", key: string } | { is: "write", key: string, text: string }} Errand
+ * @typedef {News | Errand | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
+ *
+ * @typedef {object} Exports
+ * @property {WebAssembly.Memory} memory
+ * @property {(count: number, words: number) => number} main
+ * @property {(length: number) => number} paperstage_room
+ * @property {() => void} paperstage_open
+ * @property {() => void} paperstage_hear
+ * @property {(milliseconds: number) => void} paperstage_advance
+ * @property {() => void} paperstage_tick
+ * @property {(scale: number) => number} paperstage_draw
+ * @property {() => number} paperstage_picture
+ * @property {(pairs: number) => number} paperstage_mix
+ */
+
+/** An error whose message is written for the player. */
+class Refusal extends Error {}
+
+class Core {
+  /**
+   * @param {BufferSource} player
+   * @param {Uint8Array} game
+   * @param {(news: News) => void} listener
+   */
+  static async open(player, game, listener) {
+    const page = {
+      /** @type {(start: number, length: number) => void} */
+      tell: (start, length) => core.take(start >>> 0, length),
+      now: () => performance.now(),
+    };
+    const module = await WebAssembly.compile(player);
+    /** @type {WebAssembly.Imports} */
+    const imports = { page };
+    // Some libraries link in the hooks of `wasm-bindgen`, though the engine uses nothing that calls them.
+    for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+      (imports[from] ??= {})[name] ??= () => {
+        throw new Error(`the player calls \`${name}\`, which this page does not have`);
+      };
+    }
+    const instance = await WebAssembly.instantiate(module, imports);
+    const core = new Core(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)), listener);
+    core.exports.main(0, 0);
+    core.give(game);
+    core.exports.paperstage_open();
+    core.outcome();
+    return core;
+  }
+
+  /**
+   * @param {Exports} exports
+   * @param {(news: News) => void} listener
+   */
+  constructor(exports, listener) {
+    this.exports = exports;
+    this.listener = listener;
+    /** @type {unknown} */
+    this.answer = null;
+    /** Why the engine is about to trap, if it knows. */
+    this.panic = "";
+  }
+
+  /** @param {FromPage} message */
+  say(message) {
+    this.give(new TextEncoder().encode(JSON.stringify(message)));
+    this.exports.paperstage_hear();
+    return this.outcome();
+  }
+
+  /** The last picture drawn. It lies in the engine's memory, and is good until the next call. */
+  picture() {
+    const start = this.exports.paperstage_picture() >>> 0;
+    const [width, height] = new Uint32Array(this.exports.memory.buffer, start, 2);
+    return new ImageData(new Uint8ClampedArray(this.exports.memory.buffer, start + 8, width * height * 4), width, height);
+  }
+
+  /**
+   * The next samples, left and right by turns, unless they are silence.
+   * @param {number} pairs
+   */
+  mix(pairs) {
+    const start = this.exports.paperstage_mix(pairs) >>> 0;
+    return start ? new Float32Array(this.exports.memory.buffer, start, 2 * pairs) : null;
+  }
+
+  outcome() {
+    const answer = this.answer;
+    this.answer = null;
+    if (answer instanceof Refusal) throw answer;
+    return answer;
+  }
+
+  /** @param {Uint8Array} bytes */
+  give(bytes) {
+    // Making room may move the memory, so its buffer is asked for afterwards.
+    const start = this.exports.paperstage_room(bytes.length) >>> 0;
+    new Uint8Array(this.exports.memory.buffer, start, bytes.length).set(bytes);
+  }
+
+  /**
+   * @param {number} start
+   * @param {number} length
+   */
+  take(start, length) {
+    /** @type {ToPage} */
+    const message = JSON.parse(new TextDecoder().decode(new Uint8Array(this.exports.memory.buffer, start, length)));
+    switch (message.is) {
+      case "answer":
+        this.answer = message.value;
+        break;
+      case "refused":
+        this.answer = new Refusal(message.text);
+        break;
+      case "panicked":
+        this.panic = message.text;
+        break;
+      case "keys":
+      case "read":
+      case "write":
+        this.give(new TextEncoder().encode(JSON.stringify(runErrand(message))));
+        break;
+      default:
+        this.listener(message);
+    }
+  }
+}
+
+/**
+ * Where a browser blocks storage, even naming `localStorage` throws.
+ * @param {Errand} errand
+ */
+function runErrand(errand) {
+  try {
+    if (errand.is === "keys") return { Ok: Object.keys(localStorage).filter((key) => key.startsWith("paperstage/")) };
+    if (errand.is === "read") return { Ok: localStorage.getItem(errand.key) };
+    localStorage.setItem(errand.key, errand.text);
+    return { Ok: null };
+  } catch (error) {
+    const isFull = error instanceof Error && error.name === "QuotaExceededError";
+    return { Err: isFull ? "this site's storage is full" : "the browser blocks this site's storage" };
+  }
+}

@@ -1,0 +1,21 @@
+//! The text of an atlas or a map, in any encoding that a scene may have.
+
+use std::sync::Arc;
+
+use super::BadAsset;
+use crate::source::Sources;
+
+pub fn decode(bytes: &[u8]) -> Result<Arc<str>, BadAsset> {
+    let mut sources = Sources::default();
+    let (file, trouble) = sources.add("asset".into(), bytes, &|_| false);
+    let file = sources.get(file);
+    // JSON or XML that ends in the middle of a character is left for its parser to call cut short.
+    let is_cut = |end: usize| end == file.text.len() && file.text.trim_start().starts_with(['{', '<']);
+    match trouble.filter(|trouble| !trouble.only_doubt && !is_cut(trouble.range.end)) {
+        None => Ok(file.text.clone()),
+        Some(trouble) => {
+            let (line, _) = file.line_column(trouble.range.start as u32);
+            Err(BadAsset::new(trouble.message, trouble.help).at_line(line as u32))
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The targets reach what they are meant to.
+
+use super::bundle::Bundle;
+
+#[test]
+fn a_bundle_is_files_and_their_later_saves() {
+    let bundle = Bundle::of(b"one\n--- a/b.txt\ntwo\n--- ../out\nthree");
+    let shown = |(path, bytes): &(String, &[u8])| format!("{path}: {}", String::from_utf8_lossy(bytes));
+    let files: Vec<String> = bundle.files.iter().map(shown).collect();
+    assert_eq!(files, ["scenes/main.txt: one", "a/b.txt: two", "scenes/main.txt: three"]);
+    assert_eq!(bundle.later_saves().map(shown).collect::<Vec<_>>(), ["scenes/main.txt: three"]);
+    assert_eq!(Bundle::of(b"\n--- a.ron\n()").first().0, "a.ron");
+}
+
+#[test]
+fn the_game_for_stored_files_has_no_problems_and_takes_each_format() {
+    let problems = super::stored::START.1.problems();
+    assert!(problems.is_empty(), "{problems:?}");
+    super::stored(include_bytes!("../../tests/formats/save-1.json"));
+    super::stored(include_bytes!("../../tests/formats/recording-1.play"));
+    super::stored(include_bytes!("../../tests/formats/pack-1.zip"));
+}

@@ -1,0 +1,28 @@
+//! What the desktop and the web page do alike with time, input, sound and saves. It calls no system.
+
+mod clock;
+mod controls;
+mod saves;
+mod seats;
+pub mod sound;
+
+pub use clock::{Clock, LONGEST_BURST};
+pub use controls::{Controls, Source, key_buttons};
+pub use saves::{Store, main_of, read_saves, write_save};
+pub use seats::{Report, Seats};
+
+use crate::source::{Files, Found, Reader, TEXT_LIMIT, Unreadable};
+
+/// What a web player and the command that writes its page must agree on. The last number counts the changes
+/// to what the two say to each other.
+pub const PLAYER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
+
+/// The scene that a `.play` file names: from the game's root, else in `scenes`.
+pub fn find_scene(files: &dyn Files, written: &str) -> Result<Found, Unreadable> {
+    let mut reader = Reader::new(files);
+    reader.find(written, "", TEXT_LIMIT).or_else(|why| {
+        reader
+            .find(written.trim_start_matches("../"), "scenes/", TEXT_LIMIT)
+            .map_err(|other| if written.contains(['/', '\\']) { why } else { other })
+    })
+}

@@ -1,0 +1,117 @@
+//! What the page and the player say to each other, as JSON. `assets/web/core.js` has the same types.
+
+use serde::{Deserialize, Serialize};
+
+/// What the page tells the player.
+#[derive(Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum FromPage {
+    /// Begins the game for a player. `place` names the saves of a game with no title.
+    Play {
+        seed: u32,
+        place: String,
+    },
+    /// Begins it as `paperstage trace` does, with no sound or saves, and perhaps a `.play` file of the pack.
+    Rehearse {
+        input: Option<String>,
+    },
+    /// Plays that file to its end.
+    Test,
+    State,
+    /// The page was hidden, and the time that has passed is not owed.
+    Wake,
+    /// Nothing can be heard yet, and the effects so far are not to be heard late.
+    Muted,
+    #[serde(untagged)]
+    Device(Action),
+}
+
+/// What the player did.
+#[derive(Deserialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum Action {
+    /// By its `KeyboardEvent.code`.
+    Key {
+        code: String,
+        down: bool,
+    },
+    /// The place is in fractions of the canvas, and `buttons` is as in a `PointerEvent`.
+    Pointer {
+        x: f64,
+        y: f64,
+        buttons: u8,
+    },
+    Wheel {
+        up: bool,
+    },
+    /// A control on the screen, by the name of its button.
+    Touch {
+        button: String,
+        down: bool,
+    },
+    /// A gamepad, in the standard layout.
+    Pad {
+        index: usize,
+        buttons: Vec<f32>,
+        axes: Vec<f32>,
+    },
+    Unplugged {
+        index: usize,
+    },
+    /// The page lost the focus, and will not hear of keys that come up.
+    Blur,
+}
+
+/// What the player tells the page.
+#[derive(Serialize)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum ToPage<'a> {
+    /// The game cannot be played.
+    Refused {
+        text: &'a str,
+    },
+    /// The next thing that the page sees is a trap.
+    Panicked {
+        text: &'a str,
+    },
+    Log {
+        text: &'a str,
+    },
+    Warning {
+        text: &'a str,
+    },
+    Error {
+        text: &'a str,
+    },
+    /// In stage pixels.
+    View {
+        width: f64,
+        height: f64,
+        title: Option<&'a str>,
+    },
+    Controls {
+        controls: Vec<Control<'a>>,
+    },
+    /// What the page's last message comes to.
+    Answer {
+        value: serde_json::Value,
+    },
+    /// The page answers these three with an `Ok` or an `Err`. A key is one of `localStorage`.
+    Keys,
+    Read {
+        key: &'a str,
+    },
+    Write {
+        key: &'a str,
+        text: &'a str,
+    },
+}
+
+/// A control for the screen of a phone.
+#[derive(Serialize)]
+pub struct Control<'a> {
+    pub label: &'a str,
+    pub button: &'a str,
+    /// A direction, `main` or `menu`.
+    pub place: &'a str,
+}

@@ -1,0 +1,40 @@
+//! Compiles `box(w, h)` and `circle(r)`, the values of `hitbox`.
+
+use super::Compiler;
+use crate::math::Vec2;
+use crate::script::{Declaration, Expr, Form, Kind, Parameter, Spellings, Value, choose};
+use crate::source::fold;
+use crate::syntax::Snippet;
+use crate::syntax::grammar::{self, Binary};
+
+impl Compiler<'_> {
+    pub(super) fn hitbox(&mut self, text: &Snippet) -> Expr {
+        const SHAPES: &[&str] = &["box 方框 rect 矩形", "circle 圓形 圆形 圓 圆"];
+        let head = fold(text.text());
+        let Some(shape) = head.split_once('(').and_then(|(head, _)| choose(SHAPES, head)) else {
+            return self.expression_text(text, Kind::Any);
+        };
+        let size = |names: &'static str| Parameter::new(names, Kind::Size, "").required();
+        let declaration = Declaration::command(SHAPES[shape], "");
+        let declaration = match shape {
+            0 => declaration.with(size("width 寬 宽 w")).with(size("height 高 h")),
+            _ => declaration.with(size("radius 半徑 半径 r")),
+        };
+        let declaration = declaration.with(Parameter::new("at 位於 位于", Kind::Vector, ""));
+        let span = text.span();
+        let Some(call) = grammar::parse_call(text, self.problems) else {
+            return Expr { form: Form::Invalid, span };
+        };
+        let mut arguments = self.arguments(&call, &declaration);
+        let at = arguments.pop().flatten().unwrap_or(Expr::constant(Value::Vector(Vec2::ZERO), span));
+        let size = match <[Expr; 1]>::try_from(arguments.into_iter().flatten().collect::<Vec<_>>()) {
+            Ok([radius]) => {
+                Form::Binary(Binary::Multiply, Box::new([radius, Expr::constant(Value::Number(2.0), span)]))
+            }
+            Err(sides) => Form::Tuple(sides.into()),
+        };
+        let shape = Expr::constant(Value::Text(Spellings(SHAPES[shape]).first().into()), span);
+        let parts = [shape, self.folded(size, span), at];
+        self.folded(Form::List(parts.into()), span)
+    }
+}

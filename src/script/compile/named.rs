@@ -1,0 +1,140 @@
+//! Compiles named scripts: their heads, their bodies, and calls of them.
+
+use super::arguments::label;
+use super::parameters::{self, Use};
+use super::{Compiler, Here, NoFiles};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::script::words::is_word;
+use crate::script::{Expr, Meaning, NamedScript, Op};
+use crate::source::Name;
+use crate::syntax::grammar::{self, Call};
+use crate::syntax::{Snippet, Word, Written};
+
+/// The most parameters of a named script.
+const MOST_PARAMETERS: usize = 64;
+
+/// A script's name, its whole head and its body.
+type Named<'a> = (Word, &'a Word, &'a Written);
+
+impl Compiler<'_> {
+    /// Compiles all the named scripts, in the order of [`crate::script::Names::scripts`]. They come before any other.
+    pub fn named_scripts(&mut self, scripts: &[Named<'_>]) {
+        let heads: Vec<Snippet> = scripts.iter().map(|(_, head, _)| head.snippet(self.sources)).collect();
+        self.uses = self.rehearse(scripts, &heads);
+        self.declare(scripts, &heads);
+        for (at, (script, head)) in scripts.iter().zip(&heads).enumerate() {
+            self.body(at, script, head);
+        }
+    }
+
+    /// How an argument is read depends on a body that may come later, so bodies with parameters are compiled
+    /// once beforehand, and only what they do with those is kept.
+    fn rehearse(&self, scripts: &[Named<'_>], heads: &[Snippet]) -> Vec<Vec<Use>> {
+        let (mut linker, mut problems) = (NoFiles, Diagnostics::default());
+        let mut trial = Compiler::new(self.vocabulary, self.names, self.sources, &mut linker, &mut problems);
+        trial.use_rhai(self.code.rhai.clone());
+        trial.declare(scripts, heads);
+        let each = |(at, (script, head)): (usize, (&Named<'_>, &Snippet))| {
+            trial.tally = vec![Use::default(); trial.code.scripts[at].parameters.len()];
+            if !trial.tally.is_empty() {
+                trial.body(at, script, head);
+            }
+            std::mem::take(&mut trial.tally)
+        };
+        parameters::settle(scripts.iter().zip(heads).enumerate().map(each).collect())
+    }
+
+    fn declare(&mut self, scripts: &[Named<'_>], heads: &[Snippet]) {
+        for ((word, ..), head) in scripts.iter().zip(heads) {
+            let parameters = self.head(self.code.scripts.len(), head);
+            self.code.scripts.push(NamedScript { word: word.clone(), parameters, unit: 0 });
+        }
+    }
+
+    fn body(&mut self, at: usize, (word, _, body): &Named<'_>, head: &Snippet) {
+        let parameters = self.code.scripts[at].parameters.iter().map(|(word, _)| word.clone()).collect();
+        self.here = Here { parameters, ..Here::default() };
+        self.code.scripts[at].unit = self.unit(body, word.name, grammar::fingerprint(head));
+    }
+
+    /// The parameters in `zigzag(w = 40)`.
+    fn head(&mut self, script: usize, head: &Snippet) -> Vec<(Word, Option<Expr>)> {
+        self.here = Here::default();
+        let mut parameters = Vec::new();
+        let arguments = grammar::parse_call(head, self.problems).map(|call| call.arguments);
+        for (at, argument) in arguments.into_iter().flatten().enumerate() {
+            let name = argument.name.as_ref().unwrap_or(&argument.value);
+            let word = Word::new(name.text(), name.span());
+            if at == MOST_PARAMETERS {
+                let message = format!("this is over the limit of {MOST_PARAMETERS} parameters");
+                self.error(word.span, message, "pass a list");
+                break;
+            } else if !is_word(name.text()) {
+                self.error(
+                    word.span,
+                    "a parameter must be a plain name",
+                    "write it like `zigzag(width = 40)`",
+                );
+            } else if self.here.parameters.iter().any(|earlier| earlier.name == word.name) {
+                self.error(
+                    word.span,
+                    format!("there are two parameters called `{}`", word.text),
+                    "rename one",
+                );
+            }
+            let default = argument.name.is_some().then(|| self.argument(&argument.value, script, at));
+            self.refer(word.span, Meaning::Parameter(word.span));
+            self.here.parameters.push(word.clone());
+            parameters.push((word, default));
+        }
+        parameters
+    }
+
+    pub(super) fn named_call(&mut self, call: &Call, script: usize) -> Op {
+        self.here.reaches.push((script, self.here.foreign));
+        let callee = &call.name.text;
+        let parameters: Vec<_> = self.code.scripts[script]
+            .parameters
+            .iter()
+            .map(|(word, default)| (word.clone(), default.is_some()))
+            .collect();
+        let names = || parameters.iter().map(|(word, _)| &*word.text);
+        let usage = format!("write `{callee}({})`", names().collect::<Vec<_>>().join(", "));
+        let mut arguments: Vec<Option<Expr>> = vec![None; parameters.len()];
+        let (named, unnamed): (Vec<_>, Vec<_>) =
+            call.arguments.iter().partition(|argument| argument.name.is_some());
+        for argument in named.into_iter().chain(unnamed) {
+            let (name, span) = label(argument);
+            let is_free = |&at: &usize| {
+                arguments[at].is_none() && name.as_ref().is_none_or(|name| name.name == parameters[at].0.name)
+            };
+            let Some(at) = (0..parameters.len()).find(is_free) else {
+                let problem = match &name {
+                    Some(name) => Diagnostic::error(
+                        name.span,
+                        format!("`{callee}` has no further parameter `{}`", name.text),
+                    )
+                    .help(&usage)
+                    .suggest(&name.text, names().filter(|known| Name::new(known) != name.name)),
+                    None => {
+                        Diagnostic::error(span, format!("too many arguments for `{callee}`")).help(&usage)
+                    }
+                };
+                self.report(problem);
+                return Op::Nothing;
+            };
+            if let Some(name) = name {
+                self.refer(name.span, Meaning::Parameter(parameters[at].0.span));
+            }
+            arguments[at] = Some(self.argument(&argument.value, script, at));
+        }
+        let missing = parameters
+            .iter()
+            .zip(&arguments)
+            .find(|((_, has_default), given)| !has_default && given.is_none());
+        if let Some(((word, _), _)) = missing {
+            self.error(call.name.span, format!("`{callee}` needs its `{}`", word.text), usage);
+        }
+        Op::Call(script, arguments.into())
+    }
+}

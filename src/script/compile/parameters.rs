@@ -1,0 +1,112 @@
+//! Reads a bare word that is given to a named script as it would be read where the script uses it.
+//!
+//! With `dress(item) = wear(hat, item)`, `dress(cap.png)` means just what `wear(hat, cap.png)` does.
+
+use super::Compiler;
+use crate::script::words::{FLAGS, NONE, choose, is_word};
+use crate::script::{Expr, Kind, MOST_NESTING};
+use crate::source::{Name, narrow};
+use crate::syntax::Snippet;
+
+/// What the body of a named script does with one parameter.
+#[derive(Clone, Default)]
+pub struct Use {
+    /// The kind of the first place where it stands alone for a name, a file or a text.
+    kind: Option<Kind>,
+    /// How often it is named, and how many of those times it stands alone.
+    pub mentions: usize,
+    alone: usize,
+    /// The named scripts that it is handed on to, each with the parameter.
+    handed: Vec<(usize, usize)>,
+}
+
+impl Use {
+    fn is_in_expression(&self) -> bool {
+        self.mentions > self.alone
+    }
+}
+
+/// Lets each parameter know what the scripts that it is handed on to do with it.
+pub fn settle(mut uses: Vec<Vec<Use>>) -> Vec<Vec<Use>> {
+    let handing = |(script, own): (usize, &Vec<Use>)| {
+        (0..own.len()).filter(|&at| !own[at].handed.is_empty()).map(|at| (script, at)).collect::<Vec<_>>()
+    };
+    let handing: Vec<(usize, usize)> = uses.iter().enumerate().flat_map(handing).collect();
+    for _ in 0..MOST_NESTING {
+        for &(script, at) in &handing {
+            let mut others = uses[script][at].handed.iter().map(|&(script, at)| &uses[script][at]);
+            let (kind, is_in_expression) =
+                (others.clone().find_map(|other| other.kind), others.any(Use::is_in_expression));
+            let own = &mut uses[script][at];
+            own.kind = own.kind.or(kind);
+            own.mentions += usize::from(is_in_expression);
+        }
+    }
+    uses
+}
+
+/// Whether a text is words, a path or a short sentence, with no sign that only an expression has.
+pub fn is_plain(text: &str) -> bool {
+    let head = text.split(['{', '｛']).next().unwrap_or_default();
+    is_word(&head[..head.ceil_char_boundary(1)])
+        && !head.chars().any(|sign| "()[]\"+*%<>=,".contains(narrow(sign)))
+        && ![" - ", " / ", " and ", " or "].iter().any(|operator| head.contains(operator))
+}
+
+impl Compiler<'_> {
+    /// The argument, or the default, for one parameter of a named script.
+    pub(super) fn argument(&mut self, text: &Snippet, script: usize, at: usize) -> Expr {
+        if let Some(own) = self.standing_alone(text) {
+            own.handed.push((script, at));
+        }
+        let wanted = self.uses.get(script).and_then(|uses| uses.get(at));
+        let kind =
+            wanted.and_then(|wanted| wanted.kind.filter(|_| self.is_meant_literally(text.text(), wanted)));
+        self.value(text, kind.unwrap_or(Kind::Any))
+    }
+
+    /// Takes note if a value is just a parameter, in a place that reads a bare word as it is.
+    pub(super) fn tally_word(&mut self, text: &Snippet, kind: Kind) {
+        use Kind::*;
+        if matches!(kind, Text | Name | File(_) | Item | Who | Tag | Prototype | Action | Choice(_) | Anchor)
+            && let Some(own) = self.standing_alone(text)
+        {
+            own.kind.get_or_insert(kind);
+        }
+    }
+
+    /// Counts a text that is one parameter, with or without braces.
+    fn standing_alone(&mut self, text: &Snippet) -> Option<&mut Use> {
+        if self.tally.is_empty() {
+            return None;
+        }
+        let name = Name::new(text.text().trim_matches(|sign| matches!(narrow(sign), '{' | '}' | ' ')));
+        let own = self.tally.get_mut(self.here.parameters.iter().position(|own| own.name == name)?)?;
+        own.alone += 1;
+        Some(own)
+    }
+
+    fn is_meant_literally(&self, text: &str, wanted: &Use) -> bool {
+        let is_letter = |sign: char| sign.is_alphanumeric() || narrow(sign) == '_';
+        let (first, rest) = text.split_at(text.find(|sign| !is_letter(sign)).unwrap_or(text.len()));
+        let (name, field) = (Name::new(first), rest.strip_prefix(['.', '．']));
+        let field = field.and_then(|field| field.split(|sign| !is_letter(sign)).next()).map(Name::new);
+        let is_member = |name: Name| {
+            self.names.vars.has(name)
+                || self.vocabulary.key(name).is_some()
+                || self.vocabulary.special(name).is_some()
+                || name == Name::exact("wear")
+        };
+        let is_value = self.is_variable(name) || self.vocabulary.special(name).is_some();
+        let is_expression = match field {
+            // `hero.name`, but not `hero.png`.
+            Some(field) => is_member(field) || name == Name::exact("wear"),
+            None => is_value && (rest.is_empty() || !matches!(wanted.kind, Some(Kind::File(_) | Kind::Item))),
+        };
+        // A script that also asks for `who.x`, or tests a flag, needs the value itself.
+        let is_actor = matches!(wanted.kind, Some(Kind::Who | Kind::Prototype | Kind::Item))
+            && text.split('.').all(|part| self.names.actors.has(Name::new(part)));
+        let is_needed = wanted.is_in_expression() && (is_actor || choose(FLAGS, text).is_some());
+        is_plain(text) && !is_expression && !is_needed && choose(NONE, text).is_none()
+    }
+}
