@@ -1,6 +1,7 @@
 """Print the tables of docs/performance.md: python3 benches/compare PEERS [PART...]
 
 PEERS is the folder of rival renderers, with its `run` and `generate.py`. Run nothing else meanwhile.
+`sizes` and `web` need the web player, which `pack --web` must find, and `web` needs `chromium`.
 """
 
 import argparse
@@ -22,6 +23,7 @@ sys.dont_write_bytecode = True
 import edits
 import engines
 import scenes
+import web
 from display import HEIGHT, WIDTH, display
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -198,6 +200,39 @@ def window(bench: Bench) -> Rows:
             yield ["A still scene", f"{(program.cpu_seconds() - before) / 4:.1%} of one core", "2%"]
 
 
+def sample(bench: Bench, template: str) -> Path:
+    if not (game := bench.folder / f"new-{template}").exists():
+        output(bench.binary, "new", game, "--template", template)
+    return game
+
+
+def sizes(bench: Bench) -> Rows:
+    for template in edits.GAMES:
+        game, page, program = sample(bench, template), bench.folder / "page.zip", bench.folder / "program"
+        output(bench.binary, "pack", game, "--web", page)
+        output(bench.binary, "pack", game, "--exe", "-o", program)
+        yield [f"The {template} for the web, zipped", f"{page.stat().st_size / 2**20:.1f} MiB", "8 MiB"]
+        yield [f"The {template} as an executable", f"{program.stat().st_size / 2**20:.1f} MiB", "25 MiB"]
+
+
+def web_frames(bench: Bench) -> Rows:
+    def row(name: str, path: Path, count: int, play: str | None = None) -> list[str]:
+        output(bench.binary, "pack", path, "--web", site := bench.folder / "page")
+        options = ["--input", str(path / "tests" / play)] if play else []
+        native = bench.best(path, count, "--threads", "1", *options)["median_ms"]
+        frame, shown = web.frames(site, play, count, bench.rounds)
+        return [name, f"{native:.3f}", f"{frame:.3f}", f"**{frame / native:.1f} ×**", "3 ×", f"{shown:.3f}"]
+
+    for game in edits.GAMES:
+        yield row(f"The {game}, as its test plays it", sample(bench, game), 1800, f"{game}.play")
+    (heavy := bench.folder / "heavy").mkdir()
+    output(sys.executable, bench.peers / "generate.py", heavy)
+    (heavy / "orbits.txt").write_text(scenes.orbits(100_000), encoding="utf-8")
+    (heavy / "hits.txt").write_bytes((ROOT / "benches/scenes/hits-10000.txt").read_bytes())
+    for name in (*WORKLOADS, "orbits", "hits"):
+        yield row(f"`{name}`", heavy / f"{name}.txt", 60)
+
+
 RIVALS = "Workload|Paperstage|Fastest peer|Ratio|Target|One thread|Peer on one|Ratio|p99 ÷ median|÷ `memcpy`"
 TARGETS = "Measure|Found|Target"
 PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
@@ -211,6 +246,8 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "general": ("Scene|Whole frame|Its update|On one thread", general),
     "start": ("Engine|Start to first frame|Peak MiB", start),
     "window": (TARGETS, window),
+    "sizes": (TARGETS, sizes),
+    "web": ("Scene|Desktop, one thread|Web|Ratio|Target|Web, with the copy to the canvas", web_frames),
     "replays": (TARGETS, lambda bench: edits.replays(bench.binary, bench.folder)),
     "saves": ("Scene|Median|95th percentile|Target|Frames dropped", lambda bench: edits.saves(bench.binary, bench.folder)),
 }
