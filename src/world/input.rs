@@ -77,6 +77,15 @@ impl Input {
     pub fn next(&self) -> Self {
         Self { held: self.held, mouse: self.mouse, ..Self::default() }
     }
+
+    /// This input as a game hears it. A tap is down for the whole of its tick, and so comes up in the next.
+    pub(super) fn after(&self, last: &Self) -> Self {
+        let mut heard = *self;
+        for (word, released) in heard.released.0.iter_mut().enumerate() {
+            *released |= last.pressed.0[word] & !last.held.0[word];
+        }
+        heard
+    }
 }
 
 /// A set of buttons, one bit each.

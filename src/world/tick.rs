@@ -22,7 +22,7 @@ impl World {
 
     fn begin_tick(&mut self, input: &Input) {
         self.tick += 1;
-        self.input = *input;
+        self.input = input.after(&self.input);
         self.budget.begin_tick();
         self.events.begin_tick();
         self.actors.moved.written_mut().fill(Vec2::ZERO);

@@ -56,9 +56,7 @@ impl World {
         let action = self.trigger_name(trigger, scope)?.unwrap_or_default();
         Ok(match trigger.kind {
             EventKind::Press => self.any_button(action, Input::pressed),
-            EventKind::Release => {
-                self.any_button(action, Input::released) && !self.any_button(action, Input::held)
-            }
+            EventKind::Release => self.any_button(action, Input::released) && !self.is_held(action),
             EventKind::Hold => self.is_held(action),
             _ => {
                 self.any_button(Name::exact("mouse.left"), Input::pressed)
