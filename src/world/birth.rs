@@ -23,6 +23,7 @@ impl World {
             globals: scene.globals.iter().map(global).collect(),
             effects: Vec::new(),
             journey: Default::default(),
+            time_shift: 0.0,
             global_places: scene
                 .globals
                 .iter()

@@ -92,6 +92,8 @@ pub struct World {
     pub effects: Vec<Effect>,
     pub journey: journey::Journey,
 
+    /// Seconds that keep [`World::time`] from jumping when a reload changes the rate.
+    time_shift: f64,
     global_places: NameMap<usize>,
     /// The stage and all actors in tree order, as of the last [`World::reorder`].
     order: Vec<Slot>,
@@ -151,7 +153,7 @@ impl World {
 
     /// Seconds since the scene began.
     pub fn time(&self) -> f64 {
-        self.tick as f64 / self.scene.rate
+        self.tick as f64 / self.scene.rate + self.time_shift
     }
 
     /// How many actors there are beside the stage, inactive ones included.

@@ -72,7 +72,7 @@ impl World {
         match self.journey.before {
             // One division rounds once, so whole seconds stay whole.
             (ticks, seconds) if seconds == ticks as f64 / self.scene.rate => {
-                self.game_ticks() as f64 / self.scene.rate
+                self.game_ticks() as f64 / self.scene.rate + self.time_shift
             }
             (_, seconds) => seconds + self.time(),
         }

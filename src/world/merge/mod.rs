@@ -116,6 +116,7 @@ impl World {
     fn prepare_merge(&mut self, old: &Arc<Scene>, limbo: &Limbo) -> Merge {
         let new = self.scene.clone();
         if new.rate != old.rate {
+            self.time_shift += self.tick as f64 / old.rate - self.tick as f64 / new.rate;
             self.scripts.pools.iter_mut().flatten().for_each(|pool| pool.rescale(new.rate / old.rate));
         }
         self.library = new.library.clone();
