@@ -211,7 +211,7 @@ fn is_opaque(pixel: u32) -> bool {
 }
 
 /// A colour as a premultiplied `0xAARRGGBB` pixel.
-#[inline]
+#[inline(always)]
 pub fn premultiply(color: Color) -> u32 {
     if color.a == 255 {
         return u32::from_be_bytes([255, color.r, color.g, color.b]);

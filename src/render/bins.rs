@@ -9,6 +9,9 @@ use super::tile::TILE_WIDTH;
 
 const GROUP: usize = u64::BITS as usize;
 
+/// So many indices are written whether they exist or not, since a branch on that would often be mispredicted.
+const AHEAD: usize = 4;
+
 #[derive(Default)]
 pub struct Bins {
     /// The bits of each row of tiles, then of each column.
@@ -48,24 +51,37 @@ impl Bins {
     #[inline(always)]
     pub fn places<'a>(&self, row: usize, column: usize, room: &'a mut Vec<u32>) -> &'a [u32] {
         let line = |line: usize| &self.words[line * self.groups..][..self.groups];
+        let blocks = line(row).chunks(GROUP).zip(line(self.first_column + column).chunks(GROUP));
         let mut count = 0;
-        for (group, (row, column)) in line(row).iter().zip(line(self.first_column + column)).enumerate() {
-            if room.len() < count + GROUP + 2 {
-                room.resize(2 * (count + GROUP), 0);
+        for (block, (rows, columns)) in blocks.enumerate() {
+            // In a long list most groups have nothing in this tile, and vectors find those that have.
+            let mut groups = 0;
+            for (at, (row, column)) in rows.iter().zip(columns).enumerate() {
+                groups |= u64::from(row & column != 0) << at;
             }
-            let (room, mut bits) = (&mut room[..], row & column);
-            // Two are written whether they exist or not, since a branch on that would often be mispredicted.
-            loop {
-                for _ in 0..2 {
-                    room[count] = (group * GROUP) as u32 + bits.trailing_zeros();
-                    count += usize::from(bits != 0);
-                    bits &= bits.wrapping_sub(1);
-                }
-                if bits == 0 {
-                    break;
-                }
+            let most = count + groups.count_ones() as usize * GROUP + AHEAD;
+            if room.len() < most {
+                room.resize(2 * most, 0);
+            }
+            while groups != 0 {
+                let at = groups.trailing_zeros() as usize;
+                count += list(rows[at] & columns[at], (block * GROUP + at) * GROUP, &mut room[count..]);
+                groups &= groups - 1;
             }
         }
         &room[..count]
     }
+}
+
+/// Writes the numbers of some bits, counted from `first`, and says how many they are.
+#[inline(always)]
+fn list(mut bits: u64, first: usize, room: &mut [u32]) -> usize {
+    let count = bits.count_ones() as usize;
+    for numbers in room[..count.next_multiple_of(AHEAD)].as_chunks_mut::<AHEAD>().0 {
+        for number in numbers {
+            *number = first as u32 + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+    }
+    count
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::item::{Bounds, Place};
 use super::lanes::{Lanes, Row, WIDTH};
 use super::pixel::WHITE;
-use super::shaders::speck::{SPECK, SpeckPainter, is_speck};
+use super::shaders::speck::{SPECK, Speck, is_speck};
 use super::shaders::veil::Veil;
 use super::shaders::{Shader, Subject, Task};
 use super::strip::{Blender, HEIGHT, Keeper, Strip, columns, rows, window};
@@ -23,14 +23,15 @@ const MOST_KEPT: usize = 8192;
 /// So many items ahead are asked for from memory. The processor drops requests beyond a few at a time.
 pub const FETCHED: usize = 8;
 
-/// So many veils are worked out before they are drawn.
-const VEILS: usize = 16;
+/// So many specks, or veils, are worked out before they are drawn, so that none waits for the one before.
+const BATCH: usize = 16;
 
 /// One thread's working memory. It never grows.
 pub struct Tile {
     strips: Box<[Strip; STRIPS]>,
     cover: Cover,
     visits: Box<[Visit]>,
+    specks: Box<[Speck; BATCH]>,
 }
 
 /// What the items in front hide.
@@ -71,6 +72,7 @@ impl Default for Tile {
                 kept_count: 0,
             },
             visits: vec![Visit::default(); MOST_VISITS].into(),
+            specks: Box::default(),
         }
     }
 }
@@ -134,20 +136,25 @@ impl Tile {
     fn paint_whole<V: Lanes>(&mut self, list: &DrawList, mut places: &[Place], left: i32, top: i32) {
         let subject =
             move |place: &Place| Subject { list, item: list.item(place), bounds: place.bounds, left, top };
-        let mut veils = [Veil::default(); VEILS];
+        let mut veils = [Veil::default(); BATCH];
         while !places.is_empty() {
+            let (batch, mut count) = (places, 0);
             while let [place, rest @ ..] = places
+                && count < BATCH
                 && is_speck(place.bounds)
             {
                 rest.get(FETCHED).inspect(|place| V::prefetch(list.item(place)));
+                self.specks[count].shade::<V>(subject(place));
+                (places, count) = (rest, count + 1);
+            }
+            for (speck, place) in self.specks[..count].iter().zip(batch) {
                 let touched = strips(place.bounds, left);
-                let (x, strips) = (strip_left(left, touched.start), &mut self.strips[touched]);
-                subject(place).run::<V>(SpeckPainter { strips, x, subject: subject(place) });
-                places = rest;
+                let x = strip_left(left, touched.start);
+                speck.draw::<V>(subject(place), &mut self.strips[touched], x);
             }
             let mut count = 0;
             while let [place, rest @ ..] = places
-                && count < VEILS
+                && count < BATCH
                 && !is_speck(place.bounds)
             {
                 veils[count] = Veil::new(subject(place), strips(place.bounds, left));

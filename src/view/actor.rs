@@ -73,7 +73,7 @@ impl Painter<'_> {
     }
 
     #[inline(always)]
-    fn shape(&mut self, shape: Shape, extent: Rect, color: Color, look: &Look, own: &Inherited) {
+    pub(super) fn shape(&mut self, shape: Shape, extent: Rect, color: Color, look: &Look, own: &Inherited) {
         let (middle, size, fill) =
             (own.transform.shifted(extent.centre()), extent.size(), own.paint(color, look.blend));
         let outline = look.outline.map(|(color, width)| (own.paint(color, look.blend), width));

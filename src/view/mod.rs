@@ -8,6 +8,7 @@ mod letters;
 mod map;
 mod model;
 mod panel;
+mod plain;
 mod sketch;
 mod stamps;
 
@@ -137,7 +138,7 @@ fn maps_in_parts(world: &World, parent: Slot) -> impl Iterator<Item = Slot> {
 }
 
 impl Painter<'_> {
-    /// An actor and its descendants, back to front. All that a plain actor needs is inlined here.
+    /// An actor and its descendants, back to front. All that the common looks need is inlined here.
     #[inline(never)]
     fn subtree(&mut self, slot: Slot, outer: &Inherited) {
         let Some(own) = self.inherit(slot, outer) else { return };
@@ -155,9 +156,9 @@ impl Painter<'_> {
     /// Some children of one parent, with their descendants.
     #[inline(never)]
     fn siblings(&mut self, slots: impl Iterator<Item = Slot>, outer: &Inherited) {
-        let can_stamp = outer.is_only_moved();
+        let is_only_moved = outer.is_only_moved();
         for slot in slots {
-            if !(can_stamp && self.stamped(slot, outer)) {
+            if !(is_only_moved && self.plain(slot, outer)) {
                 self.subtree(slot, outer);
             }
         }

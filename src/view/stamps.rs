@@ -1,13 +1,13 @@
-//! The short way for crowds: an actor that is one unscaled picture is drawn with a stamp, which all that look
-//! the same in this frame share.
+//! Plain actors that show the same picture in the same colour share one stamp for the frame.
 
 use std::sync::Arc;
 
+use super::plain::has_no_extras;
 use super::{Inherited, Painter};
 use crate::assets::Sprite;
 use crate::math::{Color, Vec2};
 use crate::render::{Filter, Paint, Stamp};
-use crate::world::{Look, Slot, flag};
+use crate::world::{Look, Slot};
 
 /// A power of two.
 const ROOM: usize = 256;
@@ -52,40 +52,28 @@ impl Stamps {
 }
 
 impl Painter<'_> {
-    /// Draws an actor with a stamp if that gives the same pixels as the long way, and says whether it has.
-    /// Its parent must be only moved.
+    /// Draws a plain actor's picture with a stamp if that gives the same pixels as the long way, and says
+    /// whether it has.
     #[inline(always)]
-    pub(super) fn stamped(&mut self, slot: Slot, outer: &Inherited) -> bool {
-        let (world, actors) = (self.world, &self.world.actors);
-        let look = world.look(slot);
-        let is_plain = look.has_picture()
-            && !actors.first_child.differs(slot)
-            && !actors.is(slot, flag::INACTIVE | flag::HIDDEN)
-            && world.is_only_moved(slot)
-            && !world.is_sized(slot);
-        if !is_plain {
-            return false;
-        }
-        let is_own = actors.tint.differs(slot) || actors.opacity.differs(slot);
-        let painted = if is_own { outer.handed_to(actors, slot, outer.transform) } else { *outer };
-        let color = if painted.opacity < 1.0 { painted.tint.faded(painted.opacity) } else { painted.tint };
+    pub(super) fn stamped(&mut self, slot: Slot, look: &Look, own: &Inherited) -> bool {
+        let color = if own.opacity < 1.0 { own.tint.faded(own.opacity) } else { own.tint };
         let key = Key {
             look: (&raw const *look).addr(),
-            pose: actors.pose.get(slot).bits(),
+            pose: self.world.actors.pose.get(slot).bits(),
             color: u32::from_le_bytes([color.r, color.g, color.b, color.a]),
         };
         if self.view.stamps.0[key.index()].key != key && !self.make_stamp(slot, key, color) {
             return false;
         }
         let Entry { stamp, offset, .. } = &self.view.stamps.0[key.index()];
-        self.list.press(stamp, outer.transform.origin + actors.position.get(slot) + *offset);
+        self.list.press(stamp, own.transform.origin + *offset);
         true
     }
 
     #[inline(never)]
     fn make_stamp(&mut self, slot: Slot, key: Key, color: Color) -> bool {
         let (world, look) = (self.world, self.world.look(slot));
-        if !is_only_a_picture(look) || look.filter.unwrap_or(self.filter) != Filter::Nearest {
+        if !has_no_extras(look) || look.filter.unwrap_or(self.filter) != Filter::Nearest {
             return false;
         }
         let extent = world.extent(slot);
@@ -104,12 +92,4 @@ impl Painter<'_> {
         }
         size == extent.size()
     }
-}
-
-fn is_only_a_picture(look: &Look) -> bool {
-    !look.is_panel
-        && look.shape.is_none()
-        && look.text.is_none()
-        && look.model.is_none()
-        && look.plane.is_none()
 }

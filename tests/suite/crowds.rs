@@ -12,6 +12,12 @@ const LOOKS: [&str; 4] = [
     "image = cast.png\nsheet = cast\nanimation = all\nwear.hat = cast.png\nanchor = bottom",
 ];
 
+const SHAPES: [&str; 3] = [
+    "shape = circle\nradius = 0.3 + index / 8",
+    "shape = rect\nsize = 7, 4.5\nanchor = 0.9, 0.2\ncolor = #ff804090",
+    "shape = polygon\nsize = 12\noutline = yellow",
+];
+
 fn load(scene: &str) -> Game {
     let files = MemoryFiles::new()
         .with("main.txt", format!("{STAGE}{scene}"))
@@ -21,7 +27,7 @@ fn load(scene: &str) -> Game {
 }
 
 #[test]
-fn a_crowd_looks_the_same_when_each_has_an_empty_child() {
+fn a_crowd_looks_the_same_when_each_must_sort_an_empty_child() {
     let groups = ["", "x = 3.3\ntint = #80ffc0\nopacity = 0.8", "sort = y", "scale = 2"];
     let others = [
         "",
@@ -35,13 +41,18 @@ fn a_crowd_looks_the_same_when_each_has_an_empty_child() {
         "filter = smooth",
         "parallax = 0.5",
     ];
-    for (at, (look, other)) in LOOKS.iter().flat_map(|look| others.map(|other| (look, other))).enumerate() {
+    let looks = LOOKS.iter().chain(&SHAPES);
+    for (at, (look, other)) in looks.flat_map(|look| others.map(|other| (look, other))).enumerate() {
+        let key = |line: &str| line.split(' ').next().map(str::to_owned);
+        let look = look.lines().filter(|&line| key(line) != key(other)).collect::<Vec<_>>().join("\n");
         for group in [groups[0], groups[1 + at % 3]] {
             let scene = format!(
                 "[group]\n{group}\n[group.one]\ncount = 40\n{look}\n{other}\n\
-                 position = random(-20, 170), random(-20, 110)\nvelocity = random(-90, 90), random(-90, 90)\n"
+                 position = random(-20, 170), random(-20, 110)\nvelocity = random(-90, 90), random(-90, 90)\n\
+                 [group.one.two]\n{look}\nposition = 5.4, -3.2\ntint = #c0c0ff\n"
             );
-            let (mut short, mut long) = (load(&scene), load(&format!("{scene}[group.one.nothing]")));
+            let sorted = "[group.one.nothing]\ndepth = 1\n[group.one.two.nothing]\ndepth = 1";
+            let (mut short, mut long) = (load(&scene), load(&format!("{scene}{sorted}")));
             for tick in 0..4 {
                 let frame = short.draw();
                 assert!(frame.pixels().iter().any(|&pixel| pixel != 0xff28_5078), "{scene}");

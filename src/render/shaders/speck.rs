@@ -14,30 +14,47 @@ pub fn is_speck(bounds: Bounds) -> bool {
     (bounds.right - bounds.left <= WIDTH as u16) & (bounds.bottom - bounds.top <= SPECK as u16)
 }
 
-/// Shades a speck once, from its own left edge, then turns its pixels into place in each strip.
-pub struct SpeckPainter<'a> {
-    /// The one or two that it touches, of which the first starts at `x` in the frame.
-    pub strips: &'a mut [Strip],
-    pub x: i32,
-    pub subject: Subject<'a>,
-}
+/// A speck's rows within one tile, shaded from its own left edge.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Speck([Row; SPECK]);
 
-impl<V: Lanes> Task<V> for SpeckPainter<'_> {
+impl Speck {
     #[inline(always)]
-    fn run<S: Shader<V>>(self, shader: S) {
-        let Subject { item, bounds, top, .. } = self.subject;
-        let (left, rows, mut store) = (i32::from(bounds.left), rows(bounds, top), [Row::default(); SPECK]);
-        let (tint, opaque) = (if S::IS_TINTED { item.color } else { WHITE }, &mut V::splat(0));
-        shader.shade(left, Keeper { store: &mut store, rows, columns: V::splat(u32::MAX), tint, opaque });
-        for (strip, x) in self.strips.iter_mut().zip([self.x, self.x + WIDTH as i32]) {
+    pub fn shade<V: Lanes>(&mut self, subject: Subject) {
+        subject.run::<V>(Shading { speck: self, subject });
+    }
+
+    /// Turns the pixels into place in the one or two strips that they touch, of which the first starts at `x`.
+    #[inline(always)]
+    pub fn draw<V: Lanes>(&self, subject: Subject, strips: &mut [Strip], mut x: i32) {
+        let Subject { item, bounds, top, .. } = subject;
+        let (left, rows) = (i32::from(bounds.left), rows(bounds, top));
+        for strip in strips {
             let (places, mut next) = (V::counting(x - left), 0);
             Blender { strip, rows, columns: columns::<V>(bounds, x), tint: WHITE, blend: item.blend() }.take(
                 #[inline(always)]
                 |_| {
                     next += V::ROWS;
-                    V::load([&store[next - V::ROWS], &store[next - 1]]).pick(places)
+                    V::load([&self.0[next - V::ROWS], &self.0[next - 1]]).pick(places)
                 },
             );
+            x += WIDTH as i32;
         }
+    }
+}
+
+struct Shading<'a> {
+    speck: &'a mut Speck,
+    subject: Subject<'a>,
+}
+
+impl<V: Lanes> Task<V> for Shading<'_> {
+    #[inline(always)]
+    fn run<S: Shader<V>>(self, shader: S) {
+        let Subject { item, bounds, top, .. } = self.subject;
+        let (store, rows, columns) = (&mut self.speck.0, rows(bounds, top), V::splat(u32::MAX));
+        let (tint, opaque) = (if S::IS_TINTED { item.color } else { WHITE }, &mut V::splat(0));
+        shader.shade(bounds.left.into(), Keeper { store, rows, columns, tint, opaque });
     }
 }

@@ -1,0 +1,46 @@
+//! The short way for crowds. A plain actor is only moved, as all its ancestors are, and shows one unscaled
+//! picture or one shape.
+
+use super::{Inherited, Painter};
+use crate::math::Affine;
+use crate::world::{Look, Slot, flag};
+
+impl Painter<'_> {
+    /// Draws an actor and its descendants if it is plain, and says whether it has. Its parent must be only moved.
+    #[inline(always)]
+    pub(super) fn plain(&mut self, slot: Slot, outer: &Inherited) -> bool {
+        let (world, actors) = (self.world, &self.world.actors);
+        let has_children = actors.first_child.differs(slot);
+        if actors.is(slot, flag::INACTIVE | flag::HIDDEN)
+            || !world.is_only_moved(slot)
+            || has_children && self.must_sort(slot)
+        {
+            return false;
+        }
+        // The axes are constants here, which spares most of the arithmetic.
+        let transform = Affine::translation(outer.transform.origin + actors.position.get(slot));
+        let own = match actors.tint.differs(slot) || actors.opacity.differs(slot) {
+            true => outer.handed_to(actors, slot, transform),
+            false => Inherited { transform, ..*outer },
+        };
+        let look = world.look(slot);
+        let is_drawn = match look.shape {
+            None => look.has_picture() && !world.is_sized(slot) && self.stamped(slot, look, &own),
+            Some(shape) if !look.has_picture() && has_no_extras(look) => {
+                self.shape(shape, world.extent(slot), world.color(slot), look, &own);
+                true
+            }
+            Some(_) => false,
+        };
+        if is_drawn && has_children && own.opacity != 0.0 {
+            self.siblings(actors.children(slot), &own);
+        }
+        is_drawn
+    }
+}
+
+/// Whether a look is no more than its picture and its shape, in its parent's plane.
+#[inline(always)]
+pub(super) fn has_no_extras(look: &Look) -> bool {
+    !look.is_panel && look.text.is_none() && look.model.is_none() && look.plane.is_none()
+}
