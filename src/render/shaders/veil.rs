@@ -98,21 +98,27 @@ impl<'a> Veil<'a> {
     #[inline(always)]
     fn abreast<V: Lanes, const N: usize>(&self, strips: &mut [Strip], x: usize, mix: impl Fn(V, V) -> V) {
         let (pixels, stride, strips) = (self.pixels, self.stride as usize, &mut strips[..N]);
-        let (mut start, mut row) = (self.start as usize + x, usize::from(self.rows[0]));
-        let end = usize::from(self.rows[1]).min(HEIGHT);
+        let (first, end) = (usize::from(self.rows[0]), usize::from(self.rows[1]).min(HEIGHT));
         let before = V::counting(x as i32).below(V::splat(self.columns[0].into()));
         let within = V::counting((x + (N - 1) * WIDTH) as i32).below(V::splat(self.columns[1].into()));
-        while row < end {
-            let below = usize::from(V::ROWS == 2 && row + 1 < end);
-            let (upper, lower) = (windows::<N>(pixels, start), windows::<N>(pixels, start + below * stride));
+        // A vector's rows are one cache line of the strip. A row that the veil lacks is drawn as clear.
+        let (spare, clear) = (first % V::ROWS, &[[0; WIDTH]; N]);
+        let mut start = (self.start as usize + x).wrapping_sub(spare * stride);
+        for line in first / V::ROWS..end.div_ceil(V::ROWS) {
+            let rows = [line * V::ROWS, line * V::ROWS + V::ROWS - 1];
+            let upper = if V::ROWS == 2 && rows[0] < first { clear } else { windows::<N>(pixels, start) };
+            let lower = match V::ROWS {
+                1 => upper,
+                _ if rows[1] == end => clear,
+                _ => windows::<N>(pixels, start.wrapping_add(stride)),
+            };
             for (index, strip) in strips.iter_mut().enumerate() {
                 let front = V::load([&upper[index], &lower[index]]);
                 let front = if index == 0 { front.without(before) } else { front };
                 let front = if index == N - 1 { front & within } else { front };
-                let rows = [row, row + below];
                 strip.store(rows, mix(front, strip.load(rows)));
             }
-            (row, start) = (row + V::ROWS, start + V::ROWS * stride);
+            start = start.wrapping_add(V::ROWS * stride);
         }
     }
 }
