@@ -282,7 +282,7 @@ impl<V: Lanes> Task<V> for Surveyor<'_> {
                 let store = &mut cover.kept[cover.kept_count..];
                 shader.shade(
                     x,
-                    Keeper { store, rows, columns, tint: tint::<V, S>(subject), opaque: &mut opaque },
+                    Keeper { store, rows, columns, tint: subject.tint::<V, S>(), opaque: &mut opaque },
                 );
                 cover.kept_count += Keeper::<V>::room(rows);
             }
@@ -303,7 +303,7 @@ struct Painter<'a> {
 impl<V: Lanes> Task<V> for Painter<'_> {
     #[inline(always)]
     fn run<S: Shader<V>>(self, shader: S) {
-        let (tint, blend) = (tint::<V, S>(self.subject), self.subject.item.blend());
+        let (tint, blend) = (self.subject.tint::<V, S>(), self.subject.item.blend());
         for index in Ones(self.visit.strips) {
             let x = strip_left(self.subject.left, index);
             let (strip, rows) = (&mut self.strips[index], self.visit.rows[index]);
@@ -313,11 +313,6 @@ impl<V: Lanes> Task<V> for Painter<'_> {
             );
         }
     }
-}
-
-#[inline(always)]
-fn tint<V: Lanes, S: Shader<V>>(subject: Subject) -> u32 {
-    if S::IS_TINTED { subject.item.color } else { WHITE }
 }
 
 #[inline(always)]

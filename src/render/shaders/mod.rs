@@ -14,6 +14,7 @@ use std::ops::Range;
 use super::DrawList;
 use super::item::{Bounds, Item, Kind};
 use super::lanes::{Lanes, Reals};
+use super::pixel::WHITE;
 use super::strip::Sink;
 use crate::assets::Sprite;
 
@@ -98,6 +99,12 @@ impl<'a> Subject<'a> {
             Kind::Oval => apart!(shapes::Oval::new),
             Kind::Polygon => apart!(polygon::Polygon::new),
         }
+    }
+
+    /// What a sink must multiply this shader's pixels by.
+    #[inline(always)]
+    pub fn tint<V: Lanes, S: Shader<V>>(self) -> u32 {
+        if S::IS_TINTED { self.item.color } else { WHITE }
     }
 
     #[inline(always)]

@@ -52,9 +52,9 @@ struct Shading<'a> {
 impl<V: Lanes> Task<V> for Shading<'_> {
     #[inline(always)]
     fn run<S: Shader<V>>(self, shader: S) {
-        let Subject { item, bounds, top, .. } = self.subject;
+        let Subject { bounds, top, .. } = self.subject;
         let (store, rows, columns) = (&mut self.speck.0, rows(bounds, top), V::splat(u32::MAX));
-        let (tint, opaque) = (if S::IS_TINTED { item.color } else { WHITE }, &mut V::splat(0));
+        let (tint, opaque) = (self.subject.tint::<V, S>(), &mut V::splat(0));
         shader.shade(bounds.left.into(), Keeper { store, rows, columns, tint, opaque });
     }
 }
