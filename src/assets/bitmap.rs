@@ -3,7 +3,7 @@
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
 
-use super::{BadAsset, Sprite, premultiply};
+use super::{AssetError, Sprite, premultiply};
 use crate::math::Color;
 
 /// A rectangle of whole pixels.
@@ -172,12 +172,12 @@ impl Bitmap {
     }
 
     /// The picture as a PNG file.
-    pub fn to_png(&self) -> Result<Vec<u8>, BadAsset> {
+    pub fn to_png(&self) -> Result<Vec<u8>, AssetError> {
         let mut file = Vec::new();
         PngEncoder::new(&mut file)
             .write_image(self.rgba(), self.width, self.height, image::ExtendedColorType::Rgba8)
             .map_err(|error| {
-                BadAsset::new(
+                AssetError::new(
                     format!("this picture cannot be saved as a PNG: {error}"),
                     "a picture must be at least 1 px wide and high",
                 )

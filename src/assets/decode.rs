@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::BadAsset;
+use super::AssetError;
 use crate::source::Sources;
 
-pub fn decode(bytes: &[u8]) -> Result<Arc<str>, BadAsset> {
+pub fn decode(bytes: &[u8]) -> Result<Arc<str>, AssetError> {
     let mut sources = Sources::default();
     let (file, trouble) = sources.add("asset".into(), bytes, &|_| false);
     let file = sources.get(file);
@@ -15,7 +15,7 @@ pub fn decode(bytes: &[u8]) -> Result<Arc<str>, BadAsset> {
         None => Ok(file.text.clone()),
         Some(trouble) => {
             let (line, _) = file.line_column(trouble.range.start as u32);
-            Err(BadAsset::new(trouble.message, trouble.help).at_line(line as u32))
+            Err(AssetError::new(trouble.message, trouble.help).at_line(line as u32))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What art tools mark on a run of frames: tags that name animations, and slices that name places.
 
-use super::{Area, BadAsset};
+use super::{Area, AssetError};
 
 /// How many frames the tags of one file may list between them.
 const TAGGED_LIMIT: usize = 1_000_000;
@@ -66,17 +66,17 @@ impl Ranges {
         Self { frames, listed: 0 }
     }
 
-    pub fn expand(&mut self, tag: &str, from: usize, to: usize) -> Result<Vec<usize>, BadAsset> {
+    pub fn expand(&mut self, tag: &str, from: usize, to: usize) -> Result<Vec<usize>, AssetError> {
         if from > to || to >= self.frames {
             let last = self.frames.saturating_sub(1);
-            return Err(BadAsset::new(
+            return Err(AssetError::new(
                 format!("the tag `{tag}` runs from frame {from} to {to}, but the frames are 0 to {last}"),
                 "export the file again, with all of its frames",
             ));
         }
         self.listed += to - from + 1;
         if self.listed > TAGGED_LIMIT {
-            return Err(BadAsset::new(
+            return Err(AssetError::new(
                 "the tags list more than the limit of 1,000,000 frames between them",
                 "split the animations over several files",
             ));

@@ -2,9 +2,9 @@
 
 mod aseprite;
 mod atlas;
-mod bad;
 mod bitmap;
 mod decode;
+mod error;
 mod image;
 mod map;
 mod marks;
@@ -18,8 +18,8 @@ mod text;
 mod trial;
 
 pub use atlas::{Atlas, AtlasFrame};
-pub use bad::BadAsset;
 pub use bitmap::{Area, Bitmap};
+pub use error::AssetError;
 pub use image::{Frame, Image};
 pub use map::{
     Cell, Layer as MapLayer, LayerContent, Map, Object as MapObject, ObjectShape, PlacedTile, Properties,

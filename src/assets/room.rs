@@ -1,6 +1,6 @@
 //! The limits on pictures, checked before their pixels are allocated.
 
-use super::BadAsset;
+use super::AssetError;
 
 /// The longest side that a picture may have, in pixels.
 pub const SIDE_LIMIT: u32 = 16_384;
@@ -9,15 +9,15 @@ pub const PIXEL_LIMIT: usize = crate::math::limit(1 << 30);
 const FRAME_LIMIT: usize = 65_536;
 
 /// Refuses `frames` pictures of this size if they pass a limit or take more than `room` bytes.
-pub(super) fn admit(width: u32, height: u32, frames: usize, room: usize) -> Result<(), BadAsset> {
+pub(super) fn admit(width: u32, height: u32, frames: usize, room: usize) -> Result<(), AssetError> {
     if width > SIDE_LIMIT || height > SIDE_LIMIT {
-        return Err(BadAsset::new(
+        return Err(AssetError::new(
             format!("this image is {width} × {height} px, and the limit is 16,384 px a side"),
             "scale it down, or cut it into several images",
         ));
     }
     if frames > FRAME_LIMIT {
-        return Err(BadAsset::new(
+        return Err(AssetError::new(
             format!("this image has {frames} frames, and the limit is 65,536"),
             "split the animation over several files",
         ));
@@ -25,11 +25,11 @@ pub(super) fn admit(width: u32, height: u32, frames: usize, room: usize) -> Resu
     admit_bytes(u64::from(width) * u64::from(height) * 4 * frames as u64, room)
 }
 
-pub(super) fn admit_bytes(needed: u64, room: usize) -> Result<(), BadAsset> {
+pub(super) fn admit_bytes(needed: u64, room: usize) -> Result<(), AssetError> {
     if needed <= room as u64 {
         return Ok(());
     }
-    Err(BadAsset::new(
+    Err(AssetError::new(
         format!(
             "this image needs {} MiB, and only {} MiB is left of the limit of 1 GiB of pixels in all",
             needed.div_ceil(1 << 20),

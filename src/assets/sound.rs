@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::BadAsset;
+use super::AssetError;
 use crate::source::fingerprint;
 
 /// The most bytes in a sound file.
@@ -21,10 +21,10 @@ pub struct Sound {
 impl Sound {
     /// Checks the file by its contents, whatever its name. Only its first moment is decoded, and
     /// only on the desktop: the web player could not catch a decoder's panic, and its games have been checked.
-    pub fn decode(bytes: &[u8]) -> Result<Self, BadAsset> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, AssetError> {
         if bytes.len() > SOUND_LIMIT {
             let message = format!("the sound is over the limit of {} MiB", SOUND_LIMIT >> 20);
-            return Err(BadAsset::new(
+            return Err(AssetError::new(
                 message,
                 "export it as Ogg Vorbis or MP3, which are far smaller than WAV",
             ));
@@ -55,7 +55,7 @@ impl fmt::Debug for Sound {
 }
 
 /// Names the format of a file that was only renamed.
-fn check_kind(bytes: &[u8]) -> Result<(), BadAsset> {
+fn check_kind(bytes: &[u8]) -> Result<(), AssetError> {
     let has = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
     // Some encoders pad the start of an MP3 with zeros.
     let unpadded = &bytes[bytes.iter().take_while(|&&byte| byte == 0).count()..];
@@ -70,10 +70,10 @@ fn check_kind(bytes: &[u8]) -> Result<(), BadAsset> {
         _ if has(0, b"FORM") => "AIFF",
         _ if has(0, b"\x30\x26\xb2\x75") => "WMA",
         _ if has(0, b"\x1a\x45\xdf\xa3") => "WebM",
-        _ if bytes.is_empty() => return Err(BadAsset::new("the sound file is empty", EXPORT_AGAIN)),
-        _ => return Err(BadAsset::new("this is not a WAV, Ogg Vorbis or MP3 file", EXPORT_AGAIN)),
+        _ if bytes.is_empty() => return Err(AssetError::new("the sound file is empty", EXPORT_AGAIN)),
+        _ => return Err(AssetError::new("this is not a WAV, Ogg Vorbis or MP3 file", EXPORT_AGAIN)),
     };
-    Err(BadAsset::new(format!("the sound is {kind}, which cannot be played"), EXPORT_AGAIN))
+    Err(AssetError::new(format!("the sound is {kind}, which cannot be played"), EXPORT_AGAIN))
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::meta::MetadataOptions;
 
 use super::sound::EXPORT_AGAIN;
-use super::{BadAsset, Sound};
+use super::{AssetError, Sound};
 
 /// How many packets in a row may give no sound before the rest is given up.
 const PATIENCE: usize = 64;
@@ -34,12 +34,12 @@ pub struct SoundStream {
 
 impl SoundStream {
     /// Reads the headers and decodes the first packet.
-    pub fn open(sound: &Sound) -> Result<Self, BadAsset> {
-        let damaged = || BadAsset::new("the sound is damaged or cut short", EXPORT_AGAIN);
+    pub fn open(sound: &Sound) -> Result<Self, AssetError> {
+        let damaged = || AssetError::new("the sound is damaged or cut short", EXPORT_AGAIN);
         // A decoder that trips over a damaged file must not end the game.
         let mut stream = match catch_unwind(|| Self::read_headers(sound)).map_err(|_| damaged())? {
             Err(Error::Unsupported(what)) if !what.contains("probe") => {
-                return Err(BadAsset::new(
+                return Err(AssetError::new(
                     format!("the sound is of a kind that cannot be played ({what})"),
                     EXPORT_AGAIN,
                 ));
@@ -48,10 +48,10 @@ impl SoundStream {
         };
         stream
             .refill()
-            .ok_or_else(|| BadAsset::new("the file holds no sound that can be played", EXPORT_AGAIN))?;
+            .ok_or_else(|| AssetError::new("the file holds no sound that can be played", EXPORT_AGAIN))?;
         if !(1_000..=384_000).contains(&stream.rate) {
             let message = format!("the sound has {} samples a second, outside 1000 to 384000", stream.rate);
-            return Err(BadAsset::new(message, EXPORT_AGAIN));
+            return Err(AssetError::new(message, EXPORT_AGAIN));
         }
         Ok(stream)
     }

@@ -8,7 +8,7 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 use crate::diagnostic::{Problem, Severity, printable};
 use crate::engine::Notice;
 use crate::host::{self, Failure};
@@ -56,8 +56,8 @@ impl From<Failure> for Stop {
     }
 }
 
-impl From<BadAsset> for Stop {
-    fn from(bad: BadAsset) -> Self {
+impl From<AssetError> for Stop {
+    fn from(bad: AssetError) -> Self {
         Self::Failed(Failure::new(bad.message, bad.help))
     }
 }

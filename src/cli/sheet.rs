@@ -15,7 +15,7 @@ use crate::render::{Alone, DrawList, Renderer};
 use crate::scene::sheets::{self, Art, Grid, Layout, guess_frame};
 use crate::source::Reads;
 use crate::syntax::is_scene_file;
-use crate::view::Chart;
+use crate::view::ContactSheet;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,13 +51,14 @@ impl Sheet {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let art = self.art(registry)?;
         let mut list = DrawList::default();
-        let chart = Chart::new(&art, &self.file.file_name().unwrap_or_default().to_string_lossy())?;
-        chart.fill(&mut list);
+        let contact_sheet =
+            ContactSheet::new(&art, &self.file.file_name().unwrap_or_default().to_string_lossy())?;
+        contact_sheet.fill(&mut list);
         File::create(&self.output)
             .and_then(|file| write_png(Renderer::default().draw(&list, &Alone), BufWriter::new(file)))
             .map_err(|error| Failure::unwritable(&self.output, &error))?;
         output::note(format_args!("wrote {}", printable(&self.output.to_string_lossy())));
-        chart.lines().try_for_each(|line| output::result(printable(&line)))
+        contact_sheet.lines().try_for_each(|line| output::result(printable(&line)))
     }
 
     fn art(&self, registry: Registry) -> Result<Art, Stop> {

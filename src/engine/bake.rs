@@ -1,7 +1,7 @@
 //! Flattens a dressed actor into one picture, with an atlas of its clips.
 
 use super::Game;
-use crate::assets::{Area, Atlas, AtlasFrame, BadAsset, Bitmap, Playback, Slice, SliceKey, Tag};
+use crate::assets::{Area, AssetError, Atlas, AtlasFrame, Bitmap, Playback, Slice, SliceKey, Tag};
 use crate::diagnostic::did_you_mean;
 use crate::math::{Color, Vec2};
 use crate::scene::sheets::Art;
@@ -35,12 +35,12 @@ struct Oven<'a> {
 
 impl Game {
     /// An actor as it is dressed now, in every frame of every clip and facing.
-    pub(crate) fn bake(&self, actor: &str) -> Result<(Bitmap, Atlas), BadAsset> {
+    pub(crate) fn bake(&self, actor: &str) -> Result<(Bitmap, Atlas), AssetError> {
         let world = self.world();
         let slot = find(world, actor).ok_or_else(|| unknown(world, actor, "actor"))?;
         let costume = world.costume(slot).filter(|costume| !costume.parts.is_empty()).ok_or_else(|| {
             let help = "name an actor that has a `sheet` and an `image`, or that wears something";
-            BadAsset::new(format!("`{actor}` has nothing to bake"), help)
+            AssetError::new(format!("`{actor}` has nothing to bake"), help)
         })?;
         let (dolls, atlas, poses) = Default::default();
         let mut oven = Oven { costume, world, dolls, atlas, poses, width: 0, height: 0 };
@@ -53,14 +53,14 @@ impl Game {
     }
 
     /// The picture of the first actor that uses a sheet, or of the actor with this name; else of any.
-    pub(crate) fn art(&self, name: Option<&str>) -> Result<Art, BadAsset> {
+    pub(crate) fn art(&self, name: Option<&str>) -> Result<Art, AssetError> {
         let world = self.world();
         let parts = |slot| world.costume(slot).into_iter().flat_map(|costume| &costume.parts);
         let mut arts =
             everyone(world).flat_map(parts).map(|part| &part.art).filter(|art| art.sheet.is_some());
         let Some(name) = name else {
             let help = "give an actor a `sheet` and an `image`, or name the image itself";
-            return arts.next().cloned().ok_or_else(|| BadAsset::new("this scene shows no sheet", help));
+            return arts.next().cloned().ok_or_else(|| AssetError::new("this scene shows no sheet", help));
         };
         let uses =
             |art: &&Art| art.sheet.as_ref().is_some_and(|sheet| Name::new(&sheet.name) == Name::new(name));
@@ -85,14 +85,14 @@ fn find(world: &World, typed: &str) -> Option<Slot> {
     by_path.or_else(|| everyone(world).find(|&slot| world.definition(slot).word.name == name))
 }
 
-fn unknown(world: &World, typed: &str, what: &str) -> BadAsset {
+fn unknown(world: &World, typed: &str, what: &str) -> AssetError {
     let dolls = everyone(world).filter(|&slot| world.costume(slot).is_some()).take(1000);
     let paths: Vec<String> = dolls.map(|slot| world.path(slot)).collect();
     let sheets = world.library.shelf.declared.iter().map(|sheet| &*sheet.name).filter(|_| what != "actor");
     let help = did_you_mean(typed, paths.iter().map(String::as_str).chain(sheets)).unwrap_or_else(|| {
         paths.first().map_or("give an actor a `sheet` and an `image`".into(), |one| format!("try `{one}`"))
     });
-    BadAsset::new(format!("this scene has no {what} `{typed}`"), help)
+    AssetError::new(format!("this scene has no {what} `{typed}`"), help)
 }
 
 fn rows(costume: &Costume) -> Vec<Row<'_>> {
@@ -128,10 +128,10 @@ impl Oven<'_> {
         if trim.width == 0 { Vec2::ZERO } else { larger(larger(-near, far), Vec2::ZERO) }
     }
 
-    fn lay_out(&mut self, row: Row<'_>) -> Result<(), BadAsset> {
+    fn lay_out(&mut self, row: Row<'_>) -> Result<(), AssetError> {
         let too_large = || {
             let message = "the baked picture would pass the limit of 16,384 px a side or 65,536 frames";
-            BadAsset::new(message, "give the actor a sheet with fewer clips")
+            AssetError::new(message, "give the actor a sheet with fewer clips")
         };
         let (first, count) = (self.poses.len(), self.costume.frame_count(row.pose));
         if first + count as usize > MOST_FRAMES {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Registry;
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::scene::sheets::Art;
 use crate::scene::{Analysis, AssetCache, Guest, Key, Librarian, STAGE, Scene, Target};
@@ -77,7 +77,7 @@ impl Loader {
     }
 
     /// One image or atlas, outside any scene.
-    pub fn art(&self, path: &str) -> Result<(Art, Reads), BadAsset> {
+    pub fn art(&self, path: &str) -> Result<(Art, Reads), AssetError> {
         let (mut reader, sources) = (Reader::new(&*self.files), Sources::default());
         let art = Librarian::new(&mut reader, &sources, &mut self.cache(), Default::default()).art(path)?;
         Ok((art, reader.reads))

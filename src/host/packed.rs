@@ -6,7 +6,7 @@ use std::{fmt, fs, io};
 
 use super::system::{disk, program};
 use super::{Failure, Folder, Location};
-use crate::source::{Archive, BadArchive, Files, Layered, fold};
+use crate::source::{Archive, ArchiveError, Files, Layered, fold};
 
 /// The most bytes in a zip file, which is held in memory.
 const LARGEST: usize = 1 << 30;
@@ -25,8 +25,8 @@ impl fmt::Debug for Packed {
     }
 }
 
-impl From<BadArchive> for Failure {
-    fn from(bad: BadArchive) -> Self {
+impl From<ArchiveError> for Failure {
+    fn from(bad: ArchiveError) -> Self {
         Self::new(bad.message, bad.help)
     }
 }

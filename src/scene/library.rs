@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::sheets::{Series, Sheet, Shelf};
-use crate::assets::{BadAsset, Font, Image, PIXEL_LIMIT, Sound};
+use crate::assets::{AssetError, Font, Image, PIXEL_LIMIT, Sound};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
 use crate::script::{FileKind, Linker};
@@ -158,7 +158,7 @@ impl<'a, 'f> Librarian<'a, 'f> {
         Entry { asset, path: found.path }
     }
 
-    pub(super) fn decode(&mut self, kind: FileKind, found: &Found) -> Result<Asset, BadAsset> {
+    pub(super) fn decode(&mut self, kind: FileKind, found: &Found) -> Result<Asset, AssetError> {
         let id = (kind, found.fingerprint);
         let is_new = self.library.counted.insert(Name(mix(kind as u64, found.fingerprint)), ()).is_none();
         let room = PIXEL_LIMIT.saturating_sub(if is_new { self.library.pixel_bytes } else { 0 });

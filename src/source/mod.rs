@@ -13,7 +13,7 @@ mod span;
 #[cfg(test)]
 mod tests;
 
-pub use archive::{Archive, BadArchive};
+pub use archive::{Archive, ArchiveError};
 pub use decode::Undecodable;
 pub use encoding::Encoding;
 pub use files::{Files, MemoryFiles};

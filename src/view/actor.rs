@@ -135,7 +135,7 @@ impl Painter<'_> {
         {
             return;
         }
-        let label = self.view.letters.label(&self.world.definition(slot).word.text, LABEL_SIZE);
+        let label = self.view.texts.label(&self.world.definition(slot).word.text, LABEL_SIZE);
         let size = label.layout.size();
         let fit = (0.9 * extent.size().x / size.x).min(1.0);
         let own = Inherited {

@@ -1,20 +1,20 @@
 //! World to draw list.
 
 mod actor;
-mod chart;
+mod contact_sheet;
 mod dolls;
+mod graph_paper;
 mod hitboxes;
-mod letters;
+mod instances;
 mod map;
 mod model;
 mod panel;
 mod plain;
-mod sketch;
-mod stamps;
+mod text;
 
 use std::sync::Arc;
 
-pub use chart::Chart;
+pub use contact_sheet::ContactSheet;
 pub use dolls::Dolls;
 pub use model::{Canvas, Model};
 
@@ -34,10 +34,10 @@ pub type Models = NameMap<Arc<dyn Model>>;
 #[derive(Default)]
 pub struct View {
     pub shows_hitboxes: bool,
-    letters: letters::Letters,
+    texts: text::TextCache,
     dolls: Dolls,
     panels: panel::Panels,
-    stamps: stamps::Stamps,
+    stamps: instances::Stamps,
     /// Room for sorting siblings: their depth, their feet, their place in the tree, and themselves.
     sorted: Vec<(f64, f64, usize, Slot)>,
     /// The parts of maps that are among them, which have no slot.
@@ -82,7 +82,7 @@ struct Painter<'a> {
 
 /// The part of the stage's plane that a frame shows: the stage, and a margin round a sketch.
 pub fn shown(world: &World) -> Rect {
-    let margin = if world.scene.is_sketch { Vec2::ONE * sketch::MARGIN } else { Vec2::ZERO };
+    let margin = if world.scene.is_sketch { Vec2::ONE * graph_paper::MARGIN } else { Vec2::ZERO };
     Rect::new(-margin, world.stage_size() + margin * 2.0)
 }
 
@@ -102,7 +102,7 @@ impl View {
         let size = shown.size() * scale;
         let (width, height) = (size.x.round().max(1.0), size.y.round().max(1.0));
         let background = if world.scene.is_sketch {
-            sketch::DESK
+            graph_paper::DESK
         } else {
             world.key(ROOT, Key::Background).as_color().unwrap_or(Color::BLACK)
         };
@@ -125,7 +125,7 @@ impl View {
         if self.shows_hitboxes {
             hitboxes::draw(world, list, scale);
         }
-        self.letters.end_frame();
+        self.texts.end_frame();
         self.panels.end_frame();
     }
 }

@@ -25,7 +25,7 @@ impl Painter<'_> {
         };
         let look = world.look(slot);
         let is_drawn = match look.shape {
-            None => look.has_picture() && !world.is_sized(slot) && self.stamped(slot, look, &own),
+            None => look.has_picture() && !world.is_sized(slot) && self.draw_instance(slot, look, &own),
             Some(shape) if !look.has_picture() && has_no_extras(look) => {
                 self.shape(shape, world.extent(slot), world.color(slot), look, &own);
                 true

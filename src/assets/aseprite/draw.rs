@@ -5,11 +5,11 @@ use aseprite_loader::binary::chunks::cel::CelChunk;
 use super::blend::blend;
 use super::{Aseprite, Cels, Layer, damaged, fade};
 use crate::assets::room::{self, PIXEL_LIMIT};
-use crate::assets::{BadAsset, Bitmap, Frame};
+use crate::assets::{AssetError, Bitmap, Frame};
 
 impl<'a> Aseprite<'a> {
     /// Every frame, with the `chosen` layers or else the visible ones.
-    pub fn draw(&self, chosen: Option<&[usize]>, room: usize) -> Result<Vec<Frame>, BadAsset> {
+    pub fn draw(&self, chosen: Option<&[usize]>, room: usize) -> Result<Vec<Frame>, AssetError> {
         let shown = self.shown(chosen);
         let stacks = self.frames.iter().map(|frame| self.stack(frame, &shown));
         let stacks = stacks.collect::<Option<Vec<_>>>().ok_or_else(|| damaged("a cel"))?;
@@ -57,7 +57,7 @@ impl<'a> Aseprite<'a> {
         &self,
         cels: impl Iterator<Item = &'c (&'c CelChunk<'c>, &'c Layer)>,
         room: usize,
-    ) -> Result<(), BadAsset> {
+    ) -> Result<(), AssetError> {
         let mut total = 0u64;
         for (cel, layer) in cels {
             let (width, height, tiles) = self.extent(cel, layer).ok_or_else(|| damaged("a cel"))?;
@@ -67,7 +67,7 @@ impl<'a> Aseprite<'a> {
             total = total.saturating_add(bytes);
         }
         if total > PIXEL_LIMIT as u64 {
-            return Err(BadAsset::new(
+            return Err(AssetError::new(
                 "the layers of this Aseprite file pass the limit of 1 GiB of pixels in all",
                 "merge some layers, or split the animation over several files",
             ));

@@ -23,7 +23,7 @@ use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::header::{Header, parse_header};
 
 use super::marks::Ranges;
-use super::{Area, BadAsset, Playback, Slice, SliceKey, Tag};
+use super::{Area, AssetError, Playback, Slice, SliceKey, Tag};
 
 /// A layer of an Aseprite file, or a group of layers.
 #[derive(Clone, Debug)]
@@ -66,8 +66,8 @@ pub(super) struct Aseprite<'a> {
     has_new_palette: bool,
 }
 
-fn damaged(part: &str) -> BadAsset {
-    BadAsset::new(
+fn damaged(part: &str) -> AssetError {
+    AssetError::new(
         format!("this Aseprite file is damaged: {part} cannot be read"),
         "open it in Aseprite and save it again",
     )
@@ -93,7 +93,7 @@ fn fade(one: u8, other: u8) -> u8 {
 }
 
 impl<'a> Aseprite<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self, BadAsset> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, AssetError> {
         let (mut rest, header) = parse_header(bytes).map_err(|_| damaged("its header"))?;
         let mut file = Self {
             tags: Vec::new(),
@@ -124,7 +124,7 @@ impl<'a> Aseprite<'a> {
         Ok(file)
     }
 
-    fn chunk(&mut self, kind: u16, body: &'a [u8], frame: &mut Cels<'a>) -> Result<(), BadAsset> {
+    fn chunk(&mut self, kind: u16, body: &'a [u8], frame: &mut Cels<'a>) -> Result<(), AssetError> {
         let indexed = self.header.color_depth == ColorDepth::Indexed;
         match kind {
             0x2004 => self.layer(body).ok_or_else(|| damaged("a layer"))?,
@@ -173,7 +173,7 @@ impl<'a> Aseprite<'a> {
         Some(())
     }
 
-    fn tags(&mut self, body: &[u8]) -> Result<(), BadAsset> {
+    fn tags(&mut self, body: &[u8]) -> Result<(), AssetError> {
         // Deleting frames can leave a tag that reaches past the end; Aseprite plays what is left of it.
         let last = self.header.frames.saturating_sub(1);
         for tag in parse_tags_chunk(body).map_err(|_| damaged("a tag"))?.1.tags {

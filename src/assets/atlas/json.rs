@@ -9,7 +9,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Atlas, AtlasFrame, EXPORT, Lines, cut_short};
 use crate::assets::marks::Ranges;
-use crate::assets::{Area, BadAsset, Playback, Slice, SliceKey, Tag};
+use crate::assets::{Area, AssetError, Playback, Slice, SliceKey, Tag};
 use crate::diagnostic::closest;
 use crate::math::Vec2;
 
@@ -159,17 +159,17 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Atlas, BadAsset> {
+pub(super) fn parse(text: &str) -> Result<Atlas, AssetError> {
     let mut file: File = serde_json::from_str(text).map_err(unreadable)?;
     if file.textures.len() > 1 {
-        return Err(BadAsset::new(
+        return Err(AssetError::new(
             format!("this atlas is spread over {} images, and a sheet has one", file.textures.len()),
             "turn off Multipack and export it again, or export one atlas for each image",
         ));
     }
     let page = file.textures.pop().or(file.frames.map(|frames| Page { image: file.meta.image, frames }));
     let page =
-        page.ok_or_else(|| BadAsset::new("this JSON file has no `frames`, so it is not an atlas", EXPORT))?;
+        page.ok_or_else(|| AssetError::new("this JSON file has no `frames`, so it is not an atlas", EXPORT))?;
     let frames = page.frames.0.into_iter().enumerate().map(|(index, (name, frame))| frame.named(name, index));
     let mut frames: Vec<_> = frames.collect();
     locate(&mut frames, text);
@@ -182,11 +182,11 @@ pub(super) fn parse(text: &str) -> Result<Atlas, BadAsset> {
     Ok(Atlas { image: page.image, frames, tags, slices })
 }
 
-fn unreadable(error: serde_json::Error) -> BadAsset {
+fn unreadable(error: serde_json::Error) -> AssetError {
     let reason = error.to_string();
     let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
     let reason = reason.replace("f64", "a number").replace("u32", "a whole number from 0");
-    let bad = BadAsset::new(format!("this atlas cannot be read: {reason}"), EXPORT);
+    let bad = AssetError::new(format!("this atlas cannot be read: {reason}"), EXPORT);
     (if error.is_eof() { cut_short() } else { bad }).at_line(error.line() as u32)
 }
 
@@ -205,7 +205,7 @@ fn locate(frames: &mut [AtlasFrame], text: &str) {
 fn animations(
     lists: Vec<(Option<String>, Vec<String>)>,
     frames: &[AtlasFrame],
-) -> Result<Vec<Tag>, BadAsset> {
+) -> Result<Vec<Tag>, AssetError> {
     let known: HashMap<_, _> =
         frames.iter().enumerate().rev().map(|(index, it)| (&*it.name, index)).collect();
     let lists =
@@ -213,7 +213,7 @@ fn animations(
     let tags = lists.map(|(name, list)| {
         let missing = |wanted: &str| {
             let guess = closest(wanted, frames.iter().map(|frame| &*frame.name));
-            BadAsset::new(
+            AssetError::new(
                 format!("the animation `{name}` lists the frame `{wanted}`, which this atlas lacks"),
                 guess.map_or_else(|| EXPORT.to_owned(), |guess| format!("did you mean `{guess}`?")),
             )
@@ -244,7 +244,7 @@ impl Frame {
 }
 
 impl FrameTag {
-    fn over(self, ranges: &mut Ranges) -> Result<Tag, BadAsset> {
+    fn over(self, ranges: &mut Ranges) -> Result<Tag, AssetError> {
         let repeat = self.repeat.and_then(|count| match count {
             Count::Number(number) => Some(number),
             Count::Text(text) => text.parse().ok(),

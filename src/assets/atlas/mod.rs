@@ -9,7 +9,7 @@ mod write;
 
 use super::decode::decode;
 use super::room::{self, PIXEL_LIMIT, SIDE_LIMIT};
-use super::{Area, BadAsset, Bitmap, Slice, Tag};
+use super::{Area, AssetError, Bitmap, Slice, Tag};
 use crate::math::Vec2;
 
 const EXPORT: &str = "export the atlas again, as JSON (hash or array) or Starling XML";
@@ -54,20 +54,23 @@ impl AtlasFrame {
         Self { name: name.into(), area, size: (area.width, area.height), ..Self::default() }
     }
 
-    fn bad(&self, problem: &str, help: &str) -> BadAsset {
-        BadAsset { line: self.line, ..BadAsset::new(format!("the frame `{}` {problem}", self.name), help) }
+    fn bad(&self, problem: &str, help: &str) -> AssetError {
+        AssetError {
+            line: self.line,
+            ..AssetError::new(format!("the frame `{}` {problem}", self.name), help)
+        }
     }
 }
 
 impl Atlas {
     /// Reads Aseprite or TexturePacker JSON, or Starling XML.
-    pub fn parse(bytes: &[u8]) -> Result<Self, BadAsset> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
         let text = decode(bytes)?;
         let mut atlas = match text.trim_start().chars().next() {
             Some('{') => json::parse(&text)?,
             Some('<') => starling::parse(&text)?,
-            Some(_) => return Err(BadAsset::new("this file is not an atlas that can be read", EXPORT)),
-            None => return Err(BadAsset::new("this atlas is empty", EXPORT)),
+            Some(_) => return Err(AssetError::new("this file is not an atlas that can be read", EXPORT)),
+            None => return Err(AssetError::new("this atlas is empty", EXPORT)),
         };
         atlas.check()?;
         atlas.image = atlas.image.as_deref().and_then(names::image_path);
@@ -77,9 +80,9 @@ impl Atlas {
         Ok(atlas)
     }
 
-    fn check(&self) -> Result<(), BadAsset> {
+    fn check(&self) -> Result<(), AssetError> {
         if self.frames.is_empty() {
-            return Err(BadAsset::new("this atlas has no frames", EXPORT));
+            return Err(AssetError::new("this atlas has no frames", EXPORT));
         }
         for frame in &self.frames {
             let (width, height) = frame.size;
@@ -111,10 +114,10 @@ impl Atlas {
     }
 
     /// Frame number `frame` from the packed picture, upright and in its size before trimming.
-    pub fn cut(&self, packed: &Bitmap, frame: usize) -> Result<Bitmap, BadAsset> {
+    pub fn cut(&self, packed: &Bitmap, frame: usize) -> Result<Bitmap, AssetError> {
         let Some(frame) = self.frames.get(frame) else {
             let help = format!("its frames are 0 to {}", self.frames.len().saturating_sub(1));
-            return Err(BadAsset::new(format!("this atlas has no frame {frame}"), help));
+            return Err(AssetError::new(format!("this atlas has no frame {frame}"), help));
         };
         if !packed.holds(frame.area) {
             let Area { x, y, width, height } = frame.area;
@@ -152,6 +155,6 @@ impl<'a> Lines<'a> {
     }
 }
 
-fn cut_short() -> BadAsset {
-    BadAsset::new("this atlas is cut short", "if it is still being saved, wait; otherwise export it again")
+fn cut_short() -> AssetError {
+    AssetError::new("this atlas is cut short", "if it is still being saved, wait; otherwise export it again")
 }

@@ -3,22 +3,22 @@
 use roxmltree::{Document, Error, Node};
 
 use super::{Atlas, AtlasFrame, EXPORT, Lines, cut_short};
-use crate::assets::{Area, BadAsset};
+use crate::assets::{Area, AssetError};
 use crate::math::Vec2;
 
-pub(super) fn parse(text: &str) -> Result<Atlas, BadAsset> {
+pub(super) fn parse(text: &str) -> Result<Atlas, AssetError> {
     let document = Document::parse(text).map_err(|error| match error {
         Error::UnexpectedEndOfStream | Error::NoRootNode | Error::UnclosedRootNode => cut_short(),
-        Error::DtdDetected => BadAsset::new("this XML file is not a Starling atlas", EXPORT),
+        Error::DtdDetected => AssetError::new("this XML file is not a Starling atlas", EXPORT),
         _ if !text.trim_end().ends_with('>') => cut_short(),
         _ => {
             let reason = error.to_string().replace(&format!(" at {}", error.pos()), "");
-            BadAsset::new(format!("this atlas cannot be read: {reason}"), EXPORT).at_line(error.pos().row)
+            AssetError::new(format!("this atlas cannot be read: {reason}"), EXPORT).at_line(error.pos().row)
         }
     })?;
     let (root, mut lines) = (document.root_element(), Lines::of(text));
     if !root.has_tag_name("TextureAtlas") {
-        let bad = BadAsset::new("this XML file has no `<TextureAtlas>`, so it is not an atlas", EXPORT);
+        let bad = AssetError::new("this XML file has no `<TextureAtlas>`, so it is not an atlas", EXPORT);
         return Err(bad.at_line(lines.at(root.range().start)));
     }
     let frames = root.children().filter(|node| node.has_tag_name("SubTexture")).map(|node| {
@@ -29,14 +29,14 @@ pub(super) fn parse(text: &str) -> Result<Atlas, BadAsset> {
     Ok(Atlas { image, frames: frames.collect::<Result<_, _>>()?, ..Atlas::default() })
 }
 
-fn frame(node: Node<'_, '_>) -> Result<AtlasFrame, BadAsset> {
-    let lacks = |key: &str| BadAsset::new(format!("this `<SubTexture>` has no `{key}`"), EXPORT);
+fn frame(node: Node<'_, '_>) -> Result<AtlasFrame, AssetError> {
+    let lacks = |key: &str| AssetError::new(format!("this `<SubTexture>` has no `{key}`"), EXPORT);
     let optional = |key: &str| {
         let Some(text) = node.attribute(key) else { return Ok(None) };
         let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         number
             .map(Some)
-            .ok_or_else(|| BadAsset::new(format!("`{key}` is `{text}`, which is not a number"), EXPORT))
+            .ok_or_else(|| AssetError::new(format!("`{key}` is `{text}`, which is not a number"), EXPORT))
     };
     let pixels = |key: &str| optional(key)?.map(f64::round).ok_or_else(|| lacks(key));
     let name = node.attribute("name").ok_or_else(|| lacks("name"))?;

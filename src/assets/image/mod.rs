@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::survey::{Format, Survey};
 use super::aseprite::{Aseprite, Layer};
-use super::{BadAsset, Bitmap, Slice, Sprite, Tag, room};
+use super::{AssetError, Bitmap, Slice, Sprite, Tag, room};
 use crate::math::Vec2;
 
 /// A still picture above this many bytes is taken for a backdrop, which needs only its sprite.
@@ -40,7 +40,7 @@ pub struct Image {
 
 impl Image {
     /// Reads a PNG, JPEG, GIF, BMP, WebP or Aseprite file whose pixels take at most `room` bytes.
-    pub fn decode(bytes: &[u8], room: usize) -> Result<Self, BadAsset> {
+    pub fn decode(bytes: &[u8], room: usize) -> Result<Self, AssetError> {
         let survey = Survey::of(bytes)?;
         survey.admit(room)?;
         if survey.format == Format::Aseprite {
@@ -119,9 +119,9 @@ impl Image {
     }
 
     /// The image with only the `chosen` of its `layers`, hidden or not. A group brings its visible members.
-    pub fn with_layers(&self, chosen: &[usize], room: usize) -> Result<Self, BadAsset> {
+    pub fn with_layers(&self, chosen: &[usize], room: usize) -> Result<Self, AssetError> {
         if self.layers.is_empty() {
-            return Err(BadAsset::new("this image has no layers", "only Aseprite files have layers"));
+            return Err(AssetError::new("this image has no layers", "only Aseprite files have layers"));
         }
         room::admit(self.width, self.height, self.count, room)?;
         let frames = Aseprite::parse(&self.file)?.draw(Some(chosen), room)?;

@@ -11,10 +11,10 @@ use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options:
 use super::Frame;
 use super::survey::{Format, Survey};
 use crate::assets::room::{self, PIXEL_LIMIT, SIDE_LIMIT};
-use crate::assets::{BadAsset, Bitmap};
+use crate::assets::{AssetError, Bitmap};
 
 /// The frames of a file that `survey` has admitted; at least one.
-pub(super) fn decode(bytes: &[u8], survey: &Survey, room: usize) -> Result<Vec<Frame>, BadAsset> {
+pub(super) fn decode(bytes: &[u8], survey: &Survey, room: usize) -> Result<Vec<Frame>, AssetError> {
     let damaged = |error: ImageError| survey.damaged(reason(&error));
     let file = Cursor::new(bytes);
     let bitmap = match survey.format {
@@ -61,7 +61,7 @@ fn reason(error: &ImageError) -> String {
     std::error::Error::source(error).map_or_else(|| error.to_string(), ToString::to_string)
 }
 
-fn still(decoder: impl ImageDecoder, survey: &Survey, room: usize) -> Result<Bitmap, BadAsset> {
+fn still(decoder: impl ImageDecoder, survey: &Survey, room: usize) -> Result<Bitmap, AssetError> {
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     room::admit(width, height, 1, room)?;
     room::admit_bytes(decoder.total_bytes(), room)?;
@@ -111,7 +111,7 @@ fn animation<'a>(
     decoder: impl AnimationDecoder<'a>,
     survey: &Survey,
     room: usize,
-) -> Result<Vec<Frame>, BadAsset> {
+) -> Result<Vec<Frame>, AssetError> {
     let mut frames = Vec::new();
     for frame in decoder.into_frames() {
         let frame = frame.map_err(|error| survey.damaged(reason(&error)))?;
@@ -132,7 +132,7 @@ fn animation<'a>(
     }
 }
 
-fn jpeg(bytes: &[u8], survey: &Survey, room: usize) -> Result<Bitmap, BadAsset> {
+fn jpeg(bytes: &[u8], survey: &Survey, room: usize) -> Result<Bitmap, AssetError> {
     // Without the decoder's vector code, which is chosen by processor and need not round alike.
     let options = DecoderOptions::new_safe().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);

@@ -2,7 +2,7 @@
 //!
 //! Decoders forgive a missing end, but that is just how a file looks while it is being exported.
 
-use crate::assets::{BadAsset, room};
+use crate::assets::{AssetError, room};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -38,7 +38,7 @@ fn reaches(bytes: &[u8], length: u32) -> Option<()> {
 }
 
 impl Survey {
-    pub fn of(bytes: &[u8]) -> Result<Self, BadAsset> {
+    pub fn of(bytes: &[u8]) -> Result<Self, AssetError> {
         let format = match bytes {
             [0x89, b'P', b'N', b'G', ..] => Format::Png,
             [b'G', b'I', b'F', b'8', ..] => Format::Gif,
@@ -62,10 +62,10 @@ impl Survey {
     }
 
     /// Refuses a file that is too large, cut short or empty.
-    pub fn admit(&self, room: usize) -> Result<(), BadAsset> {
+    pub fn admit(&self, room: usize) -> Result<(), AssetError> {
         room::admit(self.width, self.height, self.frames, room)?;
         if !self.whole {
-            return Err(BadAsset::new(
+            return Err(AssetError::new(
                 format!("this {} file is cut short", self.name()),
                 "if it is still being saved or downloaded, wait; otherwise export it again",
             ));
@@ -76,9 +76,9 @@ impl Survey {
         Ok(())
     }
 
-    pub fn damaged(&self, reason: impl std::fmt::Display) -> BadAsset {
+    pub fn damaged(&self, reason: impl std::fmt::Display) -> AssetError {
         let reason = reason.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-        BadAsset::new(
+        AssetError::new(
             format!("this {} file is damaged, or of a kind that cannot be read ({reason})", self.name()),
             "export it again; PNG is the safest format",
         )
@@ -197,16 +197,16 @@ impl Survey {
 }
 
 /// Names what the file is instead, where that is easy to tell.
-fn unknown(bytes: &[u8]) -> BadAsset {
+fn unknown(bytes: &[u8]) -> AssetError {
     let start = &bytes[..bytes.len().min(512)];
     let has = |mark: &[u8]| start.windows(mark.len()).any(|window| window == mark);
     let message = match bytes {
         [] => {
             let help = "if it is still being saved, wait; otherwise export it again";
-            return BadAsset::new("this image file is empty", help);
+            return AssetError::new("this image file is empty", help);
         }
         _ if bytes.starts_with(b"version https://git-lfs") => {
-            return BadAsset::new("this is a Git LFS pointer, not the image itself", "run `git lfs pull`");
+            return AssetError::new("this is a Git LFS pointer, not the image itself", "run `git lfs pull`");
         }
         [b'8', b'B', b'P', b'S', ..] => "this is a Photoshop document, which cannot be read",
         [b'I', b'I', 42, 0, ..] | [b'M', b'M', 0, 42, ..] => "this is a TIFF image, which cannot be read",
@@ -216,7 +216,7 @@ fn unknown(bytes: &[u8]) -> BadAsset {
         _ if bytes.len() < 14 => "this file is cut short, or is not an image",
         _ => "this file is not an image that can be read",
     };
-    BadAsset::new(
+    AssetError::new(
         message,
         "save the picture as PNG, JPEG, GIF, BMP, WebP or Aseprite; renaming is not enough",
     )

@@ -9,10 +9,10 @@ use ruzstd::decoding::StreamingDecoder;
 
 use super::node::{Node, Value, whole};
 use super::problem;
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 
 /// Exactly `count` numbers, row by row. `holder` is the `layer` itself or one of its chunks.
-pub fn tile_numbers(layer: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, BadAsset> {
+pub fn tile_numbers(layer: &Node, holder: &Node, count: usize) -> Result<Vec<u32>, AssetError> {
     let wrong = |what: &str| holder.wrong(format!("the tiles of layer `{}` {what}", layer.text("name")));
     let numbers: Option<Vec<u32>> = match (holder.get("data"), layer.text("encoding")) {
         (Some(Value::List(list)), _) => list.iter().map(|item| item.number().and_then(whole)).collect(),
@@ -38,7 +38,7 @@ pub fn tile_numbers(layer: &Node, holder: &Node, count: usize) -> Result<Vec<u32
 }
 
 /// Inflates at most one tile past `size`: enough to tell that there are too many.
-fn unpack(layer: &Node, text: &str, size: usize) -> Result<Option<Vec<u8>>, BadAsset> {
+fn unpack(layer: &Node, text: &str, size: usize) -> Result<Option<Vec<u8>>, AssetError> {
     let digits: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=').collect();
     let Ok(packed) = STANDARD_NO_PAD.decode(digits) else { return Ok(None) };
     let inflate = |source: &mut dyn Read| {
@@ -54,7 +54,7 @@ fn unpack(layer: &Node, text: &str, size: usize) -> Result<Option<Vec<u8>>, BadA
     })
 }
 
-fn unknown(layer: &Node, what: &str, name: &str) -> BadAsset {
+fn unknown(layer: &Node, what: &str, name: &str) -> AssetError {
     let help = "in Tiled, set the map's Tile Layer Format to CSV or Base64";
     problem(layer.line, format!("layer `{}` has the unknown {what} `{name}`", layer.text("name")), help)
 }

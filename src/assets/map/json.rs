@@ -7,9 +7,9 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::node::{Node, SAVE_AGAIN, Value};
 use super::problem;
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 
-pub fn parse(text: &str) -> Result<Node, BadAsset> {
+pub fn parse(text: &str) -> Result<Node, AssetError> {
     let line = Cell::new(1);
     let mut parser = serde_json::Deserializer::from_reader(Counting { rest: text.as_bytes(), line: &line });
     match Tree(&line).deserialize(&mut parser).and_then(|value| parser.end().map(|()| value)) {

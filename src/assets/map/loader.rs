@@ -8,7 +8,7 @@ use super::node::Node;
 use super::tiled::Template;
 use super::tileset::{Numbering, Tileset};
 use super::{CELL_LIMIT, Grid, Layer, Tile, problem};
-use crate::assets::{Area, BadAsset, Bitmap, Image, Sprite};
+use crate::assets::{Area, AssetError, Bitmap, Image, Sprite};
 use crate::math::Rect;
 use crate::source::{Found, Reader};
 
@@ -39,7 +39,7 @@ pub struct Loader<'a, 'files> {
     pub tile_sources: Vec<(usize, u32)>,
     pub tile_places: BTreeMap<(usize, u32), usize>,
     pub layers: Vec<Layer>,
-    pub warnings: Vec<BadAsset>,
+    pub warnings: Vec<AssetError>,
 }
 
 impl<'a, 'files> Loader<'a, 'files> {
@@ -66,7 +66,7 @@ impl<'a, 'files> Loader<'a, 'files> {
         }
     }
 
-    pub fn spend(&mut self, cost: usize, line: u32) -> Result<(), BadAsset> {
+    pub fn spend(&mut self, cost: usize, line: u32) -> Result<(), AssetError> {
         self.budget = self.budget.checked_sub(cost).ok_or_else(|| {
             let message =
                 format!("with all that it names, the map is over the limit of {} MiB", BUDGET >> 20);
@@ -76,7 +76,7 @@ impl<'a, 'files> Loader<'a, 'files> {
     }
 
     /// The file that the file `from` names on `line`.
-    pub fn find(&mut self, written: &str, from: &str, limit: usize, line: u32) -> Result<Found, BadAsset> {
+    pub fn find(&mut self, written: &str, from: &str, limit: usize, line: u32) -> Result<Found, AssetError> {
         let file =
             self.reader.find(written, from, limit).map_err(|why| problem(line, why.message, why.help))?;
         if file.miscased {
@@ -89,14 +89,14 @@ impl<'a, 'files> Loader<'a, 'files> {
         Ok(file)
     }
 
-    pub fn parse(&mut self, file: &Found, line: u32) -> Result<Node, BadAsset> {
+    pub fn parse(&mut self, file: &Found, line: u32) -> Result<Node, AssetError> {
         // A tree takes many times the room of its text.
         self.spend(file.bytes.len() * 16, line)?;
         Node::parse(&file.bytes).map_err(|error| inside(&file.path, line, error))
     }
 
     /// The image that a tileset, a tile or a layer in the file `from` names.
-    pub fn image(&mut self, owner: &Node, from: &str) -> Result<Rc<Bitmap>, BadAsset> {
+    pub fn image(&mut self, owner: &Node, from: &str) -> Result<Rc<Bitmap>, AssetError> {
         let written = owner.text("image");
         if written.is_empty() {
             let help = "keep the picture in a file of its own and choose that in Tiled";
@@ -118,7 +118,7 @@ impl<'a, 'files> Loader<'a, 'files> {
     }
 
     /// A part of an image, ready to draw.
-    pub fn sprite(&mut self, image: &Bitmap, area: Area, line: u32) -> Result<Arc<Sprite>, BadAsset> {
+    pub fn sprite(&mut self, image: &Bitmap, area: Area, line: u32) -> Result<Arc<Sprite>, AssetError> {
         self.take_room(area.width as usize * area.height as usize * 4, line)?;
         let sprite = image.crop(area).into_sprite();
         self.sprite_bytes += sprite.bytes();
@@ -126,11 +126,11 @@ impl<'a, 'files> Loader<'a, 'files> {
     }
 
     /// An error in the file `path`, which may be the map's own.
-    pub fn located(&self, path: &str, line: u32, error: BadAsset) -> BadAsset {
+    pub fn located(&self, path: &str, line: u32, error: AssetError) -> AssetError {
         if path == &*self.path { error } else { inside(path, line, error) }
     }
 
-    fn take_room(&mut self, bytes: usize, line: u32) -> Result<(), BadAsset> {
+    fn take_room(&mut self, bytes: usize, line: u32) -> Result<(), AssetError> {
         self.room = self.room.checked_sub(bytes).ok_or_else(|| {
             let message = format!(
                 "the game's images are over the limit of {} MiB of pixels",
@@ -143,7 +143,7 @@ impl<'a, 'files> Loader<'a, 'files> {
 }
 
 /// An error in another file, told from the line that led there.
-pub fn inside(path: &str, line: u32, error: BadAsset) -> BadAsset {
+pub fn inside(path: &str, line: u32, error: AssetError) -> AssetError {
     let place = error.line.map_or(String::new(), |line| format!(", line {line}"));
     problem(line, format!("in `{path}`{place}: {}", error.message), error.help)
 }

@@ -26,7 +26,7 @@ pub use tile::{Tile, TileUse};
 
 use std::sync::Arc;
 
-use crate::assets::{BadAsset, Sprite};
+use crate::assets::{AssetError, Sprite};
 use crate::math::{Affine, Color, Rect, Vec2};
 
 /// The most cells in all the layers of a map.
@@ -49,7 +49,7 @@ pub struct Map {
     /// What it takes of the game's room for pixels.
     pub bytes: usize,
     /// What loaded, but should be mended.
-    pub warnings: Vec<BadAsset>,
+    pub warnings: Vec<AssetError>,
     /// Only the tiles that the map uses, whatever their tileset.
     pub tiles: Vec<Tile>,
     /// Back to front. Groups are gone: each layer has what its groups gave it.
@@ -179,11 +179,11 @@ impl Layer {
     }
 }
 
-fn problem(line: u32, message: impl Into<String>, help: impl Into<String>) -> BadAsset {
-    BadAsset { message: message.into(), help: help.into(), line: (line > 0).then_some(line) }
+fn problem(line: u32, message: impl Into<String>, help: impl Into<String>) -> AssetError {
+    AssetError { message: message.into(), help: help.into(), line: (line > 0).then_some(line) }
 }
 
-fn too_large(line: u32) -> BadAsset {
+fn too_large(line: u32) -> AssetError {
     let message = format!("the map is over the limit of {CELL_LIMIT} cells in all and {REACH_LIMIT} a side");
     problem(line, message, "split it into several levels")
 }

@@ -1,7 +1,7 @@
 //! The tree that both of Tiled's syntaxes parse into. It has the shape and the keys of the JSON one.
 
 use super::{json, problem, xml};
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 use crate::assets::decode::decode;
 use crate::math::{Color, Vec2};
 
@@ -52,7 +52,7 @@ impl Value {
 
 impl Node {
     /// Parses a file. Its first character tells the syntax, whatever its name says.
-    pub fn parse(bytes: &[u8]) -> Result<Self, BadAsset> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
         let text = decode(bytes)?;
         match text.trim_start().chars().next() {
             Some('<') => xml::parse(&text),
@@ -92,30 +92,30 @@ impl Node {
         list.iter().filter_map(Value::node)
     }
 
-    pub fn number(&self, key: &str, default: f64) -> Result<f64, BadAsset> {
+    pub fn number(&self, key: &str, default: f64) -> Result<f64, AssetError> {
         let Some(value) = self.get(key) else { return Ok(default) };
         let number = value.number().filter(|number| number.abs() <= NUMBER_LIMIT);
         number.ok_or_else(|| self.wrong(format!("`{key}` must be a number of at most nine digits")))
     }
 
-    pub fn vector(&self, x: &str, y: &str, default: f64) -> Result<Vec2, BadAsset> {
+    pub fn vector(&self, x: &str, y: &str, default: f64) -> Result<Vec2, AssetError> {
         Ok(Vec2::new(self.number(x, default)?, self.number(y, default)?))
     }
 
-    pub fn count(&self, key: &str, default: u32) -> Result<u32, BadAsset> {
+    pub fn count(&self, key: &str, default: u32) -> Result<u32, AssetError> {
         let Some(value) = self.get(key) else { return Ok(default) };
         let count = value.number().and_then(whole);
         count.ok_or_else(|| self.wrong(format!("`{key}` must be a whole number, 0 or more")))
     }
 
-    pub fn color(&self, key: &str) -> Result<Option<Color>, BadAsset> {
+    pub fn color(&self, key: &str) -> Result<Option<Color>, AssetError> {
         match self.text(key) {
             "" => Ok(None),
             text => color(text).map(Some).ok_or_else(|| self.wrong(format!("`{key}` is not a colour"))),
         }
     }
 
-    pub fn wrong(&self, message: impl Into<String>) -> BadAsset {
+    pub fn wrong(&self, message: impl Into<String>) -> AssetError {
         problem(self.line, message, SAVE_AGAIN)
     }
 }

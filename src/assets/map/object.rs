@@ -3,7 +3,7 @@
 use super::grid::Layout;
 use super::node::Node;
 use super::{Grid, Properties, Tile, TileUse};
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 use crate::math::{Affine, Rect, Vec2};
 
 /// Something placed on an object layer, or a tile's collision shape.
@@ -55,7 +55,7 @@ impl Object {
         node: &Node,
         tile: Option<(TileUse, &Tile)>,
         project: Affine,
-    ) -> Result<Self, BadAsset> {
+    ) -> Result<Self, AssetError> {
         let size = node.vector("width", "height", 0.0)?;
         let (shape, extent) = match tile {
             Some((_, tile)) => (ObjectShape::Rect, tile_extent(tile, size)),
@@ -95,8 +95,8 @@ fn tile_extent(tile: &Tile, written: Vec2) -> Rect {
 }
 
 /// The shape, and the box round it as seen from the object's position.
-fn outline(node: &Node, size: Vec2, project: Affine) -> Result<(ObjectShape, Rect), BadAsset> {
-    let points = |key| -> Result<Vec<Vec2>, BadAsset> {
+fn outline(node: &Node, size: Vec2, project: Affine) -> Result<(ObjectShape, Rect), AssetError> {
+    let points = |key| -> Result<Vec<Vec2>, AssetError> {
         node.nodes(key).map(|point| Ok(project.vector(point.vector("x", "y", 0.0)?))).collect()
     };
     let extent = project.bounds(Rect::new(Vec2::ZERO, size));

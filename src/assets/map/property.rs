@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::node::{Node, Value, color};
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 use crate::math::Color;
 use crate::source::{fold, folder_of, join};
 
@@ -41,7 +41,7 @@ impl Properties {
         self.0.iter().rfind(|(written, _)| fold(written) == name).map(|(_, value)| value)
     }
 
-    pub(super) fn of(owner: &Node) -> Result<Self, BadAsset> {
+    pub(super) fn of(owner: &Node) -> Result<Self, AssetError> {
         if let Some(table) = owner.node("properties") {
             return Self::from_table(table, owner.node("propertytypes"));
         }
@@ -50,7 +50,7 @@ impl Properties {
     }
 
     /// Class members, and all properties before Tiled 1.2, are a plain table. Any types stand apart.
-    pub(super) fn from_table(table: &Node, types: Option<&Node>) -> Result<Self, BadAsset> {
+    pub(super) fn from_table(table: &Node, types: Option<&Node>) -> Result<Self, AssetError> {
         let types: BTreeMap<&str, &Value> =
             types.iter().flat_map(|types| &types.fields).map(|(name, kind)| (&**name, kind)).collect();
         let named = |(name, value): &(Box<str>, Value)| {
@@ -92,7 +92,7 @@ impl Property {
         }
     }
 
-    fn of(node: &Node) -> Result<Self, BadAsset> {
+    fn of(node: &Node) -> Result<Self, AssetError> {
         match (node.text("type"), node.get("value")) {
             ("class", None | Some(Value::Text(_))) => Ok(Self::Members(Properties::of(node)?.into())),
             ("list", _) => node.nodes("value").map(Self::of).collect::<Result<_, _>>().map(Self::List),
@@ -102,7 +102,7 @@ impl Property {
         }
     }
 
-    fn typed(holder: &Node, name: &str, kind: &str, value: &Value) -> Result<Self, BadAsset> {
+    fn typed(holder: &Node, name: &str, kind: &str, value: &Value) -> Result<Self, AssetError> {
         let property = match (kind, value) {
             ("bool", _) => value.flag().map(Self::Bool),
             ("int" | "float", _) => value.number().map(Self::Number),

@@ -14,7 +14,7 @@ const TILESET: &str =
     r#"<tileset firstgid="1" name="four" tilewidth="8" tileheight="8"><image source="four.png"/></tileset>"#;
 
 /// Loads `maps/level`. Beside it is `four.png`: four tiles in a row, whose red is their number from 0.
-fn load_with(text: &str, others: &[(&str, &str)]) -> Result<Map, BadAsset> {
+fn load_with(text: &str, others: &[(&str, &str)]) -> Result<Map, AssetError> {
     let image = Bitmap::from_fn(32, 8, |x, _| Color::rgba(x as u8 / 8, 0, 0, 255)).to_png().unwrap();
     let files = MemoryFiles::new().with("maps/level", text).with("maps/four.png", image);
     let files = others.iter().fold(files, |files, (path, text)| files.with(path, *text));

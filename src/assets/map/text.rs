@@ -8,7 +8,7 @@ use super::cells::Filled;
 use super::grid::Layout;
 use super::{CELL_LIMIT, Cells, Grid, Layer, LayerContent, Map, Properties, REACH_LIMIT, Tile, TileUse};
 use super::{problem, too_large};
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 use crate::assets::decode::decode;
 use crate::math::{Rect, Vec2};
 
@@ -17,7 +17,7 @@ impl Map {
     ///
     /// The map has one layer, and a tile with a [`symbol`](Tile::symbol) for each character used.
     /// Row `n` is line `n + 1` of the file.
-    pub fn from_text(bytes: &[u8], cell: Vec2) -> Result<Self, BadAsset> {
+    pub fn from_text(bytes: &[u8], cell: Vec2) -> Result<Self, AssetError> {
         if !(cell.x > 0.0 && cell.y > 0.0 && (cell.x + cell.y).is_finite()) {
             return Err(problem(0, "a map's cells must be larger than 0", "write `cell = 32`, for instance"));
         }
@@ -68,7 +68,7 @@ fn symbols(line: &str) -> impl Iterator<Item = char> {
     line.trim_end().chars().filter(|symbol| symbol.width() != Some(0))
 }
 
-fn check(symbol: char, column: usize, row: usize) -> Result<(), BadAsset> {
+fn check(symbol: char, column: usize, row: usize) -> Result<(), AssetError> {
     let line = row as u32 + 1;
     if symbol == '\t' {
         let message =

@@ -11,7 +11,7 @@ use super::object::projection;
 use super::tileset::Numbering;
 use super::{Cell, Cells, Grid, Layer, LayerContent, Map, Object, Properties};
 use super::{REACH_LIMIT, problem, too_large};
-use crate::assets::{Area, BadAsset};
+use crate::assets::{Area, AssetError};
 use crate::math::{Affine, Rect, Vec2};
 use crate::source::{Found, Reader, TEXT_LIMIT};
 
@@ -27,7 +27,7 @@ pub struct Template {
 impl Map {
     /// Reads a `.tmx`, `.tmj` or `.json` map. The tilesets, templates and images that it names are
     /// looked up through `reader`, so a watcher hears of each. Its pixels take at most `room` bytes.
-    pub fn from_tiled(file: &Found, reader: &mut Reader, room: usize) -> Result<Self, BadAsset> {
+    pub fn from_tiled(file: &Found, reader: &mut Reader, room: usize) -> Result<Self, AssetError> {
         let root = Node::parse(&file.bytes)?;
         let grid = grid(&root)?;
         let mut loader = Loader::new(reader, file.path.clone(), grid, room);
@@ -49,7 +49,7 @@ impl Map {
     }
 }
 
-fn grid(map: &Node) -> Result<Grid, BadAsset> {
+fn grid(map: &Node) -> Result<Grid, AssetError> {
     let mut cell = Vec2::new(map.count("tilewidth", 0)?.into(), map.count("tileheight", 0)?.into());
     let layout = match map.text("orientation") {
         "orthogonal" => {
@@ -85,7 +85,7 @@ fn grid(map: &Node) -> Result<Grid, BadAsset> {
 }
 
 impl Loader<'_, '_> {
-    fn group(&mut self, group: &Node, outer: &Layer) -> Result<(), BadAsset> {
+    fn group(&mut self, group: &Node, outer: &Layer) -> Result<(), AssetError> {
         for node in group.nodes("layers") {
             self.spend(ITEM_COST * (1 + outer.properties.iter().len()), node.line)?;
             let mut layer = layer_in(outer, node, &self.path)?;
@@ -113,7 +113,7 @@ impl Loader<'_, '_> {
         Ok(())
     }
 
-    fn cells(&mut self, layer: &Node) -> Result<Cells, BadAsset> {
+    fn cells(&mut self, layer: &Node) -> Result<Cells, AssetError> {
         let mut filled = Vec::new();
         for chunk in layer.nodes("chunks") {
             let bounds = self.block(layer, chunk, &mut filled)?;
@@ -134,7 +134,7 @@ impl Loader<'_, '_> {
     }
 
     /// Reads a rectangle of tiles, and gives the box round it.
-    fn block(&mut self, layer: &Node, block: &Node, filled: &mut Vec<Filled>) -> Result<Rect, BadAsset> {
+    fn block(&mut self, layer: &Node, block: &Node, filled: &mut Vec<Filled>) -> Result<Rect, AssetError> {
         let (start, size) = (block.vector("x", "y", 0.0)?, block.vector("width", "height", 0.0)?);
         let (left, top, width, height) = (start.x as i32, start.y as i32, size.x as i32, size.y as i32);
         if width < 0 || height < 0 {
@@ -157,7 +157,7 @@ impl Loader<'_, '_> {
         Ok(self.grid.span(Cell::new(left, top), Cell::new(left + width - 1, top + height - 1)))
     }
 
-    fn objects(&mut self, layer: &Node, offset: Vec2) -> Result<Vec<Object>, BadAsset> {
+    fn objects(&mut self, layer: &Node, offset: Vec2) -> Result<Vec<Object>, AssetError> {
         let project = Affine::translation(offset) * projection(&self.grid);
         let mut objects = Vec::new();
         for node in layer.nodes("objects") {
@@ -169,7 +169,7 @@ impl Loader<'_, '_> {
         Ok(objects.into_iter().map(|(_, object)| object).collect())
     }
 
-    fn object(&mut self, own: &Node, project: Affine) -> Result<Object, BadAsset> {
+    fn object(&mut self, own: &Node, project: Affine) -> Result<Object, AssetError> {
         let template = self.template(own)?;
         self.spend(ITEM_COST + template.cost, own.line)?;
         // The first field of a name is the one that counts.
@@ -187,7 +187,7 @@ impl Loader<'_, '_> {
         Ok(object)
     }
 
-    fn template(&mut self, object: &Node) -> Result<Rc<Template>, BadAsset> {
+    fn template(&mut self, object: &Node) -> Result<Rc<Template>, AssetError> {
         let written = object.text("template");
         if written.is_empty() || self.templates.contains_key(written) {
             return Ok(self.templates.get(written).cloned().unwrap_or_default());
@@ -199,7 +199,7 @@ impl Loader<'_, '_> {
         Ok(self.templates.entry(written.to_owned()).or_insert(template.into()).clone())
     }
 
-    fn read_template(&mut self, root: &Node, file: &Found) -> Result<Template, BadAsset> {
+    fn read_template(&mut self, root: &Node, file: &Found) -> Result<Template, AssetError> {
         let object =
             root.node("object").ok_or_else(|| root.wrong("this is not a template: it has no object"))?;
         Ok(Template {
@@ -212,7 +212,7 @@ impl Loader<'_, '_> {
 }
 
 /// A layer, as yet empty, with what the group round it adds.
-fn layer_in(outer: &Layer, node: &Node, file: &str) -> Result<Layer, BadAsset> {
+fn layer_in(outer: &Layer, node: &Node, file: &str) -> Result<Layer, AssetError> {
     let parallax = node.vector("parallaxx", "parallaxy", 1.0)?;
     let factor = |own: f64, outer: f64| (own * outer).clamp(-1e6, 1e6);
     Ok(Layer {

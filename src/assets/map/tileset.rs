@@ -9,7 +9,7 @@ use super::loader::{ITEM_COST, Loader, inside};
 use super::node::Node;
 use super::tile::Frame;
 use super::{Object, Properties, Tile, TileUse, problem};
-use crate::assets::{Area, BadAsset, Bitmap};
+use crate::assets::{Area, AssetError, Bitmap};
 use crate::math::{Affine, Vec2};
 use crate::source::TEXT_LIMIT;
 
@@ -48,7 +48,7 @@ impl Loader<'_, '_> {
         &mut self,
         entries: impl Iterator<Item = &'n Node>,
         from: &Arc<str>,
-    ) -> Result<Numbering, BadAsset> {
+    ) -> Result<Numbering, AssetError> {
         entries.map(|entry| Ok((entry.count("firstgid", 1)?, self.tileset(entry, from)?))).collect()
     }
 
@@ -58,7 +58,7 @@ impl Loader<'_, '_> {
         number: u32,
         sets: &Numbering,
         line: u32,
-    ) -> Result<Option<TileUse>, BadAsset> {
+    ) -> Result<Option<TileUse>, AssetError> {
         let id = number & !TileUse::FLAGS;
         if id == 0 {
             return Ok(None);
@@ -81,7 +81,7 @@ impl Loader<'_, '_> {
         Ok(Some(TileUse::new(tile, number)))
     }
 
-    fn tileset(&mut self, entry: &Node, from: &Arc<str>) -> Result<usize, BadAsset> {
+    fn tileset(&mut self, entry: &Node, from: &Arc<str>) -> Result<usize, AssetError> {
         let set = match entry.text("source") {
             "" => self.read_tileset(entry, from)?,
             source => {
@@ -98,7 +98,7 @@ impl Loader<'_, '_> {
         Ok(self.tilesets.len() - 1)
     }
 
-    fn read_tileset(&mut self, node: &Node, path: &Arc<str>) -> Result<Tileset, BadAsset> {
+    fn read_tileset(&mut self, node: &Node, path: &Arc<str>) -> Result<Tileset, AssetError> {
         self.spend(ITEM_COST, node.line)?;
         let mut described: BTreeMap<u32, Node> =
             by_number(node, "tiles").map(|(id, tile)| (id, tile.clone())).collect();
@@ -117,13 +117,13 @@ impl Loader<'_, '_> {
             fitted: node.text("tilerendersize") == "grid",
             proportional: node.text("fillmode") == "preserve-aspect-fit",
             properties: Properties::of(node)?,
-            old_properties: by_number(node, "tileproperties").map(old).collect::<Result<_, BadAsset>>()?,
+            old_properties: by_number(node, "tileproperties").map(old).collect::<Result<_, AssetError>>()?,
             described,
         })
     }
 
     /// As in Tiled, the image's real size counts, not the one that the file remembers.
-    fn sheet(&mut self, node: &Node, path: &str) -> Result<Sheet, BadAsset> {
+    fn sheet(&mut self, node: &Node, path: &str) -> Result<Sheet, AssetError> {
         let image = self.image(node, path)?;
         let (width, height) = (node.count("tilewidth", 0)?, node.count("tileheight", 0)?);
         let (margin, spacing) = (node.count("margin", 0)?, node.count("spacing", 0)?);
@@ -143,7 +143,7 @@ impl Loader<'_, '_> {
         })
     }
 
-    fn tile(&mut self, set: usize, id: u32, line: u32) -> Result<usize, BadAsset> {
+    fn tile(&mut self, set: usize, id: u32, line: u32) -> Result<usize, AssetError> {
         if let Some(&known) = self.tile_places.get(&(set, id)) {
             return Ok(known);
         }
@@ -160,7 +160,7 @@ impl Loader<'_, '_> {
         Ok(self.tiles.len() - 1)
     }
 
-    fn read_tile(&mut self, set: &Tileset, id: u32) -> Result<Option<Tile>, BadAsset> {
+    fn read_tile(&mut self, set: &Tileset, id: u32) -> Result<Option<Tile>, AssetError> {
         let plain = Node::default();
         let node = set.described.get(&id).unwrap_or(&plain);
         let picture = match &set.sheet {
@@ -179,7 +179,7 @@ impl Loader<'_, '_> {
             sprite: Some(self.sprite(&image, area, node.line)?),
             class: node.class().to_owned(),
             properties: set.properties.with(own).written_in(&set.path),
-            boxes: shapes.map(shape).collect::<Result<_, BadAsset>>()?,
+            boxes: shapes.map(shape).collect::<Result<_, AssetError>>()?,
             anchor: set.anchor,
             size,
             offset,
@@ -187,7 +187,7 @@ impl Loader<'_, '_> {
         }))
     }
 
-    fn own_picture(&mut self, tile: &Node, from: &str) -> Result<(Rc<Bitmap>, Area), BadAsset> {
+    fn own_picture(&mut self, tile: &Node, from: &str) -> Result<(Rc<Bitmap>, Area), AssetError> {
         let image = self.image(tile, from)?;
         let (x, y) = (tile.count("x", 0)?, tile.count("y", 0)?);
         let width = tile.count("width", u32::MAX)?.min(image.width().saturating_sub(x));
@@ -198,7 +198,7 @@ impl Loader<'_, '_> {
         Ok((image, Area::new(x as i32, y as i32, width, height)))
     }
 
-    fn frames(&mut self, tile: usize, line: u32) -> Result<Vec<Frame>, BadAsset> {
+    fn frames(&mut self, tile: usize, line: u32) -> Result<Vec<Frame>, AssetError> {
         let (set, id) = self.tile_sources[tile];
         let tileset = self.tilesets[set].clone();
         let (mut frames, mut until) = (Vec::new(), 0);

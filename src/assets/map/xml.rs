@@ -6,11 +6,11 @@ use roxmltree::{Document, Node as Element, ParsingOptions};
 
 use super::node::{Node, SAVE_AGAIN, Value};
 use super::problem;
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 
 const NESTING_LIMIT: usize = 64;
 
-pub fn parse(text: &str) -> Result<Node, BadAsset> {
+pub fn parse(text: &str) -> Result<Node, AssetError> {
     if text.contains("<!ENTITY") {
         return Err(problem(0, "the file declares XML entities, which Tiled never writes", SAVE_AGAIN));
     }
@@ -25,7 +25,7 @@ pub fn parse(text: &str) -> Result<Node, BadAsset> {
 struct LineEnds(Vec<usize>);
 
 impl LineEnds {
-    fn convert(&self, element: Element, depth: usize) -> Result<Node, BadAsset> {
+    fn convert(&self, element: Element, depth: usize) -> Result<Node, AssetError> {
         let line = self.0.partition_point(|&end| end < element.range().start) as u32 + 1;
         if depth > NESTING_LIMIT {
             let message = format!("elements are nested past the limit of {NESTING_LIMIT}");

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::kerning::Kerning;
 use super::{parts, routines};
-use crate::assets::BadAsset;
+use crate::assets::AssetError;
 
 /// A typeface. What it lacks is drawn from the built-in fonts. Cheap to clone.
 #[derive(Clone, Default)]
@@ -24,10 +24,10 @@ impl Font {
     }
 
     /// Reads a TrueType or OpenType font, or the first font of a collection.
-    pub fn parse(bytes: &[u8]) -> Result<Self, BadAsset> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
         const AGAIN: &str = "copy or download the font again";
         const OTHER: &str = "use a .ttf, .otf or .ttc file";
-        let bad = |message: &str, help: &str| Err(BadAsset::new(message, help));
+        let bad = |message: &str, help: &str| Err(AssetError::new(message, help));
         match bytes.first_chunk() {
             Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") => {}
             Some(b"wOFF" | b"wOF2") => return bad("this is a web font (WOFF), which cannot be read", OTHER),

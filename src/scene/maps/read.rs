@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::legend::Legend;
 use super::names::Finder;
-use crate::assets::{BadAsset, Map, PIXEL_LIMIT};
+use crate::assets::{AssetError, Map, PIXEL_LIMIT};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::Vec2;
 use crate::scene::outline::{Group, Node, Outline, Setting};
@@ -150,7 +150,7 @@ pub(super) fn line_span(file: FileId, line: u32, sources: &Sources) -> Span {
 
 /// A problem at its line of the map if it has one, else at the key that names the map.
 pub(super) fn in_file(
-    bad: &BadAsset,
+    bad: &AssetError,
     file: FileId,
     key: Span,
     sources: &Sources,

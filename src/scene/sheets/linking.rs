@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
 use super::sheet::Sheet;
-use crate::assets::{Atlas, BadAsset, Image};
+use crate::assets::{AssetError, Atlas, Image};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::{Asset, Librarian};
 use crate::script::{ANIMATION, FileKind, Linker};
@@ -132,7 +132,7 @@ impl Librarian<'_, '_> {
     }
 
     /// An atlas with the picture that it names, or an animated image that serves as a layout.
-    pub(in crate::scene) fn sheet_file(&mut self, found: &Found) -> Result<Asset, BadAsset> {
+    pub(in crate::scene) fn sheet_file(&mut self, found: &Found) -> Result<Asset, AssetError> {
         let (stem, extension) = found.path.rsplit_once('.').unwrap_or((&found.path, ""));
         let name = found.path.rsplit('/').next().unwrap_or_default();
         let extension = extension.to_ascii_lowercase();
@@ -142,11 +142,11 @@ impl Librarian<'_, '_> {
                 "name it with `image`, and give its layout in a section: `[sheet.hero]`, `frame = 16, 16`";
             let sheet = self.library.shelf.brought_by(&image).map(|sheet| (**sheet).clone());
             let sheet =
-                sheet.ok_or_else(|| BadAsset::new("this is a picture, and a sheet is a layout", help))?;
+                sheet.ok_or_else(|| AssetError::new("this is a picture, and a sheet is a layout", help))?;
             return Ok(Asset::Sheet(Arc::new(Sheet { image: Some(image), ..sheet })));
         }
         if found.bytes.len() > TEXT_LIMIT {
-            return Err(BadAsset::new(
+            return Err(AssetError::new(
                 "this atlas is over the limit of 16 MiB",
                 "split it into smaller ones",
             ));
@@ -170,7 +170,7 @@ impl Librarian<'_, '_> {
         atlas: &Atlas,
         namesake: &str,
         from: &str,
-    ) -> Result<Option<Arc<Image>>, BadAsset> {
+    ) -> Result<Option<Arc<Image>>, AssetError> {
         let named = atlas.image.as_deref();
         let base = named.and_then(|path| path.rsplit('/').next());
         for written in named.into_iter().chain(base).chain([namesake]) {
@@ -178,8 +178,9 @@ impl Librarian<'_, '_> {
                 continue;
             };
             let decoded = self.decode(FileKind::Image, &found);
-            let bad =
-                |bad: BadAsset| BadAsset::new(format!("in its image `{written}`, {}", bad.message), bad.help);
+            let bad = |bad: AssetError| {
+                AssetError::new(format!("in its image `{written}`, {}", bad.message), bad.help)
+            };
             if let Asset::Image(image) = decoded.map_err(bad)? {
                 return Ok(Some(image));
             }

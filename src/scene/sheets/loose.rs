@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::art::{Art, Source};
 use super::sheet::{Cell, Layout, Sheet};
-use crate::assets::{BadAsset, Bitmap, Image};
+use crate::assets::{AssetError, Bitmap, Image};
 use crate::scene::library::FILE_LIMIT;
 use crate::scene::{Asset, Librarian};
 use crate::script::FileKind;
@@ -44,13 +44,14 @@ impl Art {
 
 impl Librarian<'_, '_> {
     /// An image or an atlas, with the sheet that it brings.
-    pub fn art(&mut self, path: &str) -> Result<Art, BadAsset> {
-        let found = self.reader.read(path, FILE_LIMIT).map_err(|why| BadAsset::new(why.message, why.help))?;
+    pub fn art(&mut self, path: &str) -> Result<Art, AssetError> {
+        let found =
+            self.reader.read(path, FILE_LIMIT).map_err(|why| AssetError::new(why.message, why.help))?;
         let is_atlas = [".json", ".xml"].iter().any(|ending| path.to_lowercase().ends_with(ending));
         match self.decode(if is_atlas { FileKind::Sheet } else { FileKind::Image }, &found)? {
             Asset::Image(image) => Ok(Art::of(image.clone(), self.library.shelf.brought_by(&image).cloned())),
             Asset::Sheet(sheet) if sheet.image.is_some() => Ok(Art::blank(&sheet)),
-            _ => Err(BadAsset::new("cannot find the picture of this atlas", "put it in the same folder")),
+            _ => Err(AssetError::new("cannot find the picture of this atlas", "put it in the same folder")),
         }
     }
 }

@@ -37,12 +37,12 @@ pub struct Archive {
 
 /// Why an archive cannot be opened or made. The message names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BadArchive {
+pub struct ArchiveError {
     pub message: String,
     pub help: String,
 }
 
-impl BadArchive {
+impl ArchiveError {
     fn new(name: &str, what: impl AsRef<str>, help: &str) -> Self {
         Self { message: format!("`{name}` {}", what.as_ref()), help: help.to_owned() }
     }
@@ -59,16 +59,18 @@ impl BadArchive {
 
 impl Archive {
     /// Opens a packed game or a plain zip. `name` is what messages call it.
-    pub fn open(name: &str, bytes: impl Into<Arc<[u8]>>) -> Result<Self, BadArchive> {
+    pub fn open(name: &str, bytes: impl Into<Arc<[u8]>>) -> Result<Self, ArchiveError> {
         let bytes = bytes.into();
         let starts_well = bytes.starts_with(b"PK") || bytes.len() < 2;
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| match starts_well {
-            true => BadArchive::damaged(name),
-            false => BadArchive::new(name, "is not a zip file", "RAR and 7z are not read: pack it as a .zip"),
+            true => ArchiveError::damaged(name),
+            false => {
+                ArchiveError::new(name, "is not a zip file", "RAR and 7z are not read: pack it as a .zip")
+            }
         })?;
         // A zip that is cut short may still hold a whole one, stored inside it.
         if starts_well && zip.offset() != 0 {
-            return Err(BadArchive::damaged(name));
+            return Err(ArchiveError::damaged(name));
         }
         let files = names::paths(name, &raw_names(name, &zip)?)?;
         let mut archive = Self { zip, files, start: None };
@@ -82,11 +84,11 @@ impl Archive {
         self.start.as_deref()
     }
 
-    fn read_manifest(&self, name: &str) -> Result<Option<String>, BadArchive> {
+    fn read_manifest(&self, name: &str) -> Result<Option<String>, ArchiveError> {
         if !self.files.contains_key(MANIFEST) {
             return Ok(None);
         }
-        let damaged = || BadArchive::new(name, format!("has a damaged `{MANIFEST}`"), GET_AGAIN);
+        let damaged = || ArchiveError::new(name, format!("has a damaged `{MANIFEST}`"), GET_AGAIN);
         let bytes = self.read(MANIFEST, 1 << 20).map_err(|_| damaged())?;
         let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
         let manifest: serde_json::Value = serde_json::from_slice(json).map_err(|_| damaged())?;
@@ -95,11 +97,11 @@ impl Archive {
             let what = format!(
                 "was packed by a newer Paperstage: it has format {format}, and this one reads {FORMAT}"
             );
-            return Err(BadArchive::new(name, what, "update Paperstage"));
+            return Err(ArchiveError::new(name, what, "update Paperstage"));
         }
         let start = manifest["start"].as_str().ok_or_else(damaged)?;
         if !self.files.contains_key(start) {
-            return Err(BadArchive::new(
+            return Err(ArchiveError::new(
                 name,
                 format!("lacks its first scene, `{}`", start.escape_debug()),
                 GET_AGAIN,
@@ -110,17 +112,17 @@ impl Archive {
 }
 
 /// Checks each entry, and gives its name as stored.
-fn raw_names(name: &str, zip: &Zip) -> Result<Vec<Vec<u8>>, BadArchive> {
+fn raw_names(name: &str, zip: &Zip) -> Result<Vec<Vec<u8>>, ArchiveError> {
     if zip.len() > FILE_LIMIT {
-        return Err(BadArchive::too_large(name));
+        return Err(ArchiveError::too_large(name));
     }
     let (mut names, mut room) = (Vec::new(), SIZE_LIMIT);
     for index in 0..zip.len() {
-        let entry = zip.by_index_data(index).map_err(|_| BadArchive::damaged(name))?;
-        room = room.checked_sub(entry.size()).ok_or_else(|| BadArchive::too_large(name))?;
+        let entry = zip.by_index_data(index).map_err(|_| ArchiveError::damaged(name))?;
+        room = room.checked_sub(entry.size()).ok_or_else(|| ArchiveError::too_large(name))?;
         let refuse = |what, help| {
             let file = String::from_utf8_lossy(entry.name_raw());
-            Err(BadArchive::new(name, format!("holds `{}` {what}", file.escape_debug()), help))
+            Err(ArchiveError::new(name, format!("holds `{}` {what}", file.escape_debug()), help))
         };
         if entry.encrypted() {
             return refuse("under a password", "zip it again without one");

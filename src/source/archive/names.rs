@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1252};
 
-use super::{BadArchive, GET_AGAIN};
+use super::{ArchiveError, GET_AGAIN};
 use crate::source::fold;
 
 /// The number of the entry for each file's path.
-pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, BadArchive> {
+pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, ArchiveError> {
     let encoding = legacy_encoding(raw);
     let mut files = BTreeMap::new();
     for (index, raw) in raw.iter().enumerate() {
@@ -21,7 +21,7 @@ pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, 
             continue;
         }
         if files.insert(path, index).is_some() {
-            return Err(BadArchive::new(archive, format!("holds `{name}` twice"), GET_AGAIN));
+            return Err(ArchiveError::new(archive, format!("holds `{name}` twice"), GET_AGAIN));
         }
     }
     while let Some(skip) = wrapping_folder(&files).map(str::len) {
@@ -31,17 +31,17 @@ pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, 
 }
 
 /// The path that a name stands for, unless it could lead outside.
-pub fn checked(archive: &str, name: &str) -> Result<String, BadArchive> {
+pub fn checked(archive: &str, name: &str) -> Result<String, ArchiveError> {
     let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let shown = || name.replace(char::is_control, "\u{fffd}");
     if name.starts_with(['/', '\\']) || name.contains(':') || parts.contains(&"..") {
         let help =
             "a pack holds only the files in its own folder; do not trust one that came from someone else";
-        return Err(BadArchive::new(archive, format!("names a path outside itself: `{}`", shown()), help));
+        return Err(ArchiveError::new(archive, format!("names a path outside itself: `{}`", shown()), help));
     }
     if name.contains(char::is_control) || parts.len() > 64 {
         let help = "use no control characters in names, and at most 64 folders one inside another";
-        return Err(BadArchive::new(
+        return Err(ArchiveError::new(
             archive,
             format!("holds a path that cannot be used: `{}`", shown()),
             help,

@@ -7,7 +7,7 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{Archive, BadArchive, FILE_LIMIT, FORMAT, GET_AGAIN, MANIFEST, SIZE_LIMIT, names};
+use super::{Archive, ArchiveError, FILE_LIMIT, FORMAT, GET_AGAIN, MANIFEST, SIZE_LIMIT, names};
 
 /// The last bytes of an executable that carries a game. Before them stands the pack's length.
 const MARK: [u8; 16] = *b"\0paperstage game";
@@ -20,7 +20,7 @@ impl Archive {
         name: &str,
         start: &str,
         files: impl IntoIterator<Item = (String, Vec<u8>)>,
-    ) -> Result<Vec<u8>, BadArchive> {
+    ) -> Result<Vec<u8>, ArchiveError> {
         let mut sorted = BTreeMap::new();
         for (path, bytes) in files {
             sorted.insert(names::checked(name, &path)?, bytes);
@@ -28,12 +28,12 @@ impl Archive {
         let manifest = serde_json::json!({ "format": FORMAT, "start": names::checked(name, start)? });
         if sorted.insert(MANIFEST.to_owned(), format!("{manifest:#}\n").into_bytes()).is_some() {
             let what = format!("cannot hold the game's own `{MANIFEST}`, as a pack needs that name");
-            return Err(BadArchive::new(name, what, "rename the file"));
+            return Err(ArchiveError::new(name, what, "rename the file"));
         }
         if sorted.len() > FILE_LIMIT
             || sorted.values().map(|bytes| bytes.len() as u64).sum::<u64>() > SIZE_LIMIT
         {
-            return Err(BadArchive::too_large(name));
+            return Err(ArchiveError::too_large(name));
         }
         let bytes = Self::zip(name, &sorted)?;
         // What would be refused on a player's machine is refused here.
@@ -42,9 +42,9 @@ impl Archive {
     }
 
     /// A plain zip of these files.
-    pub fn zip(name: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>, BadArchive> {
+    pub fn zip(name: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>, ArchiveError> {
         write(files).map_err(|error| {
-            BadArchive::new(name, format!("cannot be written: {error}"), "shorten its paths")
+            ArchiveError::new(name, format!("cannot be written: {error}"), "shorten its paths")
         })
     }
 
@@ -60,11 +60,11 @@ impl Archive {
     }
 
     /// The game that an executable carries. If it carries none, only its last few bytes are read.
-    pub fn appended(name: &str, mut executable: impl Read + Seek) -> Result<Option<Self>, BadArchive> {
-        let unreadable = |error| BadArchive::new(name, format!("cannot be read: {error}"), GET_AGAIN);
+    pub fn appended(name: &str, mut executable: impl Read + Seek) -> Result<Option<Self>, ArchiveError> {
+        let unreadable = |error| ArchiveError::new(name, format!("cannot be read: {error}"), GET_AGAIN);
         let Some(length) = carried_length(&mut executable).map_err(unreadable)? else { return Ok(None) };
         if length > 2 * SIZE_LIMIT || executable.seek(SeekFrom::End(-((length + TAIL) as i64))).is_err() {
-            return Err(BadArchive::damaged(name));
+            return Err(ArchiveError::damaged(name));
         }
         let mut bytes = Vec::new();
         executable.take(length).read_to_end(&mut bytes).map_err(unreadable)?;

@@ -55,7 +55,7 @@ impl Painter<'_> {
     /// Draws a plain actor's picture with a stamp if that gives the same pixels as the long way, and says
     /// whether it has.
     #[inline(always)]
-    pub(super) fn stamped(&mut self, slot: Slot, look: &Look, own: &Inherited) -> bool {
+    pub(super) fn draw_instance(&mut self, slot: Slot, look: &Look, own: &Inherited) -> bool {
         let color = if own.opacity < 1.0 { own.tint.faded(own.opacity) } else { own.tint };
         let key = Key {
             look: (&raw const *look).addr(),

@@ -17,7 +17,7 @@ const MOST_BYTES: usize = 256 << 20;
 
 /// The pictures of texts.
 #[derive(Default)]
-pub struct Letters {
+pub struct TextCache {
     pictures: NameMap<Picture>,
     labels: NameMap<(Arc<Lettering>, u32)>,
     frame: u32,
@@ -31,7 +31,7 @@ struct Picture {
     last_used: Option<u32>,
 }
 
-impl Letters {
+impl TextCache {
     /// A line in the built-in font.
     pub fn label(&mut self, text: &str, size: f64) -> Arc<Lettering> {
         let print = Name(mix(Name::exact(text).0, size.to_bits()));
@@ -64,7 +64,7 @@ impl Painter<'_> {
         let (layout, transform) = (&text.layout, own.transform.shifted(corner));
         let reach = Rect::new(Vec2::ZERO, layout.size());
         let reach = Rect::around(reach.centre(), reach.size() + Vec2::ONE * (2.0 * text.margin));
-        let letters = &mut self.view.letters;
+        let letters = &mut self.view.texts;
         if !transform.bounds(reach).touches(&self.frame) || letters.used > MOST_BYTES {
             return;
         }

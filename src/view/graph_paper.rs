@@ -49,7 +49,7 @@ impl Painter<'_> {
                 );
                 if color == BOLD || square == 0 && is_upright {
                     let mut digits = [0; 8];
-                    let label = self.view.letters.label(number(square * SQUARE as i32, &mut digits), 11.0);
+                    let label = self.view.texts.label(number(square * SQUARE as i32, &mut digits), 11.0);
                     self.text(
                         &label,
                         1.0,

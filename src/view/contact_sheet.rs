@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::assets::{BadAsset, Font, TextStyle};
+use crate::assets::{AssetError, Font, TextStyle};
 use crate::math::{Affine, Color, Vec2};
 use crate::render::{DrawList, Filter, Paint};
 use crate::scene::sheets::{Art, Cell, Layout};
@@ -25,7 +25,7 @@ const GAP: f64 = 4.0;
 const FIRST: Vec2 = Vec2::new(64.0, 64.0);
 
 /// The plan of the picture.
-pub struct Chart<'a> {
+pub struct ContactSheet<'a> {
     art: &'a Art,
     title: String,
     /// The name and the description of each clip and slice.
@@ -41,16 +41,19 @@ pub struct Chart<'a> {
     pitch: Vec2,
 }
 
-impl<'a> Chart<'a> {
-    pub fn new(art: &'a Art, file: &str) -> Result<Self, BadAsset> {
+impl<'a> ContactSheet<'a> {
+    pub fn new(art: &'a Art, file: &str) -> Result<Self, AssetError> {
         let (count, sheet) = (art.count(), art.sheet.as_deref());
         let too_many = || {
             let message = format!("this sheet has {count} frames, which are too many for one picture");
-            BadAsset::new(message, "give a larger `--frame`, or split the sheet")
+            AssetError::new(message, "give a larger `--frame`, or split the sheet")
         };
         match count {
             0 => {
-                return Err(BadAsset::new("the image is smaller than one frame", "give a smaller `--frame`"));
+                return Err(AssetError::new(
+                    "the image is smaller than one frame",
+                    "give a smaller `--frame`",
+                ));
             }
             1..=MOST_CELLS => {}
             _ => return Err(too_many()),
@@ -77,9 +80,9 @@ impl<'a> Chart<'a> {
         let slices =
             sheet.into_iter().flat_map(|sheet| &sheet.slices).map(|it| [it.name.clone(), "slice".into()]);
         let (clips, is_grid) = (clips.chain(slices).collect(), grid.is_some());
-        let chart = Self { art, title, clips, names, count, columns, is_grid, zoom, cell, pitch };
-        let size = chart.size();
-        if size.x.max(size.y) > LONGEST_SIDE { Err(too_many()) } else { Ok(chart) }
+        let contact_sheet = Self { art, title, clips, names, count, columns, is_grid, zoom, cell, pitch };
+        let size = contact_sheet.size();
+        if size.x.max(size.y) > LONGEST_SIDE { Err(too_many()) } else { Ok(contact_sheet) }
     }
 
     /// The title and the list, as text.

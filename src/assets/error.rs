@@ -2,7 +2,7 @@
 
 /// What is wrong with an asset's bytes. The caller knows the file, and makes a diagnostic of this.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BadAsset {
+pub struct AssetError {
     /// What is wrong.
     pub message: String,
     /// What to do about it.
@@ -11,7 +11,7 @@ pub struct BadAsset {
     pub line: Option<u32>,
 }
 
-impl BadAsset {
+impl AssetError {
     pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { message: message.into(), help: help.into(), line: None }
     }
