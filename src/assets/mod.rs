@@ -13,9 +13,9 @@ mod sound;
 #[cfg(any(feature = "desktop", feature = "web"))]
 mod sound_stream;
 mod sprite;
-mod text;
 #[cfg(test)]
-mod trial;
+mod testing;
+mod text;
 
 pub use atlas::{Atlas, AtlasFrame};
 pub use bitmap::{Area, Bitmap};

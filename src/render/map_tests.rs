@@ -75,12 +75,10 @@ fn every_grid_and_flip_is_drawn_as_tiled_draws_it() {
 }
 
 #[test]
-fn every_sample_map_draws_its_reference_picture() {
+#[ignore = "needs ../shared/samples"]
+fn shared_every_sample_map_draws_its_reference_picture() {
     let folder = beside_the_crate("../shared/samples/tiled");
-    if !folder.exists() {
-        assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "{} is missing", folder.display());
-        return println!("skipped: there are no sample maps");
-    }
+    assert!(folder.exists(), "{} is missing", folder.display());
     let files = files_in(&folder, "", MemoryFiles::new());
     let check = |map: &str, picture: &str, corner, time| {
         assert_eq!(

@@ -149,6 +149,7 @@ fn each_shell_has_completions() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs bash"]
 fn bash_completes_commands_options_and_their_values() {
     let project = Project::of(SLIDE);
     let script = r#"eval "$("$0" completions bash)"; COMP_WORDS=(paperstage "$@"); COMP_CWORD=$#
@@ -164,10 +165,7 @@ fn bash_completes_commands_options_and_their_values() {
     ] {
         let mut bash = std::process::Command::new("bash");
         bash.args(["-c", script, env!("CARGO_BIN_EXE_paperstage")]).args(typed.split(' '));
-        let Ok(output) = bash.current_dir(project.path("")).output() else {
-            assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "bash is needed");
-            return println!("skipped: bash is not installed");
-        };
+        let output = bash.current_dir(project.path("")).output().expect("bash is needed");
         assert_eq!((output.stdout, output.stderr), (format!("{offered}\n").into(), vec![]), "{typed}");
     }
 }

@@ -37,16 +37,12 @@ impl Desk {
     }
 }
 
-fn samples(folder: &str) -> Option<(PathBuf, Desk)> {
+fn samples(folder: &str) -> (PathBuf, Desk) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples").join(folder);
-    if !path.is_dir() {
-        assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "no samples in {}", path.display());
-        println!("skipped: no samples in {}", path.display());
-        return None;
-    }
+    assert!(path.is_dir(), "no samples in {}", path.display());
     let desk = Desk::default();
     crate::folders::contents(&path).for_each(|(name, bytes)| desk.write(&name, bytes));
-    Some((path, desk))
+    (path, desk)
 }
 
 fn open(folder: &Path, name: &str) -> RgbaImage {
@@ -84,9 +80,10 @@ fn pass(game: &mut Game, ticks: u32) {
 }
 
 #[test]
-fn a_doll_equals_its_cells_stacked() {
+#[ignore = "needs ../shared/samples"]
+fn shared_a_doll_equals_its_cells_stacked() {
     const WORN: [&str; 5] = ["shoes", "pants", "shirt", "hair_bedhead", "cape_front"];
-    let Some((folder, desk)) = samples("lpc") else { return };
+    let (folder, desk) = samples("lpc");
     let names = ["cape_behind", "body"].into_iter().chain(WORN);
     let sheets: Vec<RgbaImage> = names.map(|name| open(&folder, &format!("{name}.png"))).collect();
     let (sword, ponytail) = (open(&folder, "longsword_slash_192.png"), open(&folder, "hair_ponytail.png"));
@@ -130,8 +127,9 @@ fn a_doll_equals_its_cells_stacked() {
 }
 
 #[test]
-fn every_kind_of_png_draws_whole_and_as_a_cell() {
-    let Some((folder, desk)) = samples("png") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_every_kind_of_png_draws_whole_and_as_a_cell() {
+    let (folder, desk) = samples("png");
     for name in desk.list("") {
         let wanted = open(&folder, &name);
         let (width, height) = wanted.dimensions();
@@ -143,8 +141,9 @@ fn every_kind_of_png_draws_whole_and_as_a_cell() {
 }
 
 #[test]
-fn aseprite_files_draw_their_exports() {
-    let Some((folder, desk)) = samples("aseprite/asefile") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_aseprite_files_draw_their_exports() {
+    let (folder, desk) = samples("aseprite/asefile");
     for export in desk.list("").iter().filter_map(|name| name.strip_suffix(".png")) {
         let numbered = export.rsplit_once('_').and_then(|(stem, n)| Some((stem, n.parse::<u32>().ok()?)));
         let ((stem, number), wanted) =
@@ -159,7 +158,7 @@ fn aseprite_files_draw_their_exports() {
         ("deliveryman", "16x16Deliveryman.aseprite", &["idle", "walk"]),
     ];
     for (folder, source, clips) in pairs {
-        let Some((_, desk)) = samples(&format!("aseprite/{folder}")) else { return };
+        let (_, desk) = samples(&format!("aseprite/{folder}"));
         let atlas = format!("{}.json", source.split('.').next().unwrap());
         for clip in clips {
             let mut games = [format!("image = {source}"), format!("sheet = {atlas}")]
@@ -177,10 +176,11 @@ fn aseprite_files_draw_their_exports() {
 }
 
 #[test]
-fn atlases_draw_their_frames_upright_and_untrimmed() {
+#[ignore = "needs ../shared/samples"]
+fn shared_atlases_draw_their_frames_upright_and_untrimmed() {
     let atlases = [("digits", "atlas-test", &["json", "xml"][..]), ("weather", "weathersprites", &["json"])];
     for (folder, stem, extensions) in atlases {
-        let Some((folder, desk)) = samples(&format!("atlas/{folder}")) else { return };
+        let (folder, desk) = samples(&format!("atlas/{folder}"));
         let json: serde_json::Value =
             serde_json::from_slice(&desk.read(&format!("{stem}.json"), 1 << 20).unwrap()).unwrap();
         let frames: Vec<(&str, _)> = match &json["frames"] {
@@ -217,8 +217,9 @@ fn atlases_draw_their_frames_upright_and_untrimmed() {
 }
 
 #[test]
-fn a_large_starling_atlas_draws_its_named_rectangles() {
-    let Some((folder, desk)) = samples("atlas/kenney-space") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_a_large_starling_atlas_draws_its_named_rectangles() {
+    let (folder, desk) = samples("atlas/kenney-space");
     let (xml, packed) =
         (std::fs::read_to_string(folder.join("sheet.xml")).unwrap(), open(&folder, "sheet.png"));
     let mut game = desk.start((1, 1), "sheet = sheet.xml");
@@ -283,8 +284,9 @@ fn a_gif_plays_by_itself_and_a_half_written_one_keeps_the_last_picture() {
 
 /// The boxes are those of the cels in the file's second frame.
 #[test]
-fn layers_picks_what_an_aseprite_file_shows() {
-    let Some((folder, desk)) = samples("aseprite/asefile") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_layers_picks_what_an_aseprite_file_shows() {
+    let (folder, desk) = samples("aseprite/asefile");
     let start = |layers: &str| {
         desk.start((16, 16), &format!("image = layers_and_tags.aseprite\nframe = 1\nlayers = {layers}"))
     };
@@ -306,8 +308,9 @@ fn layers_picks_what_an_aseprite_file_shows() {
 }
 
 #[test]
-fn a_child_follows_a_slice_by_its_pivot_or_its_middle() {
-    let Some((_, desk)) = samples("aseprite/asefile") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_a_child_follows_a_slice_by_its_pivot_or_its_middle() {
+    let (_, desk) = samples("aseprite/asefile");
     let lines = "image = slice_advanced.aseprite\n[a.b]\nattach = Slice 1\n[a.c]\nattach = Slice 2";
     let mut game = desk.start((32, 32), lines);
     for pivot in [[16.0, 21.0], [22.0, 15.0], [28.0, 21.0], [19.0, 31.0]] {

@@ -40,8 +40,9 @@ fn drag(screen: &Screen, from: (usize, usize), to: (usize, usize)) {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_dragged_actor_is_written_into_its_file_and_lands_under_the_mouse() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&scene("10", "0"));
     let _game = screen.play(&project, "");
     pause_and_select(&screen);
@@ -55,8 +56,9 @@ fn a_dragged_actor_is_written_into_its_file_and_lands_under_the_mouse() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn an_expression_or_a_changed_file_is_left_alone_and_the_reason_shown() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     for (loaded, saved) in
         [(scene("5 + 5", "0"), None), (scene("10", "0"), Some(scene("10", "0") + "widht = 1"))]
     {

@@ -35,7 +35,7 @@ fn sources() -> Vec<(usize, PathBuf, String)> {
         let inside = path.strip_prefix(&root).unwrap().to_owned();
         let top = inside.iter().next().unwrap().to_str().unwrap();
         let name = inside.to_str().unwrap();
-        if top.ends_with(".rs") || name.contains("tests") || name.contains("trial") {
+        if top.ends_with(".rs") || name.contains("tests") || name.contains("testing") {
             return None;
         }
         let layer =

@@ -74,12 +74,10 @@ fn a_shake_is_the_same_each_time_and_dies_away() {
 }
 
 #[test]
-fn every_sample_map_draws_its_reference_picture_in_a_scene() {
+#[ignore = "needs ../shared/samples"]
+fn shared_every_sample_map_draws_its_reference_picture_in_a_scene() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples/tiled");
-    if !folder.exists() {
-        assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "{} is missing", folder.display());
-        return println!("skipped: there are no sample maps");
-    }
+    assert!(folder.exists(), "{} is missing", folder.display());
     let check = |map: &str, picture: &str, position: &str, ticks: usize| {
         let wanted = image::open(folder.join(format!("{picture}.ref.png"))).unwrap().to_rgba8();
         let (width, height) = wanted.dimensions();

@@ -65,13 +65,10 @@ sheet = oversize
 image = lpc/longsword_slash_192.png
 ";
 
-fn samples() -> Option<PathBuf> {
+fn samples() -> PathBuf {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples");
-    if !folder.exists() {
-        assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "{} is missing", folder.display());
-        println!("skipped: no samples");
-    }
-    folder.exists().then_some(folder)
+    assert!(folder.exists(), "{} is missing", folder.display());
+    folder
 }
 
 fn with_doll() -> Project {
@@ -133,8 +130,9 @@ fn a_baked_doll_plays_as_the_doll_does() {
 }
 
 #[test]
-fn a_baked_lpc_doll_keeps_its_larger_frames() {
-    let (Some(samples), project) = (samples(), Project::of(LPC)) else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_a_baked_lpc_doll_keeps_its_larger_frames() {
+    let (samples, project) = (samples(), Project::of(LPC));
     project.copy_folder(&samples.join("lpc"), "assets/lpc");
     bakes_faithfully(&project, LPC, "lpc", &["walk", "slash", "shoot", "hurt"]);
 }
@@ -170,8 +168,9 @@ fn sheet_lists_clips_and_states_its_guesses() {
 }
 
 #[test]
-fn sheet_reads_what_art_tools_write() {
-    let (Some(samples), project) = (samples(), Project::new(&[])) else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_sheet_reads_what_art_tools_write() {
+    let (samples, project) = (samples(), Project::new(&[]));
     project.copy_folder(&samples.join("aseprite/beetle"), ".");
     project.copy_folder(&samples.join("lpc"), ".");
     let list = |file: &str| project.run(&format!("sheet {file} -o look.png")).stdout.replace(file, "");

@@ -182,8 +182,9 @@ fn an_executable_that_is_cut_short_says_so() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn an_executable_runs_alone_without_tools_and_enters_a_level_added_beside_it() {
-    let Some(screen) = crate::window::Screen::start() else { return };
+    let screen = crate::window::Screen::start();
     let project = Project::of(MAIN);
     let mut playing = crate::process::Playing::start(shipped(&project).env("DISPLAY", &screen.name));
     screen.shows("the first level", |shot| shot.at(5, 5) == 0x0000ff);

@@ -96,8 +96,9 @@ mod in_the_window {
     }
 
     #[test]
+    #[ignore = "needs Xvfb and xdotool"]
     fn real_key_presses_replay_to_the_same_state_and_pixels() {
-        let Some(screen) = Screen::start() else { return };
+        let screen = Screen::start();
         let project = Project::of(&format!("{GAME}rotation = {{luck * 90}}\n"));
         let mut game = start(&screen, &project, "--record a.play");
         screen.act("keydown Right sleep 0.2 key space key Up keyup Right mousemove 70 30 click 1");
@@ -125,8 +126,9 @@ mod in_the_window {
     }
 
     #[test]
+    #[ignore = "needs Xvfb and xdotool"]
     fn keys_and_the_mouse_move_along_the_timeline() {
-        let Some(screen) = Screen::start() else { return };
+        let screen = Screen::start();
         let project = Project::of(&(jumper(600) + "on press(f7) = destroy\n[moth]\nscript = wander"));
         let mut game = start(&screen, &project, "");
         let early = game.until(|state| tick(state) == 80);
@@ -147,8 +149,9 @@ mod in_the_window {
     }
 
     #[test]
+    #[ignore = "needs Xvfb and xdotool"]
     fn playing_on_from_the_past_starts_a_new_history_under_the_newest_files() {
-        let Some(screen) = Screen::start() else { return };
+        let screen = Screen::start();
         let project = Project::of(GAME);
         let mut game = start(&screen, &project, "--record a.play");
         screen.act("key space");
@@ -167,8 +170,9 @@ mod in_the_window {
     }
 
     #[test]
+    #[ignore = "needs Xvfb and xdotool"]
     fn a_save_during_a_pause_draws_the_new_arc_over_the_old() {
-        let Some(screen) = Screen::start() else { return };
+        let screen = Screen::start();
         for keys in ["sleep 0", "key F2"] {
             let project = Project::of(&jumper(600));
             let mut game = start(&screen, &project, "");

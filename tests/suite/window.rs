@@ -52,21 +52,14 @@ impl Shot {
 }
 
 impl Screen {
-    /// `None` if the tools are not installed.
-    pub fn start() -> Option<Self> {
+    pub fn start() -> Self {
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-screen", "0", "1280x960x24", "-nolisten", "tcp"]);
-        let started = Command::new("xdotool").arg("version").output();
-        let Ok(mut server) =
-            started.and_then(|_| server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Owned))
-        else {
-            assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "Xvfb and xdotool are needed");
-            println!("skipped: Xvfb or xdotool is not installed");
-            return None;
-        };
+        server.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Owned(server.spawn().expect("Xvfb is needed"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let name = format!(":{number}");
-        Some(Self { connection: x11rb::connect(Some(&name)).unwrap().0, name, _server: server })
+        Self { connection: x11rb::connect(Some(&name)).unwrap().0, name, _server: server }
     }
 
     pub fn play(&self, project: &Project, arguments: &str) -> Playing {
@@ -107,8 +100,9 @@ impl Screen {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_saved_change_shows_in_the_window_and_so_does_an_error() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&scene("red"));
     let _game = screen.play(&project, "");
     assert_eq!(screen.shows("the red square", |shot| shot.count(RED) == 1600).size, (400, 300));
@@ -125,8 +119,9 @@ fn a_saved_change_shows_in_the_window_and_so_does_an_error() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_game_that_starts_broken_shows_its_errors_and_then_takes_its_own_size() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of("[box]\nwidht = 3\n");
     let _game = screen.play(&project, "");
     screen.shows("the errors", Shot::has_panel);
@@ -135,8 +130,9 @@ fn a_game_that_starts_broken_shows_its_errors_and_then_takes_its_own_size() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_resized_window_keeps_the_aspect_and_is_drawn_at_its_own_resolution() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     // Half a stage pixel is a whole pixel of the larger window.
     let project = Project::of(&scene("red").replace("40, 40", "41, 41"));
     let _game = screen.play(&project, "");
@@ -148,8 +144,9 @@ fn a_resized_window_keeps_the_aspect_and_is_drawn_at_its_own_resolution() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_still_scene_comes_back_after_its_window_was_hidden() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&scene("red"));
     let _game = screen.play(&project, "");
     screen.shows("the scene", |shot| shot.count(RED) == 1600);
@@ -158,8 +155,9 @@ fn a_still_scene_comes_back_after_its_window_was_hidden() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn the_window_grows_on_a_dense_screen_and_shrinks_to_fit_a_small_one() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let (root, settings) = (screen.root(), AtomEnum::RESOURCE_MANAGER);
     let dense = screen.connection.change_property8(
         PropMode::REPLACE,
@@ -180,8 +178,9 @@ fn the_window_grows_on_a_dense_screen_and_shrinks_to_fit_a_small_one() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn no_tap_or_click_is_too_short() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let handlers = "on press(space) = set(taps = taps + 1)\non click = set(clicks = clicks + mouse.x)\n";
     let project = Project::of(&(scene("red") + "var.taps = 0\nvar.clicks = 0\n" + handlers));
     let mut game = screen.play(&project, "");
@@ -196,8 +195,9 @@ fn no_tap_or_click_is_too_short() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn f3_shows_the_meter_and_hides_it_again() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&scene("red"));
     let _game = screen.play(&project, "");
     screen.shows("the scene", |shot| shot.count(RED) == 1600);
@@ -208,8 +208,9 @@ fn f3_shows_the_meter_and_hides_it_again() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn f5_restarts_and_escape_quits() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&(scene("red") + "script = right(speed=1)\n"));
     let mut game = screen.play(&project, "");
     let x = |line: &serde_json::Value| line["actors"][0]["x"].as_f64().unwrap();
@@ -221,8 +222,9 @@ fn f5_restarts_and_escape_quits() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn f1_lists_the_keys_while_the_game_plays_on() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&scene("red"));
     let mut game = screen.play(&project, "");
     screen.shows("the scene", |shot| shot.count(RED) == 1600);
@@ -250,8 +252,9 @@ fn takes_keys_and_the_mouse(screen: &Screen, game: &mut Playing) {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn x11_serves_whatever_else_the_environment_names() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&(scene("red") + COUNTERS).replace("[stage]", "[stage]\nzoom = 2"));
     // It never answers, so a game that turns to it opens no window.
     let compositor = project.beside("wayland");
@@ -269,9 +272,9 @@ fn x11_serves_whatever_else_the_environment_names() {
 
 /// Weston draws no title bars, as GNOME does not, and its kiosk shell makes the window fill its own.
 #[test]
-#[ignore = "needs Weston, which `.ci/systems` installs"]
+#[ignore = "needs Weston, which `.ci/full` installs"]
 fn a_game_is_shown_played_and_resized_under_wayland() {
-    let Some(screen) = Screen::start() else { return };
+    let screen = Screen::start();
     let project = Project::of(&(scene("red") + COUNTERS));
     let mut weston = Command::new("weston");
     weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so", "--no-config"]);

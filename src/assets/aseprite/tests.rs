@@ -1,6 +1,6 @@
 //! Aseprite files against their own exports, and small files built here for what those do not show.
 
-use crate::assets::trial::{Samples, assert_alike, assert_withstands_damage, corruptions};
+use crate::assets::testing::{Samples, assert_alike, assert_withstands_damage, corruptions};
 use crate::assets::{Area, Atlas, Image, PIXEL_LIMIT, Playback};
 use crate::math::mix;
 
@@ -167,8 +167,9 @@ fn a_huge_cel_linked_over_and_over_is_refused() {
 }
 
 #[test]
-fn samples_draw_their_reference_pictures() {
-    let Some(samples) = Samples::of("aseprite/asefile") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_samples_draw_their_reference_pictures() {
+    let samples = Samples::of("aseprite/asefile");
     for name in samples.names() {
         let Some(stem) = name.strip_suffix(".png") else {
             assert_withstands_damage(&samples.bytes(&name), &name);
@@ -185,8 +186,9 @@ fn samples_draw_their_reference_pictures() {
 }
 
 #[test]
-fn a_source_file_and_its_export_agree() {
-    let Some(samples) = Samples::of("aseprite") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_a_source_file_and_its_export_agree() {
+    let samples = Samples::of("aseprite");
     for name in ["beetle/beetle.aseprite", "boonga/boonga.ase", "deliveryman/16x16Deliveryman.aseprite"] {
         let (image, stem) = (samples.image(name), name.split_once('.').unwrap().0);
         let atlas = Atlas::parse(&samples.bytes(&format!("{stem}.json"))).unwrap();
@@ -202,8 +204,9 @@ fn a_source_file_and_its_export_agree() {
 }
 
 #[test]
-fn slices_have_pivots_and_centres() {
-    let Some(samples) = Samples::of("aseprite/asefile") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_slices_have_pivots_and_centres() {
+    let samples = Samples::of("aseprite/asefile");
     let image = samples.image("slice_advanced.aseprite");
     let [moving, panel] = image.slices() else { panic!("{:?}", image.slices()) };
     let key = moving.at(1).unwrap();

@@ -1,6 +1,6 @@
 //! Atlases in each dialect, sound and damaged.
 
-use crate::assets::trial::{Samples, assert_alike, corruptions};
+use crate::assets::testing::{Samples, assert_alike, corruptions};
 use crate::assets::{Area, Atlas, Bitmap, Playback};
 use crate::math::{Color, Vec2};
 
@@ -113,8 +113,9 @@ fn faults_are_named_with_their_line() {
 }
 
 #[test]
-fn sample_digits_stand_upright_in_both_dialects() {
-    let Some(samples) = Samples::of("atlas/digits") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_sample_digits_stand_upright_in_both_dialects() {
+    let samples = Samples::of("atlas/digits");
     let [json, xml] =
         ["json", "xml"].map(|end| Atlas::parse(&samples.bytes(&format!("atlas-test.{end}"))).unwrap());
     let packed = samples.bitmap(json.image.as_ref().unwrap());
@@ -133,8 +134,9 @@ fn sample_digits_stand_upright_in_both_dialects() {
 }
 
 #[test]
-fn sample_frames_are_their_rectangles() {
-    let Some(samples) = Samples::of("atlas") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_sample_frames_are_their_rectangles() {
+    let samples = Samples::of("atlas");
     let check =
         |atlas: &Atlas, packed: &Bitmap, name: &str, [x, y, w, h, left, top, width, height]: [u32; 8]| {
             let wanted = Bitmap::from_fn(width, height, |across, down| {
@@ -177,11 +179,18 @@ fn sample_frames_are_their_rectangles() {
 
 #[test]
 fn damage_gives_an_error_or_a_sound_atlas() {
-    let mut files = vec![FULL.into(), starling(&["a1", "a2"]).into_bytes()];
-    if let Some(samples) = Samples::of("atlas") {
-        let names = ["digits/atlas-test.json", "digits/atlas-test.xml", "weather/weathersprites.json"];
-        files.extend(names.map(|name| samples.bytes(name)));
-    }
+    assert_withstand_damage(&[FULL.into(), starling(&["a1", "a2"]).into_bytes()]);
+}
+
+#[test]
+#[ignore = "needs ../shared/samples"]
+fn shared_damaged_samples_give_an_error_or_a_sound_atlas() {
+    let samples = Samples::of("atlas");
+    let names = ["digits/atlas-test.json", "digits/atlas-test.xml", "weather/weathersprites.json"];
+    assert_withstand_damage(&names.map(|name| samples.bytes(name)));
+}
+
+fn assert_withstand_damage(files: &[Vec<u8>]) {
     let packed = Bitmap::clear(128, 128);
     for file in files {
         for length in 1..file.trim_ascii_end().len() {
@@ -192,7 +201,7 @@ fn damage_gives_an_error_or_a_sound_atlas() {
                 String::from_utf8_lossy(&file[..length])
             );
         }
-        for atlas in corruptions(&file, 300).filter_map(|copy| Atlas::parse(&copy).ok()) {
+        for atlas in corruptions(file, 300).filter_map(|copy| Atlas::parse(&copy).ok()) {
             assert!(atlas.tags.iter().flat_map(|tag| &tag.frames).all(|&index| index < atlas.frames.len()));
             for (index, frame) in atlas.frames.iter().enumerate() {
                 assert!(

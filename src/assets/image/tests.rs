@@ -5,7 +5,7 @@ use std::io::Cursor;
 use image::codecs::gif::GifEncoder;
 use image::{Delay, DynamicImage, ImageFormat, RgbaImage};
 
-use crate::assets::trial::{Samples, assert_alike, assert_withstands_damage};
+use crate::assets::testing::{Samples, assert_alike, assert_withstands_damage};
 use crate::assets::{Area, Bitmap, Image, PIXEL_LIMIT, premultiply};
 use crate::math::{Color, Vec2};
 
@@ -156,8 +156,9 @@ fn a_large_picture_keeps_only_its_sprite_until_its_bitmap_is_wanted() {
 }
 
 #[test]
-fn the_png_suite_matches_the_decoder_s_own_conversion() {
-    let Some(samples) = Samples::of("png") else { return };
+#[ignore = "needs ../shared/samples"]
+fn shared_the_png_suite_matches_the_decoder_s_own_conversion() {
+    let samples = Samples::of("png");
     for name in samples.names() {
         let wanted = image::load_from_memory(&samples.bytes(&name)).unwrap().into_rgba8();
         assert!(samples.bitmap(&name).rgba() == wanted.as_raw(), "{name}");

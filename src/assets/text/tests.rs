@@ -2,7 +2,7 @@
 
 use super::wrap::{self, Letter};
 use super::{Align, Font, Layout, TextStyle};
-use crate::assets::trial::corruptions;
+use crate::assets::testing::corruptions;
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Color, Vec2, mix};
 

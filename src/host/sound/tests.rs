@@ -144,7 +144,7 @@ fn too_loud_is_turned_down_not_clipped_and_wild_numbers_do_no_harm() {
 fn with_alsa(test: &str, folder: &std::path::Path, configuration: &str) -> String {
     std::fs::write(folder.join("alsa.conf"), configuration).unwrap();
     let output = std::process::Command::new(std::env::current_exe().unwrap())
-        .args([test, "--nocapture"])
+        .args([test, "--nocapture", "--include-ignored"])
         .env("PAPERSTAGE_TEST_ALSA", folder)
         .env("ALSA_CONFIG_PATH", folder.join("alsa.conf"))
         .env("PULSE_SERVER", format!("unix:{}", folder.join("no-server").display()))
@@ -171,6 +171,7 @@ fn with_no_device_it_says_so_once_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "needs ALSA's library"]
 #[cfg(target_os = "linux")]
 fn the_mix_reaches_a_real_alsa_device() {
     use std::{env, fs, path::Path, time::Duration};
@@ -188,9 +189,7 @@ fn the_mix_reaches_a_real_alsa_device() {
     let configuration =
         format!("pcm.default {{ type file; file {out:?}; format raw; slave.pcm {{ type null }} }}");
     let printed = with_alsa("the_mix_reaches_a_real_alsa_device", folder.path(), &configuration);
-    if !printed.is_empty() && env::var_os("PAPERSTAGE_FULL_TESTS").is_none() {
-        return println!("skipped: ALSA's library is not installed");
-    }
+    assert_eq!(printed, "");
     let bytes = fs::read(out).unwrap();
     let samples: Vec<f32> = bytes.as_chunks().0.iter().map(|bytes| f32::from_ne_bytes(*bytes)).collect();
     expect(&samples, &[(40_000, 0.25), (40_001, 0.25)]);

@@ -9,15 +9,10 @@ use crate::math::{Color, mix};
 pub struct Samples(PathBuf);
 
 impl Samples {
-    /// `None`, with a notice, where the samples are not installed.
-    pub fn of(folder: &str) -> Option<Self> {
+    pub fn of(folder: &str) -> Self {
         let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/samples").join(folder);
-        if !path.is_dir() {
-            assert!(std::env::var_os("PAPERSTAGE_FULL_TESTS").is_none(), "no samples in {}", path.display());
-            println!("skipped: no samples in {}", path.display());
-            return None;
-        }
-        Some(Self(path))
+        assert!(path.is_dir(), "no samples in {}", path.display());
+        Self(path)
     }
 
     pub fn names(&self) -> Vec<String> {
