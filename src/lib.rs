@@ -41,12 +41,8 @@ mod diagnostic;
 mod engine;
 #[cfg(all(any(fuzzing, test), feature = "desktop"))]
 pub mod fuzzing;
-#[cfg(feature = "desktop")]
+#[cfg(any(feature = "desktop", feature = "web"))]
 mod host;
-#[cfg(all(feature = "web", not(feature = "desktop")))]
-#[path = "host/web/mod.rs"]
-mod host;
-#[cfg(feature = "desktop")]
 mod ide;
 mod math;
 mod render;
@@ -56,6 +52,7 @@ mod source;
 mod steps;
 mod syntax;
 mod view;
+mod workbench;
 mod world;
 
 #[cfg(feature = "desktop")]
@@ -63,7 +60,7 @@ pub use cli::main;
 pub use diagnostic::{Problem, Problems, Severity};
 pub use engine::{Audio, Game, Notice, Registry, Reload};
 #[cfg(all(feature = "web", not(feature = "desktop")))]
-pub use host::main;
+pub use host::web::main;
 pub use math::{Color, Vec2};
 pub use render::Frame;
 pub use script::{Button, Declaration, Failure};

@@ -26,7 +26,7 @@ mod render {
 
     pub use self::{frame::*, lanes::Vectors, list::DrawList, paint::*, renderer::Renderer, workers::*};
 }
-#[path = "../../src/host/workers.rs"]
+#[path = "../../src/host/desktop/workers.rs"]
 mod workers;
 mod workloads;
 

@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::batch::GameArguments;
 use super::output::{self, Stop, counted};
 use super::png::png_name;
-use super::rehearsal::Choice;
 use crate::diagnostic::printable;
 use crate::engine::{Game, Registry};
-use crate::host::disk::is_same_file;
-use crate::host::{Failure, Location};
+use crate::host::desktop::disk::is_same_file;
+use crate::host::desktop::{Failure, Location};
 use crate::syntax::Time;
 
 const EXAMPLES: &str = "\
@@ -22,7 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES, mut_arg("path", |path| path.index(1).default_value(None).required(true)))]
 pub struct Bake {
     #[command(flatten)]
-    choice: Choice,
+    game: GameArguments,
     /// The actor's name or path
     #[arg(index = 2)]
     actor: String,
@@ -36,13 +36,13 @@ pub struct Bake {
 
 impl Bake {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let mut rehearsal = self.choice.rehearse(registry)?;
-        while !rehearsal.has_reached(self.at) {
-            rehearsal.tick();
+        let mut run = self.game.start(registry)?;
+        while !run.session.has_reached(self.at) {
+            run.tick();
         }
         let json = self.output.with_extension("json");
-        self.spare_art(&rehearsal.game, &json)?;
-        let (picture, mut atlas) = rehearsal.game.bake(&self.actor)?;
+        self.spare_art(&run.session.game, &json)?;
+        let (picture, mut atlas) = run.session.game.bake(&self.actor)?;
         atlas.image = self.output.file_name().map(|name| name.to_string_lossy().into_owned());
         let text = atlas.to_json(picture.width(), picture.height());
         for (path, bytes) in [(&self.output, picture.to_png()?), (&json, text.into_bytes())] {
@@ -61,7 +61,7 @@ impl Bake {
         if maker.is_some_and(|atlas| atlas["meta"]["app"] == "paperstage") {
             return Ok(());
         }
-        let location = Location::find(&self.choice.path)?;
+        let location = Location::find(&self.game.path)?;
         let is_output = |read: &str| is_same_file(&location.folder.root().join(read), &self.output);
         let message = match atlas {
             Some(_) => format!("the atlas would replace `{}`, which was not baked", json.display()),

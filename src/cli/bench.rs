@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use clap::value_parser;
 
+use super::batch::GameArguments;
 use super::output::{self, Stop};
-use super::rehearsal::Choice;
 use crate::engine::Registry;
-use crate::host::Threads;
+use crate::host::desktop::Threads;
 use crate::render::{DrawList, Renderer, Workers};
 
 /// Time whole frames, with no window, and print one JSON line
@@ -17,7 +17,7 @@ use crate::render::{DrawList, Renderer, Workers};
 )]
 pub struct Bench {
     #[command(flatten)]
-    choice: Choice,
+    game: GameArguments,
     /// How many frames to time
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..=10_000_000))]
     frames: u32,
@@ -28,19 +28,19 @@ pub struct Bench {
 
 impl Bench {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let mut rehearsal = self.choice.rehearse(registry)?;
+        let mut run = self.game.start(registry)?;
         let threads = Threads::new(self.threads.map_or(0, usize::from));
         let (mut list, mut renderer) = (DrawList::default(), Renderer::default());
         // Tick 0 belongs to loading: it has no update, and drawing it prepares the text and the buffers.
-        rehearsal.game.fill(&mut list, 1.0);
+        run.session.game.fill(&mut list, 1.0);
         renderer.draw(&list, &threads);
 
         let [mut updates, mut draws, mut frames] = [(); 3].map(|()| Vec::with_capacity(self.frames as usize));
         for _ in 0..self.frames {
             let began = Instant::now();
-            rehearsal.tick();
+            run.tick();
             let updated = Instant::now();
-            rehearsal.game.fill(&mut list, 1.0);
+            run.session.game.fill(&mut list, 1.0);
             std::hint::black_box(renderer.draw(&list, &threads));
             let drawn = Instant::now();
             updates.push((updated - began).as_nanos());
@@ -52,7 +52,7 @@ impl Bench {
             "p99_ms": percentile(&mut frames, 99),
             "update_ms": percentile(&mut updates, 50),
             "draw_ms": percentile(&mut draws, 50),
-            "actors": rehearsal.game.actor_count(),
+            "actors": run.session.game.actor_count(),
             "frames": self.frames,
             "threads": threads.count(),
             "width": list.width(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::output::{self, Stop};
 use crate::diagnostic::{Problem, Severity};
 use crate::engine::{Loader, Registry};
-use crate::host::{self, Location};
+use crate::host::desktop::{self, Location};
 
 /// Report every error and warning, without running
 #[derive(clap::Args)]
@@ -44,13 +44,13 @@ impl Check {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let location = Location::find(&self.path)?;
         let loader = Loader::new(location.files(), registry.clone());
-        let (scenes, plays) = match location.is_folder() {
-            true => (location.scenes()?, host::plays_in(&self.path)?),
-            false if host::is_play_file(&self.path) => (Vec::new(), vec![self.path.clone()]),
+        let (scenes, play_files) = match location.is_folder() {
+            true => (location.scenes()?, desktop::play_files_in(&self.path)?),
+            false if desktop::is_play_file(&self.path) => (Vec::new(), vec![self.path.clone()]),
             false => (location.scenes()?, Vec::new()),
         };
-        let in_plays = plays.iter().map(|play| super::test::check(play, registry.clone()));
-        let in_plays: Vec<Vec<Problem>> = in_plays.collect::<Result<_, _>>()?;
+        let in_play_files = play_files.iter().map(|play| super::test::check(play, registry.clone()));
+        let in_play_files: Vec<Vec<Problem>> = in_play_files.collect::<Result<_, _>>()?;
         let all: Vec<Checked> = scenes.into_iter().map(|scene| Checked::new(&loader, scene)).collect();
         let scenes: Vec<&Checked> =
             all.iter().filter(|file| !all.iter().any(|other| other.covers(file))).collect();
@@ -59,14 +59,17 @@ impl Check {
 
         // Scenes share includes and scripts, and with them their mistakes.
         let mut seen = BTreeSet::new();
-        let found =
-            scenes.iter().flat_map(|scene| &scene.problems).chain(exits).chain(in_plays.iter().flatten());
+        let found = scenes
+            .iter()
+            .flat_map(|scene| &scene.problems)
+            .chain(exits)
+            .chain(in_play_files.iter().flatten());
         let mut problems: Vec<Problem> =
             found.filter(|problem| seen.insert(problem.to_json())).cloned().collect();
         scenes.iter().for_each(|scene| scene.settle_tags(&loader, &mut problems));
         let shown = problems.iter().try_for_each(|problem| self.format.show(problem));
         let counts =
-            [(scenes.len(), "scene"), (plays.len(), "test")].into_iter().filter(|(count, _)| *count > 0);
+            [(scenes.len(), "scene"), (play_files.len(), "test")].into_iter().filter(|(count, _)| *count > 0);
         output::note(format_args!(
             "checked {}: {}",
             counts.map(|(count, noun)| output::counted(count, noun)).collect::<Vec<_>>().join(" and "),

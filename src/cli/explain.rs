@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::output::{self, Stop};
 use crate::diagnostic::Problem;
 use crate::engine::{Loader, Registry};
-use crate::host::{Failure, Location};
+use crate::host::desktop::{Failure, Location};
 use crate::ide;
 
 /// Show an actor's values, each with the lines that set and overrode it

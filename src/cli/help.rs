@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use super::Arguments;
 use super::output::{self, Stop};
 use crate::engine::{Registry, reference};
-use crate::host::Failure;
+use crate::host::desktop::Failure;
 
 /// Describe a command, a step or a key
 #[derive(clap::Args)]

@@ -1,7 +1,9 @@
 //! The `paperstage` command: arguments and output. Each subcommand has a file.
 
 mod bake;
+mod batch;
 mod bench;
+mod capture;
 mod check;
 mod completions;
 mod explain;
@@ -11,12 +13,11 @@ mod new;
 mod output;
 mod pack;
 mod png;
-mod rehearsal;
+mod real_time;
 mod render;
 mod run;
 mod sheet;
 mod shipped;
-mod studio;
 mod templates;
 mod test;
 mod trace;
@@ -29,7 +30,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::diagnostic::did_you_mean;
 use crate::engine::Registry;
-use crate::host::{self, Failure};
+use crate::host::desktop::{self, Failure};
 use output::Stop;
 
 const EXAMPLES: &str = "\
@@ -80,8 +81,8 @@ enum Command {
 /// }
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
-    host::as_process(|| {
-        let outcome = match host::carried_game(shipped::warn) {
+    desktop::as_process(|| {
+        let outcome = match desktop::embedded_game(shipped::warn) {
             Ok(Some(game)) => shipped::play(&game, registry),
             Ok(None) => dispatch(std::env::args_os().collect(), registry),
             Err(failure) => Err(failure.into()),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::output::{self, Stop};
 use super::templates::Template;
 use crate::diagnostic::printable;
-use crate::host::Failure;
+use crate::host::desktop::Failure;
 
 /// Start a game, with a test and settings for editors
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use crate::assets::AssetError;
 use crate::diagnostic::{Problem, Severity, printable};
 use crate::engine::Notice;
-use crate::host::{self, Failure};
+use crate::host::desktop::{self, Failure};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 const HELP: Style = AnsiColor::BrightCyan.on_default().bold();
@@ -36,7 +36,7 @@ impl Stop {
         if let Self::Failed(failure) | Self::Misused(failure) = &self {
             let (message, help) = (printable(&failure.message), printable(&failure.help));
             note(format_args!("{ERROR}error{ERROR:#}: {message}\n{HELP}help{HELP:#}: {help}"));
-            host::alert(&format!("{message}\n\n{help}"));
+            desktop::alert(&format!("{message}\n\n{help}"));
         }
         ExitCode::from(match self {
             Self::Parsed(answer) => {

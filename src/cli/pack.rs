@@ -7,8 +7,8 @@ use super::check::Check;
 use super::output::{self, Stop};
 use crate::diagnostic::printable;
 use crate::engine::{Loader, Registry};
-use crate::host::disk::{self, Rights, is_same_file};
-use crate::host::{self, Failure, Location, program};
+use crate::host::desktop::disk::{self, Rights, is_same_file};
+use crate::host::desktop::{self, Failure, Location, program};
 use crate::source::Archive;
 
 const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ impl Pack {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let path = self.destination()?;
         let location = Location::find(&self.path)?;
-        let player = self.web.is_some().then(|| host::web_player(&registry)).transpose()?;
+        let player = self.web.is_some().then(|| desktop::web_player(&registry)).transpose()?;
         let (start, root) = (location.scene()?, location.folder.root());
         let (game, loader) = (Location::find(root)?, Loader::new(location.files(), registry.clone()));
         Check::of(root).execute(registry)?;
@@ -50,7 +50,7 @@ impl Pack {
             output::problems(first.problems());
             return Err(Stop::Errors);
         }
-        let (name, files) = (path.display().to_string(), host::files_to_pack(&game, &loader)?);
+        let (name, files) = (path.display().to_string(), desktop::files_to_pack(&game, &loader)?);
         let own = std::env::current_exe().map_err(no_program)?;
         let mut sources = files.iter().map(|(file, _)| root.join(file)).chain([own.clone()]);
         if sources.any(|source| is_same_file(&source, &path)) {
@@ -66,8 +66,9 @@ impl Pack {
         }
         let size = match player {
             Some(player) => {
-                let title = host::main_of(&*game.files(), &first, &loader).1.unwrap_or_else(|| name_of(root));
-                self.write_page(&path, host::page_files(&title, player, bytes))?
+                let title =
+                    desktop::main_of(&*game.files(), &first, &loader).1.unwrap_or_else(|| name_of(root));
+                self.write_page(&path, desktop::page_files(&title, player, bytes))?
             }
             None => self.write(&path, &bytes)?,
         };
@@ -100,7 +101,7 @@ impl Pack {
             return Ok(self.write(path, &zip)?);
         }
         let taken = files.iter().map(|(name, _)| path.join(name)).find(|file| file.exists());
-        if let Some(file) = taken.filter(|_| !host::holds_page(path)) {
+        if let Some(file) = taken.filter(|_| !desktop::holds_page(path)) {
             let message =
                 format!("`{}` is there already, and is no part of a page from `pack`", file.display());
             return Err(Stop::Misused(Failure::new(message, "name a new folder after `--web`")));

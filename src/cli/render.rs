@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
+use super::batch::GameArguments;
+use super::capture::{Capture, USUAL_LENGTH};
 use super::output::{self, Stop};
-use super::rehearsal::Choice;
-use super::studio::{Studio, USUAL_LENGTH};
 use crate::diagnostic::printable;
 use crate::engine::Registry;
-use crate::host::{FASTEST_GIF, Failure};
+use crate::host::desktop::{FASTEST_GIF, Failure};
 use crate::syntax::Time;
 
 const EXAMPLES: &str = "\
@@ -25,7 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Render {
     #[command(flatten)]
-    choice: Choice,
+    game: GameArguments,
     /// The file to write: FILE.png or FILE.gif
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -49,15 +49,15 @@ pub struct Render {
 impl Render {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let is_gif = self.is_gif().map_err(Stop::Misused)?;
-        let mut studio = Studio::new(self.choice.rehearse(registry)?, self.scale)?;
+        let mut capture = Capture::new(self.game.start(registry)?, self.scale)?;
         let length = self.length.unwrap_or(USUAL_LENGTH);
         if let Some(names) = &self.trails {
-            studio.trace(names, self.at, if is_gif { length } else { Time::Ticks(0) })?;
+            capture.add_trails(names, self.at, if is_gif { length } else { Time::Ticks(0) })?;
         }
         let unwritable = |error| Failure::unwritable(&self.output, &error);
         let file = BufWriter::new(File::create(&self.output).map_err(unwritable)?);
-        studio.skip_to(self.at);
-        if is_gif { studio.film(file, length, self.fps) } else { studio.photograph(file) }
+        capture.skip_to(self.at);
+        if is_gif { capture.write_gif(file, length, self.fps) } else { capture.write_png(file) }
             .map_err(unwritable)?;
         output::note(format_args!("wrote {}", printable(&self.output.to_string_lossy())));
         Ok(())

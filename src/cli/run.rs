@@ -2,16 +2,21 @@
 
 use std::fs::File;
 use std::io::BufWriter;
-use std::ops::ControlFlow::{self, Continue};
 use std::path::PathBuf;
 
+use clap::builder::PossibleValue;
+
+use super::batch::{BatchRun, ChosenGame, GameArguments};
+use super::capture::{Capture, USUAL_LENGTH};
 use super::output::{self, Stop};
-use super::rehearsal::{Choice, Chosen, Rehearsal};
-use super::studio::{Studio, USUAL_LENGTH};
-use crate::diagnostic::{Problem, printable};
+use super::real_time::{Printer, RealTimeArguments};
+use crate::diagnostic::printable;
 use crate::engine::{Loaded, Registry};
-use crate::host::{self, Detection, Failure, Happening, Listener, Live, Mode, Recording, Screen, Settings};
+use crate::host::desktop::{self, DesktopGame, Detection, Failure, Options, Recording, Screen};
 use crate::syntax::Time;
+use crate::workbench::keys::tool_keys;
+use crate::workbench::live::Settings;
+use crate::workbench::timeline::ReloadMode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,43 +26,37 @@ Examples:
 
 /// Play in a window, and follow each save (the default)
 #[derive(clap::Args)]
-#[command(after_help = format!("In the window: {}\n\n{EXAMPLES}", host::tool_keys()))]
+#[command(after_help = format!("In the window: {}\n\n{EXAMPLES}", tool_keys()))]
 pub struct Run {
     #[command(flatten)]
-    choice: Choice,
+    game: GameArguments,
     /// After a save, whether the game goes on with what changed, replays your input or starts again
     #[arg(long, value_enum, value_name = "MODE", default_value = "keep")]
-    reload: Mode,
+    reload: ReloadMode,
     /// Look for saves ten times a second, for a drive that does not announce them
     #[arg(long)]
     poll: bool,
     /// Write what is played to this .play file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// End after this many ticks
-    #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
-    /// Play in real time with no window
-    #[arg(long)]
-    headless: bool,
-    /// Print the state at every tick, and the outcome of every save, as JSON lines
-    #[arg(long)]
-    trace: bool,
+    #[command(flatten)]
+    real_time: RealTimeArguments,
 }
 
 impl Run {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let chosen = self.choice.settle(registry)?;
-        let Chosen { location, scene, loader, .. } = &chosen;
+        let chosen = self.game.resolve(registry)?;
+        let ChosenGame { location, scene, loader, .. } = &chosen;
         let first = loader.load(scene);
-        let mut live = Live::new(location, loader.clone(), scene, &first, self.settings(&chosen, &first));
-        let screen = match (!self.headless).then(|| Screen::open(scene, &live)).transpose() {
+        let (options, printer) = (self.options(&chosen, &first), Printer::new(&self.real_time));
+        let mut live = DesktopGame::new(location, loader.clone(), scene, &first, options, printer);
+        let screen = match (!self.real_time.headless).then(|| Screen::open(scene, &live)).transpose() {
             Ok(screen) => screen,
-            Err(no_window) => return self.film_instead(&no_window, chosen, &first),
+            Err(no_window) => return self.write_gif_instead(&no_window, chosen, &first),
         };
-        live.connect(chosen.player, self.record.as_deref().map(Recording::open).transpose()?);
+        live.connect(chosen.playback, self.record.as_deref().map(Recording::open).transpose()?);
         if screen.is_some() {
-            output::note(format_args!("in the window: {}", host::tool_keys()));
+            output::note(format_args!("in the window: {}", tool_keys()));
         }
         output::problems(first.problems());
         if !first.is_ok() {
@@ -67,38 +66,46 @@ impl Run {
             ));
         }
         drop(first);
-        let mut printer = Printer { trace: self.trace, outcome: Ok(()) };
-        host::play(&mut live, screen, &mut printer);
-        if let Some(recording) = live.take_recording() {
+        desktop::play(&mut live, screen);
+        let has_started = live.has_started();
+        let (printer, recording) = live.finish();
+        if let Some(recording) = recording {
             output::note(format_args!("recorded {}", printable(&recording.finish()?.to_string_lossy())));
         }
-        if live.has_begun() { printer.outcome } else { Err(Stop::Errors) }
+        if has_started { printer.outcome } else { Err(Stop::Errors) }
     }
 
-    fn settings(&self, chosen: &Chosen, first: &Loaded) -> Settings {
+    fn options(&self, chosen: &ChosenGame, first: &Loaded) -> Options {
         // A recording has one seed, which then holds for every scene.
-        let recorded = self.record.is_some().then(|| first.seed().unwrap_or_else(host::fresh_seed));
-        Settings {
-            reload: self.reload,
-            tools: !self.headless,
+        let recorded = self.record.is_some().then(|| first.seed().unwrap_or_else(desktop::fresh_seed));
+        Options {
+            settings: Settings {
+                reload: self.reload,
+                tools: !self.real_time.headless,
+                seed: chosen.seed.or(recorded),
+                ticks: self.real_time.ticks,
+            },
             detection: if self.poll { Detection::Polling } else { Detection::Events },
-            seed: chosen.seed.or(recorded),
-            ticks: self.ticks,
             // A recording must play the same on every machine, whatever has been saved there.
-            keeps_saves: chosen.player.is_none() && self.record.is_none(),
+            keeps_saves: chosen.playback.is_none() && self.record.is_none(),
             on_silence: |why| output::note(why),
         }
     }
 
     /// With no display, an author still gets to see the game.
-    fn film_instead(&self, no_window: &Failure, chosen: Chosen, loaded: &Loaded) -> Result<(), Stop> {
-        let studio = Studio::new(Rehearsal::start(chosen, loaded)?, 1.0)?;
+    fn write_gif_instead(
+        &self,
+        no_window: &Failure,
+        chosen: ChosenGame,
+        loaded: &Loaded,
+    ) -> Result<(), Stop> {
+        let capture = Capture::new(BatchRun::start(chosen, loaded)?, 1.0)?;
         output::note(format_args!("{}; {}", printable(&no_window.message), no_window.help));
         // Others can write to the temporary folder too, so the file must be a new one.
-        let path = std::env::temp_dir().join(format!("paperstage-{:08x}.gif", host::fresh_seed()));
-        let length = self.ticks.map_or(USUAL_LENGTH, Time::Ticks);
+        let path = std::env::temp_dir().join(format!("paperstage-{:08x}.gif", desktop::fresh_seed()));
+        let length = self.real_time.ticks.map_or(USUAL_LENGTH, Time::Ticks);
         File::create_new(&path)
-            .and_then(|file| studio.film(BufWriter::new(file), length, None))
+            .and_then(|file| capture.write_gif(BufWriter::new(file), length, None))
             .map_err(|error| Failure::unwritable(&path, &error))?;
         output::note(format_args!(
             "with no display, its start was drawn to {}",
@@ -108,34 +115,12 @@ impl Run {
     }
 }
 
-/// Tells the terminal what happens.
-pub struct Printer {
-    pub trace: bool,
-    pub outcome: Result<(), Stop>,
-}
-
-impl Printer {
-    fn saved(&mut self, verdict: &str, changes: &str, problems: &[Problem]) {
-        output::problems(problems);
-        let tally =
-            if problems.is_empty() { String::new() } else { format!(", with {}", output::tally(problems)) };
-        let colon = if changes.is_empty() { "" } else { ": " };
-        output::note(format_args!("save {verdict}{tally}{colon}{}", printable(changes)));
-        if self.trace {
-            self.outcome = output::result(format_args!(r#"{{"reload":"{verdict}"}}"#));
-        }
+impl clap::ValueEnum for ReloadMode {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Keep, Self::Replay, Self::Restart]
     }
-}
 
-impl Listener for Printer {
-    fn hear(&mut self, happening: Happening<'_>) -> ControlFlow<()> {
-        match happening {
-            Happening::Applied(changes, problems) => self.saved("applied", changes, problems),
-            Happening::Rejected(problems) => self.saved("rejected", "", problems),
-            Happening::Noticed(notice) => output::notice(notice),
-            Happening::Reached(game) if self.trace => self.outcome = output::result(game.state_json()),
-            Happening::Reached(_) => {}
-        }
-        if self.outcome.is_ok() { Continue(()) } else { ControlFlow::Break(()) }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
     }
 }

@@ -162,7 +162,7 @@ mod tests {
 
     use super::*;
     use crate::engine::{Loader, Registry};
-    use crate::host::Location;
+    use crate::host::desktop::Location;
     use crate::source::{Files, folder_of};
 
     /// A script may work out a file's name, so the folders of a sample's pictures and sounds count whole.
@@ -187,7 +187,7 @@ mod tests {
             wanted.extend(inside("tests").into_iter().filter(is_its_test));
             for scene in listed.iter().filter(|path| path.starts_with("scenes/") && path.ends_with(".txt")) {
                 let loaded = loader.load(scene);
-                let found = loaded.reads().files.iter().filter(|(_, print)| print.is_some());
+                let found = loaded.reads().files.iter().filter(|(_, fingerprint)| fingerprint.is_some());
                 wanted.extend(found.map(|(path, _)| path.to_string()));
             }
             let art =

@@ -2,14 +2,16 @@
 
 use std::fs::File;
 use std::io::BufWriter;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::output::{self, Stop};
 use super::png::write_png;
 use crate::diagnostic::{Problem, Severity, printable};
-use crate::engine::{Examiner, Game, Loader, Notice, PlayFile, Player, Registry};
-use crate::host::{self, Failure, Location};
+use crate::engine::{Game, Loader, Notice, PlayFile, Playback, Registry};
+use crate::host::desktop::{self, Failure, Location};
+use crate::workbench::session::Session;
 
 /// A test with more failures than this is given up: the rest follow from the first.
 const MOST_FAILURES: usize = 10;
@@ -31,10 +33,10 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let paths = if host::is_play_file(&self.path) {
+        let paths = if desktop::is_play_file(&self.path) {
             vec![self.path.clone()]
         } else {
-            host::plays_in(&self.path)?
+            desktop::play_files_in(&self.path)?
         };
         if paths.is_empty() {
             return Err(Stop::Failed(Failure::new(
@@ -62,92 +64,77 @@ impl Test {
 }
 
 /// A game, its loader and the scene to start with.
-type Stage = (Location, Loader, String);
+type TestedGame = (Location, Loader, String);
 
 /// Reads a `.play` file and finds its scene.
-fn open(path: &Path, registry: Registry) -> Result<(PlayFile, Option<Stage>), Failure> {
-    let mut play = host::read_play(path)?;
-    let Some(location) = host::stage_of(&mut play, path)? else { return Ok((play, None)) };
+fn open(path: &Path, registry: Registry) -> Result<(PlayFile, Option<TestedGame>), Failure> {
+    let mut play = desktop::read_play(path)?;
+    let Some(location) = desktop::locate_scene(&mut play, path)? else { return Ok((play, None)) };
     let (loader, scene) = (Loader::new(location.files(), registry), location.scene()?);
     Ok((play, Some((location, loader, scene))))
 }
 
 /// All that can be found wrong with a `.play` file and its first scene, without playing.
 pub fn check(path: &Path, registry: Registry) -> Result<Vec<Problem>, Failure> {
-    let (mut play, stage) = open(path, registry)?;
-    let Some((location, loader, scene)) = stage else { return Ok(play.problems()) };
+    let (mut play, tested) = open(path, registry)?;
+    let Some((location, loader, scene)) = tested else { return Ok(play.problems()) };
     play.check(&location.scenes_from(&scene), &loader, true);
     Ok([loader.load(&scene).problems(), &play.problems()].concat())
 }
 
 /// Says how much a test that passes has checked.
 fn run(path: &Path, registry: Registry) -> Result<String, Stop> {
-    let (mut play, stage) = open(path, registry)?;
-    if let Some((location, loader, scene)) = &stage {
+    let (mut play, tested) = open(path, registry)?;
+    if let Some((location, loader, scene)) = &tested {
         play.check(&location.scenes_from(scene), loader, false);
     }
     show(&play.problems());
-    let (_, loader, scene) = stage.filter(|_| !play.has_errors()).ok_or(Stop::Errors)?;
+    let (_, loader, scene) = tested.filter(|_| !play.has_errors()).ok_or(Stop::Errors)?;
     let loaded = loader.load(&scene);
     show(loaded.problems());
     // A test gives the same verdict each time, even of a scene with `seed = random`.
     let game = Game::start(loader, &loaded, play.seed(), 0).ok_or(Stop::Errors)?;
-    let player = Player::new(Arc::new(play));
-    Trial { path, game, player, examiner: Examiner::default(), failures: 0 }.play()
+    let mut failures = 0;
+    let counts = Session::new(game, Some(Playback::new(Arc::new(play)))).test(|session, unmet| {
+        failures += judge(path, session, &unmet);
+        if failures < MOST_FAILURES { Continue(()) } else { Break(()) }
+    });
+    if failures > 0 {
+        return Err(Stop::Errors);
+    }
+    Ok(format!(
+        "{}, {}",
+        output::counted(counts.expectations, "expectation"),
+        output::counted(counts.ticks, "tick")
+    ))
 }
 
-struct Trial<'a> {
-    path: &'a Path,
-    game: Game,
-    player: Player,
-    examiner: Examiner,
-    failures: usize,
+/// Shows what is wrong at this moment of the test at `path`, and gives the number of errors.
+fn judge(path: &Path, session: &mut Session, unmet: &[Problem]) -> usize {
+    let mut problems = session.take_input_problems();
+    for notice in session.game.take_notices() {
+        match notice {
+            Notice::Problem(problem) => problems.push(problem),
+            other => output::notice(&other),
+        }
+    }
+    show(&problems);
+    show(unmet);
+    let is_error = |problem: &&Problem| problem.severity() == Severity::Error;
+    if let Some(first) = unmet.iter().find(is_error) {
+        let _ = output::result(printable(&write_picture(path, first.line(), &mut session.game)));
+    }
+    problems.iter().chain(unmet).filter(is_error).count()
 }
 
-impl Trial<'_> {
-    fn play(mut self) -> Result<String, Stop> {
-        let mut ticks = 0;
-        self.judge();
-        while !self.player.ends_here(self.game.rate()) && self.failures < MOST_FAILURES {
-            let beat = self.player.next(&self.game.state().world.scene);
-            self.game.play(&beat);
-            ticks += 1;
-            self.judge();
-        }
-        let counts = [(self.examiner.count, "expectation"), (ticks, "tick")];
-        let summary = counts.map(|(count, noun)| output::counted(count, noun)).join(", ");
-        if self.failures > 0 { Err(Stop::Errors) } else { Ok(summary) }
-    }
-
-    fn judge(&mut self) {
-        let mut problems = self.player.take_problems();
-        for notice in self.game.take_notices() {
-            match notice {
-                Notice::Problem(problem) => problems.push(problem),
-                other => output::notice(&other),
-            }
-        }
-        let unmet = self.examiner.examine(&self.player, &self.game);
-        let is_error = |problem: &&Problem| problem.severity() == Severity::Error;
-        self.failures += problems.iter().chain(&unmet).filter(is_error).count();
-        show(&problems);
-        show(&unmet);
-        if let Some(first) = unmet.iter().find(is_error) {
-            let _ = output::result(printable(&self.photograph(first.line())));
-        }
-    }
-
-    /// Writes this moment beside the test, and says what became of that.
-    fn photograph(&mut self, line: usize) -> String {
-        let path = self.path.with_extension(format!("line-{line}.png"));
-        // What is there may be a link that came with a downloaded game, so it is replaced and not written through.
-        let _ = std::fs::remove_file(&path);
-        match File::create_new(&path).and_then(|file| write_png(self.game.draw(), BufWriter::new(file))) {
-            Ok(()) => format!("a picture of that moment: {}", path.display()),
-            Err(error) => {
-                format!("no picture of that moment: {}", Failure::unwritable(&path, &error).message)
-            }
-        }
+/// Writes this moment beside the test, and says what became of that.
+fn write_picture(test: &Path, line: usize, game: &mut Game) -> String {
+    let path = test.with_extension(format!("line-{line}.png"));
+    // What is there may be a link that came with a downloaded game, so it is replaced and not written through.
+    let _ = std::fs::remove_file(&path);
+    match File::create_new(&path).and_then(|file| write_png(game.draw(), BufWriter::new(file))) {
+        Ok(()) => format!("a picture of that moment: {}", path.display()),
+        Err(error) => format!("no picture of that moment: {}", Failure::unwritable(&path, &error).message),
     }
 }
 

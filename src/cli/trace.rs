@@ -1,7 +1,7 @@
 //! `paperstage trace`: the state at given times.
 
+use super::batch::GameArguments;
 use super::output::{self, Stop};
-use super::rehearsal::Choice;
 use crate::engine::Registry;
 use crate::syntax::Time;
 
@@ -12,7 +12,7 @@ use crate::syntax::Time;
 )]
 pub struct Trace {
     #[command(flatten)]
-    choice: Choice,
+    game: GameArguments,
     /// When: 1.5s, 200ms or 90t (ticks). Give it once for each line
     #[arg(long, value_name = "TIME", default_value = "0s")]
     at: Vec<Time>,
@@ -20,14 +20,14 @@ pub struct Trace {
 
 impl Trace {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let mut rehearsal = self.choice.rehearse(registry)?;
+        let mut run = self.game.start(registry)?;
         // The lines come in the order asked, so one that is reached early waits here for its turn.
         let mut lines: Vec<Option<String>> = vec![None; self.at.len()];
         let mut printed = 0;
         loop {
             for (line, &time) in lines.iter_mut().zip(&self.at).skip(printed) {
-                if line.is_none() && rehearsal.has_reached(time) {
-                    *line = Some(rehearsal.game.state_json());
+                if line.is_none() && run.session.has_reached(time) {
+                    *line = Some(run.session.game.state_json());
                 }
             }
             while let Some(line) = lines.get_mut(printed).and_then(Option::take) {
@@ -37,7 +37,7 @@ impl Trace {
             if printed == lines.len() {
                 return Ok(());
             }
-            rehearsal.tick();
+            run.tick();
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Address, Audio, Beat, Loaded, Loader, Outbox, Outset, Registry, Save, State, audio};
+use super::{Address, Audio, Loaded, Loader, Outbox, Outset, Registry, Save, State, TickInput, audio};
 use crate::diagnostic::{Problem, Problems, Severity};
 use crate::math::{Rect, Vec2};
 use crate::render::{Alone, DrawList, Frame, Renderer};
@@ -109,8 +109,8 @@ impl Game {
         self.state.tick(input, &self.loader, &mut self.out);
     }
 
-    pub(crate) fn play(&mut self, beat: &Beat) {
-        if beat.restarts { self.restart() } else { self.tick(&beat.input) }
+    pub(crate) fn play(&mut self, input: &TickInput) {
+        if input.restarts { self.restart() } else { self.tick(&input.input) }
     }
 
     pub(crate) fn state(&self) -> &State {

@@ -29,7 +29,7 @@ pub type Wish = Arc<dyn Fn(&World, u32) -> bool + Send + Sync>;
 
 struct Trail {
     plane: Option<Plane>,
-    is_wished: bool,
+    is_requested: bool,
     /// Where on its plane the actor was at each moment.
     points: Vec<(u64, Vec2)>,
 }
@@ -50,7 +50,7 @@ struct Seen {
     moment: u64,
     local: Vec2,
     place: Vec2,
-    is_wished: bool,
+    is_requested: bool,
     is_followed: bool,
 }
 
@@ -65,7 +65,7 @@ impl Trails {
         now.saturating_sub((BEHIND * rate) as u64)..=now + (AHEAD * rate) as u64
     }
 
-    pub fn has_wished_one(&self) -> bool {
+    pub fn has_requested_one(&self) -> bool {
         self.counts[1] > 0
     }
 
@@ -78,16 +78,16 @@ impl Trails {
             let (id, local, place) =
                 (world.actors.id(slot), world.actors.position.get(slot), world.world_position(slot));
             let before = self.seen[slot as usize].filter(|seen| seen.id == id);
-            let is_wished = before.map_or_else(|| (self.wish)(world, slot), |seen| seen.is_wished);
-            let has_room = self.counts[usize::from(is_wished)] < MOST;
-            let starts = has_room && (is_wished || before.is_some_and(|seen| seen.local != local));
+            let is_requested = before.map_or_else(|| (self.wish)(world, slot), |seen| seen.is_requested);
+            let has_room = self.counts[usize::from(is_requested)] < MOST;
+            let starts = has_room && (is_requested || before.is_some_and(|seen| seen.local != local));
             let is_followed = starts || before.is_some_and(|seen| seen.is_followed);
-            self.seen[slot as usize] = Some(Seen { id, moment, local, place, is_wished, is_followed });
+            self.seen[slot as usize] = Some(Seen { id, moment, local, place, is_requested, is_followed });
             if is_followed {
                 let trail =
                     self.paths.entry((world.scene.path.clone(), world.identity(slot))).or_insert_with(|| {
-                        self.counts[usize::from(is_wished)] += 1;
-                        Trail { plane: world.plane(slot), is_wished, points: Vec::new() }
+                        self.counts[usize::from(is_requested)] += 1;
+                        Trail { plane: world.plane(slot), is_requested, points: Vec::new() }
                     });
                 trail
                     .points
@@ -99,17 +99,22 @@ impl Trails {
     }
 
     /// Draws the paths that were wished for or, if there are none, all.
-    pub fn draw(&self, pen: &mut Pen<'_>) {
-        let chosen = self.paths.iter().filter(|(_, trail)| trail.is_wished || !self.has_wished_one());
+    pub fn draw(&self, trail_painter: &mut TrailPainter<'_>) {
+        let chosen = self.paths.iter().filter(|(_, trail)| trail.is_requested || !self.has_requested_one());
         chosen
-            .filter(|((scene, _), _)| *scene == pen.world.scene.path)
-            .for_each(|(_, trail)| pen.trail(trail, None));
+            .filter(|((scene, _), _)| *scene == trail_painter.world.scene.path)
+            .for_each(|(_, trail)| trail_painter.trail(trail, None));
     }
 
     /// Draws one actor's path or, with none, those that differ from their old ones; the old lie underneath.
     /// Says whether any old one was drawn.
-    pub fn draw_beside(&self, old: Option<&Self>, actor: Option<u64>, pen: &mut Pen<'_>) -> bool {
-        let (scene, mut compared) = (pen.world.scene.path.clone(), false);
+    pub fn draw_beside(
+        &self,
+        old: Option<&Self>,
+        actor: Option<u64>,
+        trail_painter: &mut TrailPainter<'_>,
+    ) -> bool {
+        let (scene, mut compared) = (trail_painter.world.scene.path.clone(), false);
         let only_old =
             old.into_iter().flat_map(|old| old.paths.keys()).filter(|key| !self.paths.contains_key(key));
         for key in self.paths.keys().chain(only_old).filter(|key| key.0 == scene) {
@@ -118,8 +123,8 @@ impl Trails {
                 old.is_some() && new.zip(former).is_none_or(|(new, former)| new.strays_from(former));
             if actor.map_or(differs, |actor| actor == key.1) {
                 compared |= former.is_some();
-                former.into_iter().for_each(|trail| pen.trail(trail, Some(OLD)));
-                new.into_iter().for_each(|trail| pen.trail(trail, None));
+                former.into_iter().for_each(|trail| trail_painter.trail(trail, Some(OLD)));
+                new.into_iter().for_each(|trail| trail_painter.trail(trail, None));
             }
         }
         compared
@@ -139,7 +144,7 @@ impl Trail {
 }
 
 /// Draws paths over a frame of a world.
-pub struct Pen<'a> {
+pub struct TrailPainter<'a> {
     pub world: &'a World,
     pub list: &'a mut DrawList,
     /// Frame pixels for each stage pixel, and for each pixel of an ordinary screen.
@@ -148,7 +153,7 @@ pub struct Pen<'a> {
     pub now: u64,
 }
 
-impl Pen<'_> {
+impl TrailPainter<'_> {
     /// From a plane of the stage to the frame.
     pub fn lens(&self, plane: Option<Plane>) -> Affine {
         lens(self.world, plane, self.scale)

@@ -5,8 +5,8 @@ use crate::assets::{Atlas, Bitmap, Font, Image, Map, PIXEL_LIMIT, Sound, SoundSt
 use crate::math::{Color, Rect, Vec2};
 use crate::source::Reader;
 
-/// The room for pixels. A few bytes can claim all of it, and would leave no time for other files.
-const ROOM: usize = 1 << 20;
+/// The memory limit for pixels. It is low, since a tiny file can ask for all of it, which slows the fuzzer.
+const PIXEL_BYTES: usize = 1 << 20;
 
 /// Hands the first file of a bundle to every decoder, and uses what comes back.
 pub fn assets(data: &[u8]) {
@@ -14,7 +14,7 @@ pub fn assets(data: &[u8]) {
     let (path, bytes) = bundle.first();
     let files = bundle.at_start();
     let mut reader = Reader::new(&files);
-    if let Ok(picture) = Image::decode(bytes, ROOM) {
+    if let Ok(picture) = Image::decode(bytes, PIXEL_BYTES) {
         image(&picture);
     } else if let Ok(typeface) = Font::parse(bytes) {
         font(&typeface);
@@ -28,18 +28,18 @@ pub fn assets(data: &[u8]) {
     } else if path.contains(".tm")
         && let Ok(found) = reader.read(path, PIXEL_LIMIT)
     {
-        Map::from_tiled(&found, &mut reader, ROOM).iter().for_each(map);
+        Map::from_tiled(&found, &mut reader, PIXEL_BYTES).iter().for_each(map);
     }
 }
 
 fn image(image: &Image) {
-    assert!(image.bytes() <= ROOM && image.frames().len() == image.frame_count());
+    assert!(image.bytes() <= PIXEL_BYTES && image.frames().len() == image.frame_count());
     for frame in image.frames() {
         assert_eq!(Vec2::new(frame.bitmap.width().into(), frame.bitmap.height().into()), image.size());
     }
     image.sprite();
     if let Some(last) = image.layers().len().checked_sub(1) {
-        _ = image.with_layers(&[0, last], ROOM);
+        _ = image.with_layers(&[0, last], PIXEL_BYTES);
     }
 }
 
@@ -52,7 +52,7 @@ fn font(font: &Font) {
 fn atlas(atlas: &Atlas) {
     let packed = Bitmap::clear(64, 64);
     assert!(atlas.find(&atlas.frames[0].name).is_some());
-    if atlas.bytes() <= ROOM as u64 {
+    if atlas.bytes() <= PIXEL_BYTES as u64 {
         (0..atlas.frames.len()).for_each(|frame| _ = atlas.cut(&packed, frame));
     }
     super::assert_json(&atlas.to_json(64, 64));

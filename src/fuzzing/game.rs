@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bundle::Bundle;
 use super::{assert_json, show};
 use crate::engine::{
-    Beat, Examiner, Game, HISTORY_BUDGET, History, Notice, Outbox, PlayFile, Player, Reload,
+    ExpectationChecker, Game, HISTORY_BUDGET, History, Notice, Outbox, PlayFile, Playback, Reload, TickInput,
 };
 use crate::ide;
 use crate::math::{Vec2, mix};
@@ -70,11 +70,11 @@ pub(super) fn play_file(game: &mut Game, bytes: &[u8]) {
     if file.has_errors() {
         return;
     }
-    let (mut player, mut examiner) = (Player::new(Arc::new(file)), Examiner::default());
+    let (mut playback, mut checker) = (Playback::new(Arc::new(file)), ExpectationChecker::default());
     for _ in 0..4 * TICKS {
-        show(&examiner.examine(&player, game));
-        let beat: Beat = player.next(&game.state().world.scene);
-        if player.is_over() || tick(game, |game| game.play(&beat)).is_none() {
+        show(&checker.check(&playback, game));
+        let beat: TickInput = playback.next(&game.state().world.scene);
+        if playback.is_over() || tick(game, |game| game.play(&beat)).is_none() {
             break;
         }
     }

@@ -1,44 +1,9 @@
-//! The only code that touches disk, clock, window, sound and gamepads.
+//! The only code that touches disk, clock, window, sound and gamepads: one host for each kind of machine.
+//!
+//! A build has one of them, since each gives the library its `main`. Neither imports from the other.
 
 mod common;
-mod failure;
-mod folder;
-mod gif;
-mod live;
-mod locate;
-mod outlets;
-mod packed;
-mod packing;
-mod pads;
-mod page;
-mod panel;
-mod play;
-mod plays;
-mod recording;
-mod screen;
-mod sound;
-mod storage;
-mod system;
-mod timeline;
-mod tools;
-mod watch;
-mod window;
-mod workers;
-
-pub use common::main_of;
-pub use failure::Failure;
-pub use folder::Folder;
-pub use gif::{FASTEST as FASTEST_GIF, Gif};
-pub use live::{Happening, Listener, Live, Mode, Settings, fresh_seed};
-pub use locate::Location;
-pub use packed::carried_game;
-pub use packing::{LICENCES, files_to_pack};
-pub use page::{holds_page, page_files, web_player};
-pub use play::play;
-pub use plays::{is_play_file, plays_in, read_play, scene_in, stage_of};
-pub use recording::Recording;
-pub use screen::Screen;
-pub use system::{IS_WINDOWS, alert, as_process, disk, program};
-pub use watch::Detection;
-pub use window::tool_keys;
-pub use workers::Threads;
+#[cfg(feature = "desktop")]
+pub mod desktop;
+#[cfg(not(feature = "desktop"))]
+pub mod web;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::folders::files_under;
 
 /// From the top down, as `docs/architecture.md` lists them.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "math",
     "source",
     "diagnostic",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 16] = [
     "view",
     "engine",
     "ide",
+    "workbench",
     "fuzzing",
     "host",
     "cli",
@@ -104,11 +105,13 @@ fn nothing_outside_the_host_is_specific_to_a_system() {
 #[test]
 fn unsafe_code_stays_in_the_kernels() {
     // Exporting a function to the page counts as unsafe, though it needs no `unsafe` block.
-    let is_bridge =
-        |path: &Path, code: &str| path == Path::new("host/web/bridge.rs") && !code.contains("unsafe {");
+    let is_bridge = |path: &Path, code: &str| {
+        ["host/web/exports.rs", "host/web/imports.rs"].iter().any(|file| path == Path::new(file))
+            && !code.contains("unsafe {")
+    };
     for (_, path, code) in sources().into_iter().filter(|(_, path, code)| !is_bridge(path, code)) {
         // All that the desktop needs: two declarations, and one change to the environment.
-        let allowed = [("host/system/windows.rs", (2, 0)), ("host/system/linux.rs", (0, 1))];
+        let allowed = [("host/desktop/system/windows.rs", (2, 0)), ("host/desktop/system/linux.rs", (0, 1))];
         if let Some((_, counts)) = allowed.into_iter().find(|(file, _)| path == Path::new(file)) {
             assert_eq!((code.matches("unsafe extern").count(), code.matches("unsafe {").count()), counts);
             continue;

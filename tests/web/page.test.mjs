@@ -293,7 +293,7 @@ for (const viewport of [PHONE.viewport, { width: 390, height: 844 }]) {
   });
 }
 
-test("gamepads come, play in their seats, and go", async () => {
+test("gamepads come, keep their numbers, and go", async () => {
   const scene = `[a]\nscript = control(60)\nvar.held = {[held(pad.a), held(pad2.start), held(pad.rt), held(pad.aim_up)]}`;
   const page = await stepped(packed(scene), {}, () => (navigator.getGamepads = () => window.pads ?? []));
   const play = async (...pads) => {

@@ -13,7 +13,7 @@ use lsp_server::Message;
 
 use super::output::{self, Stop};
 use crate::engine::Registry;
-use crate::host::Failure;
+use crate::host::desktop::Failure;
 use server::Server;
 
 const EXAMPLES: &str = "\

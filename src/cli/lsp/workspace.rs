@@ -8,7 +8,7 @@ use lsp_types::{Location, Uri};
 use super::lines::Lines;
 use super::uri;
 use crate::engine::Registry;
-use crate::host::{Folder, IS_WINDOWS};
+use crate::host::desktop::{Folder, IS_WINDOWS};
 use crate::ide::{Place, Project};
 
 pub struct Workspace {

@@ -17,14 +17,14 @@ const BYTES_PER_TICK: usize = 64 << 10;
 /// More snapshots than this make no scrubbing quicker.
 const MOST_SNAPSHOTS: usize = 400;
 /// How much rather a snapshot is kept if the game has just changed scene.
-const ARRIVAL_WORTH: f64 = 1000.0;
+const SCENE_CHANGE_WORTH: f64 = 1000.0;
 
 impl History {
     /// An estimate from above of the memory that it holds.
     pub fn bytes(&self) -> usize {
         let of_snapshots = self.snapshots.iter().map(|snapshot| &snapshot.state.world.scene);
         let scenes = of_snapshots.chain(self.edits.iter().filter_map(|edit| edit.loaded.scene.as_ref()));
-        self.tape.bytes()
+        self.input_log.bytes()
             + self.snapshots.iter().map(|snapshot| snapshot.bytes).sum::<usize>()
             + scene_bytes(scenes)
             + self.present.bytes_beside(self.kept_assets().chain(self.snapshots.iter().map(|it| &it.assets)))
@@ -38,19 +38,19 @@ impl History {
     }
 
     /// Takes a snapshot of the present moment, if one is due.
-    pub(super) fn note(&mut self, state: &State, is_arrival: bool) {
-        if self.budget == 0 || self.now.at < self.snapshot_due && !is_arrival {
+    pub(super) fn note(&mut self, state: &State, is_scene_change: bool) {
+        if self.budget == 0 || self.now.at < self.snapshot_due && !is_scene_change {
             return;
         }
         let before = self.snapshots[..self.place()].last();
         let (since, bytes) = before.map_or((0, 0), |snapshot| (snapshot.moment.at, snapshot.bytes));
         self.snapshot_due = since + interval(bytes);
-        if is_arrival || self.now.at >= self.snapshot_due {
-            self.take_snapshot(state, is_arrival);
+        if is_scene_change || self.now.at >= self.snapshot_due {
+            self.take_snapshot(state, is_scene_change);
         }
     }
 
-    pub(super) fn take_snapshot(&mut self, state: &State, is_arrival: bool) {
+    pub(super) fn take_snapshot(&mut self, state: &State, is_scene_change: bool) {
         let saves: usize = state.saves.values().map(|save| save.len()).sum();
         let (bytes, place) = (state.world.footprint() + saves, self.place());
         self.snapshot_due = self.now.at + interval(bytes);
@@ -65,7 +65,8 @@ impl History {
         let is_needed = self.first.is_none() && self.now.at == self.earliest || self.must_forget().is_some();
         if !has_one && (bytes <= self.budget / 3 || is_needed) {
             let state = Arc::new(state.clone());
-            self.snapshots.insert(place, Snapshot { moment: self.now, state, bytes, assets, is_arrival });
+            self.snapshots
+                .insert(place, Snapshot { moment: self.now, state, bytes, assets, is_scene_change });
         }
         while let Some(moment) = self.must_forget()
             && self.forget_until(moment.min(self.now.at))
@@ -86,10 +87,10 @@ impl History {
     fn least_missed(&self) -> Option<usize> {
         let at = |index: usize| self.snapshots.get(index).map(|snapshot| snapshot.moment.at);
         let loss = |&index: &usize| {
-            let Snapshot { moment, is_arrival, .. } = self.snapshots[index];
+            let Snapshot { moment, is_scene_change, .. } = self.snapshots[index];
             let before = index.checked_sub(1).and_then(at).unwrap_or(0);
-            let gap = at(index + 1).unwrap_or(self.tape.end()) - before;
-            let worth = if is_arrival { ARRIVAL_WORTH } else { 1.0 };
+            let gap = at(index + 1).unwrap_or(self.input_log.end()) - before;
+            let worth = if is_scene_change { SCENE_CHANGE_WORTH } else { 1.0 };
             worth * gap as f64 / (moment.at.abs_diff(self.now.at) + INTERVAL) as f64
         };
         (usize::from(self.first.is_none())..self.snapshots.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)))
@@ -97,15 +98,15 @@ impl History {
 
     /// Input, edits and the earliest moment cannot be thinned out. If they take too much, the moment up to which to forget.
     fn must_forget(&self) -> Option<u64> {
-        if self.tape.bytes() > self.budget / 4 {
-            let changes = self.tape.since(0);
+        if self.input_log.bytes() > self.budget / 4 {
+            let changes = self.input_log.since(0);
             return changes.get(changes.len() * 2 / 3).map(|&(moment, _)| moment);
         }
         let scenes = self.edits.iter().filter_map(|edit| edit.loaded.scene.as_ref());
         if scene_bytes(scenes) + self.present.bytes_beside(self.kept_assets()) <= self.budget / 2 {
             return None;
         }
-        let arrival = self.snapshots.iter().find(|it| it.is_arrival && it.moment.at > self.earliest);
+        let arrival = self.snapshots.iter().find(|it| it.is_scene_change && it.moment.at > self.earliest);
         let changes =
             self.edits.first().map(|edit| edit.at).into_iter().chain(arrival.map(|it| it.moment.at));
         Some(changes.min().unwrap_or(self.now.at))
@@ -117,15 +118,15 @@ impl History {
         let Some(earliest) = self.snapshots.get(first).map(|snapshot| snapshot.moment.at) else {
             return false;
         };
-        let before = (self.edits.len(), self.tape.bytes(), self.earliest);
+        let before = (self.edits.len(), self.input_log.bytes(), self.earliest);
         (self.first, self.earliest) = (None, earliest);
         self.snapshots.drain(..first);
         self.edits.retain(|edit| edit.at > earliest);
-        if self.tape.bytes() > self.budget / 4 {
-            self.tape.forget_before(earliest);
+        if self.input_log.bytes() > self.budget / 4 {
+            self.input_log.forget_before(earliest);
             self.is_whole = false;
         }
-        before != (self.edits.len(), self.tape.bytes(), self.earliest)
+        before != (self.edits.len(), self.input_log.bytes(), self.earliest)
     }
 }
 

@@ -7,21 +7,21 @@ mod assets;
 mod budget;
 #[cfg(test)]
 mod tests;
-mod tracer;
+mod trail_builder;
 
 use std::sync::Arc;
 
-use super::tape::Tape;
-use super::{Beat, Change, Game, Loaded, Loader, Outbox, Outset, Reload, State};
+use super::input_log::InputLog;
+use super::{Game, InputChange, Loaded, Loader, Outbox, Outset, Reload, State, TickInput};
 use assets::Assets;
 pub use budget::HISTORY_BUDGET;
-pub use tracer::Tracer;
+pub use trail_builder::TrailBuilder;
 
 /// A point in a history, and the beat that has led to it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Moment {
     at: u64,
-    last: Beat,
+    last: TickInput,
 }
 
 /// The state at a moment, after that moment's edits.
@@ -32,7 +32,7 @@ struct Snapshot {
     bytes: usize,
     assets: Assets,
     /// Whether the game has just changed scene. Playing across that again reads files that may have changed.
-    is_arrival: bool,
+    is_scene_change: bool,
 }
 
 /// A save that was applied to the running game.
@@ -53,13 +53,13 @@ pub struct History {
     /// What the game holds anyway, and so is no burden of its past.
     present: Assets,
     outset: Outset,
-    tape: Tape,
+    input_log: InputLog,
     edits: Vec<Edit>,
     snapshots: Vec<Snapshot>,
     now: Moment,
     /// The oldest moment that is not forgotten.
     earliest: u64,
-    /// Whether the tape still starts at moment 0.
+    /// Whether the input log still starts at moment 0.
     is_whole: bool,
     /// The moment from which a snapshot is worth taking again.
     snapshot_due: u64,
@@ -70,14 +70,14 @@ pub struct History {
 impl History {
     /// For a game that has just started from this load.
     pub fn new(first: &Loaded, outset: Outset, budget: usize) -> Self {
-        let (tape, edits, snapshots, now) = Default::default();
+        let (input_log, edits, snapshots, now) = Default::default();
         let present = Assets::default().of_load(first);
         Self {
             first: (budget > 0).then(|| (Arc::new(first.clone()), present.clone())),
             first_path: first.scene.as_ref().map(|scene| scene.path.clone()).unwrap_or_default(),
             present,
             outset,
-            tape,
+            input_log,
             edits,
             snapshots,
             now,
@@ -94,21 +94,21 @@ impl History {
 
     /// The moments that can be reached.
     pub fn span(&self) -> std::ops::RangeInclusive<u64> {
-        if self.budget == 0 { self.now.at..=self.now.at } else { self.earliest..=self.tape.end() }
+        if self.budget == 0 { self.now.at..=self.now.at } else { self.earliest..=self.input_log.end() }
     }
 
     pub fn is_in_past(&self) -> bool {
-        self.now.at < self.tape.end()
+        self.now.at < self.input_log.end()
     }
 
     /// The beat that has led to the present moment.
-    pub fn last(&self) -> &Beat {
+    pub fn last(&self) -> &TickInput {
         &self.now.last
     }
 
     /// What the player did from a moment on, each with its moment.
-    pub fn changes_since(&self, moment: u64) -> &[(u64, Change)] {
-        self.tape.since(moment)
+    pub fn changes_since(&self, moment: u64) -> &[(u64, InputChange)] {
+        self.input_log.since(moment)
     }
 
     /// The moments at which saves were applied.
@@ -122,7 +122,7 @@ impl History {
     }
 
     /// Plays a beat. If that is in the past, it starts a new history: what had followed is gone.
-    pub fn play(&mut self, beat: &Beat, game: &mut Game) {
+    pub fn play(&mut self, beat: &TickInput, game: &mut Game) {
         let scene = Arc::as_ptr(&game.state().world.scene);
         self.write(beat);
         game.play(beat);
@@ -136,7 +136,7 @@ impl History {
             return;
         }
         if mode == Reload::Restart {
-            self.write(&Beat { restarts: true, ..self.now.last.next() });
+            self.write(&TickInput { restarts: true, ..self.now.last.next() });
             let (state, loader) = game.parts();
             state.restart(loader, &mut Outbox::default());
         }
@@ -166,13 +166,16 @@ impl History {
     /// errors, or if the oldest input has been forgotten.
     pub fn under(&self, first: &Loaded, loader: &Loader, out: &mut Outbox) -> Option<(Self, State)> {
         let state = self.is_whole.then(|| State::start(first, self.outset.clone(), loader, out))??;
-        Some((Self { tape: self.tape.clone(), ..Self::new(first, self.outset.clone(), self.budget) }, state))
+        Some((
+            Self { input_log: self.input_log.clone(), ..Self::new(first, self.outset.clone(), self.budget) },
+            state,
+        ))
     }
 
-    fn write(&mut self, beat: &Beat) {
+    fn write(&mut self, beat: &TickInput) {
         if self.budget > 0 {
             self.forget_future();
-            self.tape.write(self.now.at, beat, &self.now.last);
+            self.input_log.write(self.now.at, beat, &self.now.last);
         }
         self.now = Moment { at: self.now.at + 1, last: *beat };
     }
@@ -201,9 +204,9 @@ impl History {
         true
     }
 
-    /// Plays the next beat of the tape, and the edits that followed it.
+    /// Plays the next beat of the input_log, and the edits that followed it.
     fn step(&mut self, state: &mut State, loader: &Loader, out: &mut Outbox) {
-        let beat = self.tape.read(self.now.at, &self.now.last);
+        let beat = self.input_log.read(self.now.at, &self.now.last);
         beat.play(state, loader, out);
         self.now = Moment { at: self.now.at + 1, last: beat };
         self.apply_edits(state, loader);

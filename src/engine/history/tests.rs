@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::{HISTORY_BUDGET, History};
 use crate::assets::{Bitmap, Image};
-use crate::engine::{Beat, Change, Game, Loaded, Loader, Outbox, Registry, Reload};
+use crate::engine::{Game, InputChange, Loaded, Loader, Outbox, Registry, Reload, TickInput};
 use crate::math::{Color, Random, Vec2};
 use crate::scene::Asset;
 use crate::script::{Button, FileKind};
@@ -76,16 +76,16 @@ impl Dice {
         }
     }
 
-    fn beat(&mut self, last: &Beat) -> Beat {
+    fn beat(&mut self, last: &TickInput) -> TickInput {
         let mut beat = last.next();
         while self.below(5) == 0 {
             let button =
                 Button::named(["left", "right", "up", "space", "mouse.left"][self.below(5)]).unwrap();
             beat.apply(match self.below(101) {
-                0 => Change::Restart,
-                1..40 => Change::Press(button),
-                40..80 => Change::Release(button),
-                _ => Change::Point(Vec2::new(self.0.fraction() * 120.0, self.0.fraction() * 120.0)),
+                0 => InputChange::Restart,
+                1..40 => InputChange::Press(button),
+                40..80 => InputChange::Release(button),
+                _ => InputChange::Point(Vec2::new(self.0.fraction() * 120.0, self.0.fraction() * 120.0)),
             });
         }
         beat
@@ -118,7 +118,7 @@ struct Bench {
     game: Game,
     history: History,
     seen: Vec<String>,
-    beats: Vec<Beat>,
+    beats: Vec<TickInput>,
 }
 
 impl Bench {
@@ -133,7 +133,7 @@ impl Bench {
         Self { folder, seen: vec![game.state_json()], beats: Vec::new(), game, history }
     }
 
-    fn play(&mut self, beat: Beat) {
+    fn play(&mut self, beat: TickInput) {
         self.seen.truncate(self.history.now() as usize + 1);
         self.beats.truncate(self.history.now() as usize);
         self.history.play(&beat, &mut self.game);
@@ -258,8 +258,8 @@ fn rewinding_and_playing_forward_gives_the_same_state() {
 fn an_edit_in_the_past_keeps_the_input_that_followed() {
     let scene = |step: u32| format!("[a]\non hold(right) = set(x = x + {step})");
     let mut bench = Bench::start(&scene(1), HISTORY_BUDGET);
-    let mut beat = Beat::default();
-    beat.apply(Change::Press(Button::named("right").unwrap()));
+    let mut beat = TickInput::default();
+    beat.apply(InputChange::Press(Button::named("right").unwrap()));
     bench.play(beat);
     (1..100).for_each(|_| bench.play(beat.next()));
     bench.visit(40);
@@ -273,7 +273,7 @@ fn an_edit_in_the_past_keeps_the_input_that_followed() {
 fn snapshots_thin_out_with_age() {
     let budget = 2 << 20;
     let mut bench = Bench::start("[a]\nscript = circle", budget);
-    (0..30_000).for_each(|_| bench.play(Beat::default()));
+    (0..30_000).for_each(|_| bench.play(TickInput::default()));
     assert!(bench.history.bytes() <= budget);
     assert!(bench.visit(29_950) <= 60);
     assert!((61..10_000).contains(&bench.visit(4_999)));
@@ -287,8 +287,8 @@ fn the_oldest_past_goes_when_saves_or_input_alone_would_pass_the_budget() {
     for with_saves in [true, false] {
         let mut bench = Bench::start("[a]\nscript = circle", budget);
         for tick in 0..8000 {
-            let mut beat = Beat::default();
-            beat.apply(Change::Point(Vec2::new(if with_saves { 0.0 } else { f64::from(tick) }, 0.0)));
+            let mut beat = TickInput::default();
+            beat.apply(InputChange::Point(Vec2::new(if with_saves { 0.0 } else { f64::from(tick) }, 0.0)));
             bench.play(beat);
             if with_saves && tick % 100 == 0 {
                 bench.keep(&format!("[a]\ny = {tick}\nscript = circle"));
@@ -321,7 +321,7 @@ fn old_versions_of_an_image_count_toward_the_budget_even_in_a_pause_at_the_start
         for version in 0..40 {
             bench.folder.write("a.png", picture(version));
             bench.keep("[a]\nimage = a.png\nscript = circle");
-            (0..ticks).for_each(|_| bench.play(Beat::default()));
+            (0..ticks).for_each(|_| bench.play(TickInput::default()));
             assert!(watch_picture(&bench, &mut shown) <= 9, "at {version}");
         }
         let (first, last) = bench.history.span().into_inner();
@@ -339,7 +339,7 @@ fn the_images_of_scenes_that_were_left_count_toward_the_budget() {
     bench.folder.write("gallery.txt", room("main.txt") + "image = a.png");
     bench.folder.write("a.png", Bitmap::clear(512, 256).to_png().unwrap());
     for _ in 0..160 {
-        bench.play(Beat::default());
+        bench.play(TickInput::default());
         assert!(watch_picture(&bench, &mut shown) <= 5);
     }
     assert!(shown.len() > 15, "each visit decodes the picture again");
@@ -363,8 +363,8 @@ fn an_hour_of_play_and_its_replay_hold_at_most_256_mib() {
     let mut bench = Bench::start(&scene, HISTORY_BUDGET);
     let before = mebibytes("VmRSS:");
     for tick in 0..60 * 60 * 60 {
-        let mut beat = Beat::default();
-        beat.apply(Change::Point(Vec2::new(f64::from(tick), 0.0)));
+        let mut beat = TickInput::default();
+        beat.apply(InputChange::Point(Vec2::new(f64::from(tick), 0.0)));
         bench.history.play(&beat, &mut bench.game);
     }
     let (held, snapshots) = (mebibytes("VmHWM:") - before, bench.history.snapshots.len());

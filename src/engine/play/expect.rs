@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Player;
+use super::Playback;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::engine::Game;
 use crate::scene::Scene;
@@ -17,21 +17,21 @@ const MOST_PARTS: usize = 10;
 
 /// Judges expectations in whichever scene is playing.
 #[derive(Default)]
-pub struct Examiner {
+pub struct ExpectationChecker {
     /// A scene's path and the names that it declares.
     known: Option<(Arc<str>, Names)>,
     /// How many expectations it has judged.
     pub count: usize,
 }
 
-impl Examiner {
+impl ExpectationChecker {
     /// What is wrong with this moment's expectations, if anything.
-    pub fn examine(&mut self, player: &Player, game: &Game) -> Vec<Problem> {
-        let conditions = player.expectations(game.rate());
+    pub fn check(&mut self, playback: &Playback, game: &Game) -> Vec<Problem> {
+        let conditions = playback.expectations(game.rate());
         if conditions.is_empty() {
             return Vec::new();
         }
-        let (scene, sources) = (&game.state().world.scene, &player.file.sources);
+        let (scene, sources) = (&game.state().world.scene, &playback.file.sources);
         self.known.take_if(|(path, _)| *path != scene.path);
         let analyse = || (scene.path.clone(), game.loader().analyse_at(&game.address()).0.names);
         let (_, names) = self.known.get_or_insert_with(analyse);
@@ -42,8 +42,8 @@ impl Examiner {
             let condition = compile(condition, scene, names, sources, &mut problems);
             if !problems.has_errors() {
                 // Asking may draw random numbers, so a copy is asked.
-                let mut witness = Witness { world: game.state().world.clone(), sources };
-                witness.judge(&condition).into_iter().for_each(|failure| problems.push(failure));
+                let mut evaluator = Evaluator { world: game.state().world.clone(), sources };
+                evaluator.judge(&condition).into_iter().for_each(|failure| problems.push(failure));
             }
             failures.extend(problems.iter().map(|problem| Problem::new(problem, sources)));
         }
@@ -78,12 +78,12 @@ pub(super) fn compile(
     formula.expr
 }
 
-struct Witness<'a> {
+struct Evaluator<'a> {
     world: World,
     sources: &'a Sources,
 }
 
-impl Witness<'_> {
+impl Evaluator<'_> {
     fn judge(&mut self, condition: &Expr) -> Option<Diagnostic> {
         let outcome = self.world.ask(condition);
         if outcome.as_ref().is_ok_and(Value::is_true) {

@@ -1,7 +1,7 @@
 //! `.play` files: reads them, plays their input, checks their expectations and writes recordings.
 
 mod expect;
-mod player;
+mod playback;
 mod recorder;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
@@ -10,8 +10,8 @@ use crate::script::{Button, Names};
 use crate::source::{Found, Sources, fold};
 use crate::syntax::{Cue, Cues, Word, is_play_word, parse_play, read_text};
 
-pub use expect::Examiner;
-pub use player::Player;
+pub use expect::ExpectationChecker;
+pub use playback::Playback;
 pub use recorder::Recorder;
 
 use super::Loader;

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{BUTTON_MARKS, button_for};
-use crate::engine::{Beat, Change};
+use crate::engine::{InputChange, TickInput};
 use crate::scene::Scene;
 use crate::script::Button;
 use crate::source::Span;
@@ -25,19 +25,21 @@ impl Recorder {
     }
 
     /// Adds the lines for a beat that follows `last` at this moment, in this scene.
-    pub fn beat(text: &mut String, moment: u64, beat: &Beat, last: &Beat, scene: &Scene) {
+    pub fn tick(text: &mut String, moment: u64, beat: &TickInput, last: &TickInput, scene: &Scene) {
         let mark = |button: Button| {
             let is_clear = button_for(&Word::new(button.name(), Span::default()), scene) == Some(button);
             if is_clear { "" } else { BUTTON_MARKS[0] }
         };
         for change in beat.changes(last) {
             let _ = match change {
-                Change::Point(place) => writeln!(text, "{moment}t mouse {}, {}", place.x, place.y),
-                Change::Press(button) => writeln!(text, "{moment}t press {}{}", mark(button), button.name()),
-                Change::Release(button) => {
+                InputChange::Point(place) => writeln!(text, "{moment}t mouse {}, {}", place.x, place.y),
+                InputChange::Press(button) => {
+                    writeln!(text, "{moment}t press {}{}", mark(button), button.name())
+                }
+                InputChange::Release(button) => {
                     writeln!(text, "{moment}t release {}{}", mark(button), button.name())
                 }
-                Change::Restart => writeln!(text, "{moment}t restart"),
+                InputChange::Restart => writeln!(text, "{moment}t restart"),
             };
         }
     }

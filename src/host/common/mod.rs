@@ -1,15 +1,13 @@
-//! What the desktop and the web page do alike with time, input, sound and saves. It calls no system.
+//! What the desktop and the web page do alike with input, sound and saves. It calls no system.
 
-mod clock;
 mod controls;
+mod gamepads;
 mod saves;
-mod seats;
 pub mod sound;
 
-pub use clock::{Clock, LONGEST_BURST};
 pub use controls::{Controls, Source, key_buttons};
+pub use gamepads::{Gamepads, Report};
 pub use saves::{Store, main_of, read_saves, write_save};
-pub use seats::{Report, Seats};
 
 use crate::source::{Files, Found, Reader, TEXT_LIMIT, Unreadable};
 

@@ -1,7 +1,7 @@
 //! The game's names for what a browser reports of keys, pointers and gamepads.
 
-use super::common::{Controls, Report, Seats, Source, key_buttons};
 use super::messages::Action;
+use crate::host::common::{Controls, Gamepads, Report, Source, key_buttons};
 use crate::math::{Rect, Vec2};
 use crate::script::Button;
 use crate::world::Input;
@@ -19,7 +19,7 @@ const PAD_AXES: [[&str; 2]; 4] =
 #[derive(Default)]
 pub struct Devices {
     controls: Controls,
-    seats: Seats,
+    gamepads: Gamepads,
     mouse: Vec2,
     /// The codes of the keys that have been seen. Two may stand for one button, as the two Enters do.
     keys: Vec<String>,
@@ -27,7 +27,7 @@ pub struct Devices {
 
 impl Devices {
     /// Takes in what the player did over this part of the stage, and gives the buttons of a key or the wheel.
-    pub fn hear(&mut self, action: Action, shown: Rect) -> Vec<Button> {
+    pub fn handle(&mut self, action: Action, shown: Rect) -> Vec<Button> {
         match action {
             Action::Key { code, down } => return self.key(code, down),
             Action::Pointer { x, y, buttons } => {
@@ -51,10 +51,10 @@ impl Devices {
             Action::Pad { index, buttons, axes } => {
                 let buttons = PAD_BUTTONS.map(|name| ["", name]).into_iter().zip(buttons).zip(0..);
                 for ((names, amount), code) in buttons.chain(PAD_AXES.into_iter().zip(axes).zip(100..)) {
-                    self.seats.apply(index, Report::Moved { code, names, amount }, &mut self.controls);
+                    self.gamepads.apply(index, Report::Moved { code, names, amount }, &mut self.controls);
                 }
             }
-            Action::Unplugged { index } => self.seats.apply(index, Report::Unplugged, &mut self.controls),
+            Action::Unplugged { index } => self.gamepads.apply(index, Report::Unplugged, &mut self.controls),
             Action::Blur => self.controls.let_go(|source| matches!(source, Source::Key(_) | Source::Mouse)),
         }
         Vec::new()

@@ -1,4 +1,4 @@
-//! What the page and the player say to each other, as JSON. `assets/web/core.js` has the same types.
+//! What the page and the player say to each other, as JSON. `page/core.js` has the same types.
 
 use serde::{Deserialize, Serialize};
 

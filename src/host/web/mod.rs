@@ -1,11 +1,10 @@
-//! The host in a web page, in place of the desktop's. Its other half is the script in `assets/web`.
+//! The host in a web page, whose other half is the script in `page/`.
 
-mod bridge;
-#[path = "../common/mod.rs"]
-mod common;
 mod devices;
+mod exports;
+mod game;
+mod imports;
 mod messages;
-mod playing;
 mod storage;
 
 use std::process::ExitCode;
@@ -15,6 +14,6 @@ use crate::engine::Registry;
 /// Hands the steps and models of `registry` to the page that `paperstage pack --web` wrote, which then plays
 /// its game with them.
 pub fn main(registry: Registry) -> ExitCode {
-    bridge::begin(registry);
+    exports::begin(registry);
     ExitCode::SUCCESS
 }

@@ -4,9 +4,9 @@ use std::io;
 
 use serde::de::DeserializeOwned;
 
-use super::bridge::say;
-use super::common::Store;
+use super::imports::say;
 use super::messages::ToPage;
+use crate::host::common::Store;
 use crate::source::fold;
 
 /// The keys of one game. All the games of a site share its storage.

@@ -39,7 +39,7 @@ impl Speaker {
     }
 
     /// Plays what a game asks for. Other notices make no sound.
-    pub fn hear(&mut self, notice: &crate::engine::Notice) {
+    pub fn carry_out(&mut self, notice: &crate::engine::Notice) {
         use crate::engine::Notice::{Music, Sound};
         match notice {
             Sound(audio) => self.play(&audio.sound, audio.volume(), audio.pitch()),

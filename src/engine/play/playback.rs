@@ -1,0 +1,116 @@
+//! Turns the lines of a `.play` file into the input of each tick.
+//!
+//! A time names a moment between two ticks. Expectations see the state at that moment, and input given at it
+//! belongs to the tick that follows.
+
+use std::sync::Arc;
+
+use super::{PlayFile, button_for, unknown_button};
+use crate::diagnostic::Problem;
+use crate::engine::{InputChange, TickInput};
+use crate::scene::Scene;
+use crate::script::Button;
+use crate::source::NameMap;
+use crate::syntax::{Cue, Elapsed, Snippet, Time, Word};
+
+/// A `.play` file that is being played.
+#[derive(Clone)]
+pub struct Playback {
+    pub(super) file: Arc<PlayFile>,
+    /// The cues to come, last first: those timed in seconds and those in ticks. How the two interleave depends
+    /// on the rates of the scenes to come.
+    waiting: [Vec<usize>; 2],
+    elapsed: Elapsed,
+    last: TickInput,
+    /// The button behind each word that is down, since the next scene may bind it otherwise.
+    down: NameMap<Button>,
+    problems: Vec<Problem>,
+}
+
+impl Playback {
+    pub fn new(file: Arc<PlayFile>) -> Self {
+        let time = |&cue: &usize| file.cues.timed[cue].0;
+        let (seconds, ticks) =
+            (0..file.cues.timed.len()).partition(|cue| matches!(time(cue), Time::Seconds(_)));
+        let mut waiting: [Vec<usize>; 2] = [seconds, ticks];
+        let distance = |cue: &usize| Elapsed::default().until(time(cue), 1.0);
+        for cues in &mut waiting {
+            cues.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            cues.reverse();
+        }
+        let (elapsed, last, down, problems) = Default::default();
+        Self { file, waiting, elapsed, last, down, problems }
+    }
+
+    /// Whether every line has had its turn.
+    pub fn is_over(&self) -> bool {
+        self.waiting.iter().all(Vec::is_empty)
+    }
+
+    /// Whether only this moment's expectations are left, so that a test need play no further.
+    pub fn ends_here(&self, rate: f64) -> bool {
+        let due = self.due(rate);
+        due.len() == self.waiting.iter().map(Vec::len).sum::<usize>()
+            && due.iter().all(|&cue| matches!(self.file.cues.timed[cue].1, Cue::Expect(_) | Cue::End))
+    }
+
+    /// The conditions that should hold at this moment.
+    pub fn expectations(&self, rate: f64) -> Vec<Snippet> {
+        let condition = |cue: usize| match &self.file.cues.timed[cue].1 {
+            Cue::Expect(condition) => Some(condition.clone()),
+            _ => None,
+        };
+        self.due(rate).into_iter().filter_map(condition).collect()
+    }
+
+    /// What takes the game from this moment, in this scene, to the next.
+    pub fn next(&mut self, scene: &Scene) -> TickInput {
+        let (file, mut beat) = (self.file.clone(), self.last.next());
+        for cue in self.due(scene.rate) {
+            let (time, cue) = &file.cues.timed[cue];
+            self.waiting[usize::from(matches!(time, Time::Ticks(_)))].pop();
+            let change = match cue {
+                Cue::Press(word) => self.button(word, scene).map(|button| {
+                    self.down.insert(word.name, button);
+                    InputChange::Press(button)
+                }),
+                Cue::Release(word) => self
+                    .down
+                    .remove(&word.name)
+                    .or_else(|| self.button(word, scene))
+                    .map(InputChange::Release),
+                Cue::Point(place) => Some(InputChange::Point(*place)),
+                Cue::Restart => Some(InputChange::Restart),
+                Cue::Expect(_) | Cue::End => None,
+            };
+            change.into_iter().for_each(|change| beat.apply(change));
+        }
+        self.elapsed.tick(scene.rate);
+        self.last = beat;
+        beat
+    }
+
+    /// The lines that have made no sense in the scene in which they came due.
+    pub fn take_problems(&mut self) -> Vec<Problem> {
+        std::mem::take(&mut self.problems)
+    }
+
+    fn button(&mut self, word: &Word, scene: &Scene) -> Option<Button> {
+        let button = self.down.get(&word.name).copied().or_else(|| button_for(word, scene));
+        if button.is_none() {
+            self.problems.push(Problem::new(&unknown_button(word, scene), &self.file.sources));
+        }
+        button
+    }
+
+    /// The cues of this moment: by time, and then as they stand in the file.
+    fn due(&self, rate: f64) -> Vec<usize> {
+        let time = |cue: usize| self.file.cues.timed[cue].0;
+        let is_due = |cue: &usize| self.elapsed.has_reached(time(*cue), rate);
+        let mut due: Vec<usize> =
+            self.waiting.iter().flat_map(|cues| cues.iter().rev().copied().take_while(is_due)).collect();
+        // Rounded, since the seconds that have passed are a sum of many fractions.
+        due.sort_by_key(|&cue| ((self.elapsed.until(time(cue), rate) * 1000.0).round() as i64, cue));
+        due
+    }
+}

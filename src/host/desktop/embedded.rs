@@ -1,0 +1,53 @@
+//! Opens the game that `pack --exe` has appended to this program, with the levels that lie beside it.
+
+use std::io;
+use std::sync::Arc;
+
+use super::folder::{Folder, Packed};
+use super::packed::{is_level_part, is_zip, read};
+use super::system::{disk, program};
+use super::{Failure, Location};
+use crate::source::{Archive, Files, Layered};
+
+/// The game inside this program, if any. Level packs beside it lie over it in the order of their names,
+/// and loose files over those. `on_refusal` hears of each zip that cannot be opened.
+pub fn embedded_game(on_refusal: fn(&Failure)) -> Result<Option<Location>, Failure> {
+    let Ok(path) = std::env::current_exe() else { return Ok(None) };
+    let (name, Ok(file)) = (path.display().to_string(), disk::open(&path)) else { return Ok(None) };
+    let Some(game) = Archive::appended(&name, &file)? else {
+        let damaged =
+            || Failure::new(format!("`{name}` is cut short or damaged"), "download or copy it again");
+        return if program::is_cut_short(&file).unwrap_or(false) { Err(damaged()) } else { Ok(None) };
+    };
+    let start = game.start().map(str::to_owned);
+    let beside = Folder::new(path.parent().unwrap_or(&path));
+    let mut names = beside.list("");
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    let mut files = Layered::new(Arc::new(game));
+    for file in names.iter().map(|name| beside.root().join(name)).filter(|file| is_zip(file)) {
+        match read(&file) {
+            // A whole game is no level pack: it may be another game, or this one as it used to be.
+            Ok(pack) if pack.start().is_some() || Levels(pack.clone()).list("").is_empty() => {}
+            Ok(pack) => files = files.with(Arc::new(Levels(pack))),
+            Err(failure) => on_refusal(&failure),
+        }
+    }
+    let files = Arc::new(files.with(Arc::new(Levels(beside))));
+    Ok(Some(Location::whole(Folder::of_pack(&path, Packed { files, start }), &path)))
+}
+
+/// Only the folders that levels are made of. The rest of the folder that a game was put in is the player's own.
+struct Levels<F>(F);
+
+impl<F: Files> Files for Levels<F> {
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        if is_level_part(path) { self.0.read(path, limit) } else { Err(io::ErrorKind::NotFound.into()) }
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let mut names = self.0.list(folder);
+        names.retain(|name| is_level_part(format!("{folder}/{name}").trim_start_matches('/')));
+        names
+    }
+}

@@ -1,0 +1,40 @@
+//! The host on Windows, macOS and Linux: files on disk, the watcher, the window, sound and gamepads.
+
+mod embedded;
+mod failure;
+mod folder;
+mod gif;
+mod live;
+mod locate;
+mod main_loop;
+mod packed;
+mod packing;
+mod pads;
+mod page;
+mod play_files;
+mod recording;
+mod saves;
+mod screen;
+mod sound;
+mod storage;
+mod system;
+mod watch;
+mod window;
+mod workers;
+
+pub use super::common::main_of;
+pub use embedded::embedded_game;
+pub use failure::Failure;
+pub use folder::Folder;
+pub use gif::{FASTEST as FASTEST_GIF, Gif};
+pub use live::{DesktopGame, Listener, Options};
+pub use locate::Location;
+pub use main_loop::play;
+pub use packing::{LICENCES, files_to_pack};
+pub use page::{holds_page, page_files, web_player};
+pub use play_files::{is_play_file, locate_scene, locate_scene_in, play_files_in, read_play};
+pub use recording::Recording;
+pub use screen::Screen;
+pub use system::{IS_WINDOWS, alert, as_process, disk, fresh_seed, program};
+pub use watch::Detection;
+pub use workers::Threads;

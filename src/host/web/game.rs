@@ -1,0 +1,242 @@
+//! A game in a page: its clock, its pictures, and where its sounds and saves go.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::devices::Devices;
+use super::imports::{say, time};
+use super::messages::{Control, FromPage, ToPage};
+use super::storage::Storage;
+use crate::diagnostic::{Problem, Severity};
+use crate::engine::widgets::{uses, widgets};
+use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry, Save};
+use crate::host::common::sound::{Mixer, Speaker};
+use crate::host::common::{find_scene, main_of, read_saves, write_save};
+use crate::math::Vec2;
+use crate::render::{Alone, DrawList, Renderer};
+use crate::scene::Scene;
+use crate::source::{Archive, Reader, TEXT_LIMIT};
+use crate::workbench::pacer::{Paced, Pacer};
+use crate::workbench::session::Session;
+
+/// A browser's frames come a little early or late, by up to this part of a tick.
+const FRAME_SLACK: f64 = 0.25;
+
+pub struct PageGame {
+    session: Session,
+    pacer: Pacer,
+    devices: Devices,
+    output: Output,
+    /// The scale of the last picture, unless the game has moved since.
+    drawn: Option<f64>,
+    list: DrawList,
+    renderer: Renderer,
+    picture: Vec<u32>,
+}
+
+/// Where a game's notices go, and what the page has been told.
+#[derive(Default)]
+struct Output {
+    /// A scripted game has none, and so keeps its saves in memory and is silent.
+    storage: Option<Storage>,
+    speaker: Speaker,
+    scene: Option<Arc<Scene>>,
+    view: (Vec2, Option<String>),
+}
+
+impl PageGame {
+    /// A game for a player, with sound and stored saves.
+    pub fn live(pack: Arc<Archive>, registry: Registry, seed: u32, place: &str) -> Result<Self, String> {
+        let loader = Loader::new(pack.clone(), registry);
+        let first = loader.load(start_of(&pack)?);
+        let storage = Storage::for_game(main_of(&*pack, &first, &loader).1.as_deref().unwrap_or(place));
+        let outset = Outset { seed: None, fresh_seed: seed.into(), saves: read_saves(&storage) };
+        Self::start(loader, &first, outset, Some(storage), None)
+    }
+
+    /// A game as `paperstage trace` plays it, perhaps with a `.play` file of the pack.
+    pub fn scripted(pack: Arc<Archive>, registry: Registry, input: Option<&str>) -> Result<Self, String> {
+        let read = |path| match Reader::new(&*pack).find(path, "tests/", TEXT_LIMIT) {
+            Ok(found) => Ok(PlayFile::read(&found.path, found.bytes)),
+            Err(_) => Err(format!("the pack has no `{path}`")),
+        };
+        let play = input.map(read).transpose()?;
+        if let Some(play) = play.as_ref().filter(|play| play.has_errors()) {
+            return Err(problems_text(&play.problems()));
+        }
+        let scene = match play.as_ref().and_then(PlayFile::scene).map(|word| &*word.text) {
+            Some(scene) => find_scene(&*pack, scene).map_err(|_| format!("the pack has no `{scene}`"))?.path,
+            None => start_of(&pack)?.into(),
+        };
+        let loader = Loader::new(pack, registry);
+        let outset = Outset { seed: play.as_ref().and_then(PlayFile::seed), ..Outset::default() };
+        let first = loader.load(&scene);
+        Self::start(loader, &first, outset, None, play.map(|play| Playback::new(Arc::new(play))))
+    }
+
+    fn start(
+        loader: Loader,
+        first: &Loaded,
+        outset: Outset,
+        storage: Option<Storage>,
+        playback: Option<Playback>,
+    ) -> Result<Self, String> {
+        let mut game =
+            Game::start_from(loader, first, outset).ok_or_else(|| problems_text(first.problems()))?;
+        first.problems().iter().for_each(show);
+        let mut output = Output { storage, ..Output::default() };
+        output.report(&mut game);
+        Ok(Self {
+            session: Session::new(game, playback),
+            pacer: Pacer::new(time, FRAME_SLACK),
+            devices: Devices::default(),
+            output,
+            drawn: None,
+            list: DrawList::default(),
+            renderer: Renderer::default(),
+            picture: Vec::new(),
+        })
+    }
+
+    /// Carries out a message, and gives its answer. That of a key or the wheel is whether the game has a use for it.
+    pub fn handle(&mut self, message: FromPage) -> Value {
+        match message {
+            FromPage::Device(action) => {
+                let buttons = self.devices.handle(action, self.session.game.shown());
+                return buttons
+                    .into_iter()
+                    .any(|button| uses(&self.session.game.state().world.scene, button))
+                    .into();
+            }
+            FromPage::State => return self.session.game.state_json().into(),
+            FromPage::Test => return self.test(),
+            FromPage::Wake => self.pacer.reset(None),
+            FromPage::Muted => self.output.speaker.requests().effects.clear(),
+            FromPage::Play { .. } | FromPage::Rehearse { .. } => {}
+        }
+        Value::Null
+    }
+
+    /// Runs the ticks that are due at the time of a frame.
+    pub fn advance(&mut self, now: Duration) {
+        let mut pacer = self.pacer;
+        _ = pacer.run_due_ticks(self, now, time());
+        self.pacer = pacer;
+    }
+
+    /// Says whether the picture may have changed.
+    pub fn draw(&mut self, scale: f64) -> bool {
+        if self.drawn.replace(scale) == Some(scale) {
+            return false;
+        }
+        self.session.game.fill(&mut self.list, scale);
+        self.renderer.draw(&self.list, &Alone);
+        self.renderer.changed()
+    }
+
+    /// The width, the height, and then each pixel as red, green, blue and alpha: over black, as in a window.
+    #[cfg_attr(target_arch = "wasm32", target_feature(enable = "simd128"))]
+    pub fn picture(&mut self) -> &[u32] {
+        let frame = self.renderer.frame();
+        self.picture.resize(2 + frame.pixels().len(), 0);
+        self.picture[..2].copy_from_slice(&[frame.width(), frame.height()]);
+        for (shown, pixel) in self.picture[2..].iter_mut().zip(frame.pixels()) {
+            *shown = pixel.swap_bytes() >> 8 | 0xff00_0000;
+        }
+        &self.picture
+    }
+
+    pub fn mixer(&self) -> Mixer {
+        self.output.speaker.mixer()
+    }
+
+    /// Plays the `.play` file to its end, and says what it found.
+    fn test(&mut self) -> Value {
+        let mut failures = Vec::new();
+        let counts = self.session.test(|session, unmet| {
+            self.output.report(&mut session.game);
+            failures.extend(session.take_input_problems().into_iter().chain(unmet));
+            Continue(())
+        });
+        if counts.ticks > 0 {
+            self.drawn = None;
+        }
+        let errors = failures.iter().filter(|problem| problem.severity() == Severity::Error);
+        let failures: Vec<String> = errors.map(Problem::to_string).collect();
+        json!({ "ticks": counts.ticks, "expectations": counts.expectations, "failures": failures })
+    }
+}
+
+impl Paced for PageGame {
+    fn rate(&self) -> f64 {
+        self.session.game.rate()
+    }
+
+    fn tick(&mut self) -> ControlFlow<()> {
+        self.session.tick(&self.devices.take());
+        self.drawn = None;
+        self.output.report(&mut self.session.game);
+        Continue(())
+    }
+}
+
+impl Output {
+    /// Carries out what the game has had to say, and tells the page what has changed.
+    fn report(&mut self, game: &mut Game) {
+        for notice in game.take_notices() {
+            match (&notice, &self.storage) {
+                (Notice::Log(text), _) => _ = say(&ToPage::Log { text }),
+                (Notice::Problem(problem), _) => show(problem),
+                (_, None) => {}
+                (Notice::Saved { slot, bytes }, Some(storage)) => store_save(storage, slot, bytes),
+                _ => self.speaker.carry_out(&notice),
+            }
+        }
+        let (size, title) = (game.view_size(), game.title());
+        if (size, title) != (self.view.0, self.view.1.as_deref()) {
+            say(&ToPage::View { width: size.x, height: size.y, title });
+            self.view = (size, title.map(str::to_owned));
+        }
+        let scene = &game.state().world.scene;
+        if !self.scene.as_ref().is_some_and(|told| Arc::ptr_eq(told, scene)) {
+            let widgets = widgets(scene);
+            let controls = widgets.iter().map(|it| Control {
+                label: &it.label,
+                button: it.button.name(),
+                place: it.place,
+            });
+            say(&ToPage::Controls { controls: controls.collect() });
+            self.scene = Some(scene.clone());
+        }
+    }
+}
+
+fn start_of(pack: &Archive) -> Result<&str, String> {
+    pack.start().ok_or_else(|| "`game.zip` is a plain zip\nhelp: make it with `paperstage pack`".to_owned())
+}
+
+fn store_save(storage: &Storage, slot: &str, bytes: &[u8]) {
+    let name = Save::file_name(slot);
+    let problem = write_save(storage, &name, bytes).unwrap_or_else(|error| {
+        let help =
+            "it lasts only until the page is closed; let this site keep data, in the browser's settings";
+        Some(Problem::in_file(Severity::Error, &name, &format!("cannot write the save: {error}"), help))
+    });
+    problem.iter().for_each(show);
+}
+
+fn show(problem: &Problem) {
+    let text = &problem.to_string();
+    say(&if problem.severity() == Severity::Error {
+        ToPage::Error { text }
+    } else {
+        ToPage::Warning { text }
+    });
+}
+
+fn problems_text(problems: &[Problem]) -> String {
+    problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n\n")
+}
