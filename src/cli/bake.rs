@@ -41,7 +41,7 @@ impl Bake {
             run.tick();
         }
         let json = self.output.with_extension("json");
-        self.spare_art(&run.session.game, &json)?;
+        self.refuse_overwrite(&run.session.game, &json)?;
         let (picture, mut atlas) = run.session.game.bake(&self.actor)?;
         atlas.image = self.output.file_name().map(|name| name.to_string_lossy().into_owned());
         let text = atlas.to_json(picture.width(), picture.height());
@@ -55,7 +55,7 @@ impl Bake {
     }
 
     /// Refuses to write over the game's art, or over a JSON file that was not named, unless they were baked.
-    fn spare_art(&self, game: &Game, json: &Path) -> Result<(), Failure> {
+    fn refuse_overwrite(&self, game: &Game, json: &Path) -> Result<(), Failure> {
         let atlas = fs::read(json).ok();
         let maker = atlas.as_ref().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(bytes).ok());
         if maker.is_some_and(|atlas| atlas["meta"]["app"] == "paperstage") {

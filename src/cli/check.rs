@@ -32,7 +32,7 @@ struct Checked {
     includes: Vec<String>,
     problems: Vec<Problem>,
     /// Those that its `go` steps lead to.
-    beyond: Vec<Problem>,
+    in_next_scenes: Vec<Problem>,
 }
 
 impl Check {
@@ -55,7 +55,7 @@ impl Check {
         let scenes: Vec<&Checked> =
             all.iter().filter(|file| !all.iter().any(|other| other.covers(file))).collect();
 
-        let exits = scenes.iter().filter(|_| location.is_folder()).flat_map(|scene| &scene.beyond);
+        let exits = scenes.iter().filter(|_| location.is_folder()).flat_map(|scene| &scene.in_next_scenes);
 
         // Scenes share includes and scripts, and with them their mistakes.
         let mut seen = BTreeSet::new();
@@ -66,7 +66,7 @@ impl Check {
             .chain(in_play_files.iter().flatten());
         let mut problems: Vec<Problem> =
             found.filter(|problem| seen.insert(problem.to_json())).cloned().collect();
-        scenes.iter().for_each(|scene| scene.settle_tags(&loader, &mut problems));
+        scenes.iter().for_each(|scene| scene.drop_known_tags(&loader, &mut problems));
         let shown = problems.iter().try_for_each(|problem| self.format.show(problem));
         let counts =
             [(scenes.len(), "scene"), (play_files.len(), "test")].into_iter().filter(|(count, _)| *count > 0);
@@ -104,13 +104,13 @@ impl Checked {
                 .filter(|file| *file != scene)
                 .collect(),
             problems: loaded.problems().to_vec(),
-            beyond: loader.check_exits(&loaded),
+            in_next_scenes: loader.check_exits(&loaded),
             scene,
         }
     }
 
-    /// Drops the warnings about tags that this scene has: a traveller or a shared file may meet them here.
-    fn settle_tags(&self, loader: &Loader, problems: &mut Vec<Problem>) {
+    /// Drops the warnings about tags that this scene has: a persistent actor or a shared file may meet them here.
+    fn drop_known_tags(&self, loader: &Loader, problems: &mut Vec<Problem>) {
         if problems.iter().any(|problem| problem.missing_tag.is_some()) {
             let names = loader.analyse(&self.scene).0.names;
             let has = |tag| names.actors.has(tag) || names.tags.has(tag);

@@ -14,7 +14,7 @@ pub struct TickInput {
     pub restarts: bool,
 }
 
-/// One way in which a beat differs from doing nothing new.
+/// One way in which a tick's input differs from doing nothing new.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum InputChange {
     Point(Vec2),
@@ -24,7 +24,7 @@ pub enum InputChange {
 }
 
 impl TickInput {
-    /// The following beat, if the player does nothing new.
+    /// The next tick's input, if the player does nothing new.
     #[must_use]
     pub fn next(&self) -> Self {
         Self { input: self.input.next(), restarts: false }
@@ -39,19 +39,12 @@ impl TickInput {
         }
     }
 
-    /// The changes that make this beat out of the one that follows `last`.
+    /// The changes that make this input out of the one that follows `last`.
     pub fn changes(&self, last: &Self) -> impl Iterator<Item = InputChange> + use<> {
         let (now, last) = (self.input, last.input);
-        let buttons = Button::all().take(if now == last.next() { 0 } else { usize::MAX });
-        let strokes = buttons.flat_map(move |button| {
-            let was_held = last.held(button);
-            let both_ways = now.pressed(button) && (was_held || now.released(button));
-            let count = usize::from(both_ways) * 2 + usize::from(was_held != now.held(button));
-            let is_press = move |stroke: usize| stroke.is_multiple_of(2) != was_held;
-            (0..count).map(move |stroke| {
-                if is_press(stroke) { InputChange::Press(button) } else { InputChange::Release(button) }
-            })
-        });
+        // Most ticks change nothing, and then no button need be looked at.
+        let buttons = (now != last.next()).then(Button::all).into_iter().flatten();
+        let strokes = buttons.flat_map(move |button| strokes(button, &last, &now));
         let point = (now.mouse() != last.mouse()).then_some(InputChange::Point(now.mouse()));
         point.into_iter().chain(strokes).chain(self.restarts.then_some(InputChange::Restart))
     }
@@ -61,38 +54,56 @@ impl TickInput {
     }
 }
 
-/// The beats of a game from its start. Clones share them until one is changed.
+/// The fewest presses and releases of a button that lead from one tick's input to the next one's.
+///
+/// They alternate, starting from how the button was left. Within one tick it may go there and back, as in a quick
+/// tap, and then perhaps change once more.
+fn strokes(button: Button, last: &Input, now: &Input) -> impl Iterator<Item = InputChange> + use<> {
+    let was_held = last.held(button);
+    let (press, release) = (InputChange::Press(button), InputChange::Release(button));
+    let (there, back) = if was_held { (release, press) } else { (press, release) };
+    let mut count = 0;
+    if now.pressed(button) && (was_held || now.released(button)) {
+        count += 2;
+    }
+    if was_held != now.held(button) {
+        count += 1;
+    }
+    [there, back, there].into_iter().take(count)
+}
+
+/// The input of a game from its start. Clones share it until one is changed.
 #[derive(Clone, Debug, Default)]
 pub struct InputLog {
-    /// Each with the moment that its beat follows, in order.
+    /// Each with the moment that its tick follows, in order.
     changes: Arc<Vec<(u64, InputChange)>>,
     end: u64,
 }
 
 impl InputLog {
-    /// The moment after its last beat.
+    /// The moment after its last tick.
     pub fn end(&self) -> u64 {
         self.end
     }
 
-    /// Makes this the beat that follows a moment, and the last.
-    pub fn write(&mut self, moment: u64, beat: &TickInput, last: &TickInput) {
+    /// Makes this the input that follows a moment, and drops all that came later.
+    pub fn write(&mut self, moment: u64, input: &TickInput, last: &TickInput) {
         let kept = self.place(moment);
-        if kept < self.changes.len() || *beat != last.next() {
+        if kept < self.changes.len() || *input != last.next() {
             let changes = Arc::make_mut(&mut self.changes);
             changes.truncate(kept);
-            changes.extend(beat.changes(last).map(|change| (moment, change)));
+            changes.extend(input.changes(last).map(|change| (moment, change)));
         }
         self.end = moment + 1;
     }
 
-    /// The beat that follows a moment, which `last` has led to. Past the end the player does nothing new.
+    /// The input that follows a moment, which `last` has led to. Past the end the player does nothing new.
     pub fn read(&self, moment: u64, last: &TickInput) -> TickInput {
-        let mut beat = last.next();
+        let mut input = last.next();
         self.changes[self.place(moment)..self.place(moment + 1)]
             .iter()
-            .for_each(|&(_, change)| beat.apply(change));
-        beat
+            .for_each(|&(_, change)| input.apply(change));
+        input
     }
 
     /// The changes from a moment on.

@@ -25,7 +25,7 @@ const OLD: Color = Color::rgba(255, 120, 200, 255);
 const EDGE: Color = Color::rgba(0, 0, 0, 150);
 
 /// Says of an actor whether its path is wanted even if it only rides on its parent, or stands still.
-pub type Wish = Arc<dyn Fn(&World, u32) -> bool + Send + Sync>;
+pub type IsRequested = Arc<dyn Fn(&World, u32) -> bool + Send + Sync>;
 
 struct Trail {
     plane: Option<Plane>,
@@ -37,11 +37,23 @@ struct Trail {
 /// Paths, by scene and by the identity of their actors.
 pub struct Trails {
     paths: BTreeMap<(Arc<str>, u64), Trail>,
-    wish: Wish,
+    is_requested: IsRequested,
     /// By slot, the actor that was last seen there.
     seen: Vec<Option<Seen>>,
-    /// How many paths there are of actors that were not wished for, and of those that were.
-    counts: [usize; 2],
+    counts: Counts,
+}
+
+/// How many paths there are of each kind.
+#[derive(Default)]
+struct Counts {
+    requested: usize,
+    moving: usize,
+}
+
+impl Counts {
+    fn of(&mut self, is_requested: bool) -> &mut usize {
+        if is_requested { &mut self.requested } else { &mut self.moving }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,9 +67,9 @@ struct Seen {
 }
 
 impl Trails {
-    /// Follows the actors that are wished for, and those that move by themselves.
-    pub fn new(wish: Wish) -> Self {
-        Self { paths: BTreeMap::new(), wish, seen: Vec::new(), counts: [0; 2] }
+    /// Follows the actors that are requested, and those that move by themselves.
+    pub fn new(is_requested: IsRequested) -> Self {
+        Self { paths: BTreeMap::new(), is_requested, seen: Vec::new(), counts: Counts::default() }
     }
 
     /// The moments that the paths drawn at `now` run through.
@@ -66,9 +78,10 @@ impl Trails {
     }
 
     pub fn has_requested_one(&self) -> bool {
-        self.counts[1] > 0
+        self.counts.requested > 0
     }
 
+    /// Adds the places that the actors have at this moment.
     pub fn observe(&mut self, world: &World, moment: u64) {
         if world.tick == 0 {
             self.seen.clear();
@@ -78,27 +91,31 @@ impl Trails {
             let (id, local, place) =
                 (world.actors.id(slot), world.actors.position.get(slot), world.world_position(slot));
             let before = self.seen[slot as usize].filter(|seen| seen.id == id);
-            let is_requested = before.map_or_else(|| (self.wish)(world, slot), |seen| seen.is_requested);
-            let has_room = self.counts[usize::from(is_requested)] < MOST;
-            let starts = has_room && (is_requested || before.is_some_and(|seen| seen.local != local));
+            let is_requested =
+                before.map_or_else(|| (self.is_requested)(world, slot), |seen| seen.is_requested);
+            let is_below_limit = *self.counts.of(is_requested) < MOST;
+            let starts = is_below_limit && (is_requested || before.is_some_and(|seen| seen.local != local));
             let is_followed = starts || before.is_some_and(|seen| seen.is_followed);
             self.seen[slot as usize] = Some(Seen { id, moment, local, place, is_requested, is_followed });
             if is_followed {
                 let trail =
                     self.paths.entry((world.scene.path.clone(), world.identity(slot))).or_insert_with(|| {
-                        self.counts[usize::from(is_requested)] += 1;
+                        *self.counts.of(is_requested) += 1;
                         Trail { plane: world.plane(slot), is_requested, points: Vec::new() }
                     });
-                trail
-                    .points
-                    .extend(before.filter(|seen| !seen.is_followed).map(|seen| (seen.moment, seen.place)));
+                // A path begins where the actor was before it first moved.
+                if let Some(seen) = before.filter(|seen| !seen.is_followed) {
+                    trail.points.push((seen.moment, seen.place));
+                }
                 // A restart is a gap in the path.
-                trail.points.extend((world.tick > 0 || moment == 0).then_some((moment, place)));
+                if world.tick > 0 || moment == 0 {
+                    trail.points.push((moment, place));
+                }
             }
         }
     }
 
-    /// Draws the paths that were wished for or, if there are none, all.
+    /// Draws the paths that were requested or, if there are none, all.
     pub fn draw(&self, trail_painter: &mut TrailPainter<'_>) {
         let chosen = self.paths.iter().filter(|(_, trail)| trail.is_requested || !self.has_requested_one());
         chosen

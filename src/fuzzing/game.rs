@@ -36,7 +36,7 @@ pub fn game(data: &[u8]) {
         return;
     }
     rewind(&mut game, &mut history);
-    point(&game, draw);
+    inspect_and_drag(&game, draw);
     for (path, bytes) in bundle.later_saves().take(3) {
         loader = loader.under(Arc::new(MemoryFiles::new().with(path, *bytes)));
         let loaded = loader.load_at(&game.address());
@@ -51,14 +51,14 @@ pub fn game(data: &[u8]) {
 /// Plays on, with one more key down at each tick.
 fn play(game: &mut Game, history: &mut History) -> Option<()> {
     for _ in 0..TICKS {
-        let (mut beat, now) = (history.last().next(), history.now());
+        let (mut input, now) = (history.last().next(), history.now());
         let key = |back: u64| Button::named(KEYS[(now + 8 - back) as usize % KEYS.len()]).expect("a key");
-        beat.input.release(key(2));
-        beat.input.press(key(0));
-        beat.input.point_at(Vec2::new((mix(now, 1) % 64) as f64, (mix(now, 2) % 64) as f64));
-        tick(game, |game| history.play(&beat, game))?;
+        input.input.release(key(2));
+        input.input.press(key(0));
+        input.input.point_at(Vec2::new((mix(now, 1) % 64) as f64, (mix(now, 2) % 64) as f64));
+        tick(game, |game| history.play(&input, game))?;
     }
-    look(game);
+    check_state_and_draw(game);
     Some(())
 }
 
@@ -73,17 +73,20 @@ pub(super) fn play_file(game: &mut Game, bytes: &[u8]) {
     let (mut playback, mut checker) = (Playback::new(Arc::new(file)), ExpectationChecker::default());
     for _ in 0..4 * TICKS {
         show(&checker.check(&playback, game));
-        let beat: TickInput = playback.next(&game.state().world.scene);
-        if playback.is_over() || tick(game, |game| game.play(&beat)).is_none() {
+        let input: TickInput = playback.next(&game.state().world.scene);
+        if playback.is_over() || tick(game, |game| game.play(&input)).is_none() {
             break;
         }
     }
-    look(game);
+    check_state_and_draw(game);
 }
 
 /// What the game has to say after a tick; nothing if it has grown too large for one.
 pub(super) fn tick(game: &mut Game, play: impl FnOnce(&mut Game)) -> Option<Vec<Notice>> {
-    (game.actor_count() <= MOST_ACTORS).then(|| play(game))?;
+    if game.actor_count() > MOST_ACTORS {
+        return None;
+    }
+    play(game);
     let notices = game.take_notices();
     if let Some(Notice::Problem(problem)) = notices.first() {
         show(std::slice::from_ref(problem));
@@ -91,7 +94,7 @@ pub(super) fn tick(game: &mut Game, play: impl FnOnce(&mut Game)) -> Option<Vec<
     Some(notices)
 }
 
-pub(super) fn look(game: &mut Game) {
+pub(super) fn check_state_and_draw(game: &mut Game) {
     if game.actor_count() > MOST_ACTORS {
         return;
     }
@@ -116,7 +119,7 @@ fn rewind(game: &mut Game, history: &mut History) {
 }
 
 /// Inspects an actor and, now and then, drags it, which costs two more loads.
-fn point(game: &Game, draw: u64) {
+fn inspect_and_drag(game: &Game, draw: u64) {
     let world = &game.state().world;
     let Some(slot) = world.actors.subtree(ROOT).take(1 + draw as usize % 5).last() else { return };
     ide::inspect(world, slot);

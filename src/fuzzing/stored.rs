@@ -73,7 +73,7 @@ fn save(mut game: Game, bytes: &[u8]) {
             }
         }
     }
-    super::game::look(&mut game);
+    super::game::check_state_and_draw(&mut game);
 }
 
 /// Every path that a pack lists stays inside it, and is found again when the pack lies over a game.

@@ -256,7 +256,8 @@ impl Timeline {
         let other = (!is_first).then(|| loader.load(self.history.first_path()));
         // An earlier replay is dropped first, so that there are never three histories.
         self.replay = None;
-        let Some((history, state)) = self.history.under(other.as_ref().unwrap_or(loaded), loader, &mut out)
+        let Some((history, state)) =
+            self.history.replay_under(other.as_ref().unwrap_or(loaded), loader, &mut out)
         else {
             return false;
         };

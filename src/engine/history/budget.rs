@@ -1,4 +1,8 @@
 //! Keeps a history within its memory: when snapshots are taken, and which go first.
+//!
+//! Snapshots are thinned out with their distance from the present moment, so that scrubbing nearby stays quick
+//! while the far past is only slower to reach. The input and the edits cannot be thinned, since every later state
+//! depends on them. When they take too much, the oldest past is forgotten, and a snapshot becomes the new start.
 
 use std::sync::Arc;
 
@@ -16,7 +20,7 @@ const INTERVAL: u64 = 30;
 const BYTES_PER_TICK: usize = 64 << 10;
 /// More snapshots than this make no scrubbing quicker.
 const MOST_SNAPSHOTS: usize = 400;
-/// How much rather a snapshot is kept if the game has just changed scene.
+/// How many times more a snapshot is worth if it follows a scene change.
 const SCENE_CHANGE_WORTH: f64 = 1000.0;
 
 impl History {
@@ -38,11 +42,11 @@ impl History {
     }
 
     /// Takes a snapshot of the present moment, if one is due.
-    pub(super) fn note(&mut self, state: &State, is_scene_change: bool) {
+    pub(super) fn snapshot_if_due(&mut self, state: &State, is_scene_change: bool) {
         if self.budget == 0 || self.now.at < self.snapshot_due && !is_scene_change {
             return;
         }
-        let before = self.snapshots[..self.place()].last();
+        let before = self.snapshots[..self.snapshot_index()].last();
         let (since, bytes) = before.map_or((0, 0), |snapshot| (snapshot.moment.at, snapshot.bytes));
         self.snapshot_due = since + interval(bytes);
         if is_scene_change || self.now.at >= self.snapshot_due {
@@ -52,39 +56,40 @@ impl History {
 
     pub(super) fn take_snapshot(&mut self, state: &State, is_scene_change: bool) {
         let saves: usize = state.saves.values().map(|save| save.len()).sum();
-        let (bytes, place) = (state.world.footprint() + saves, self.place());
+        let (bytes, snapshot_index) = (state.world.footprint() + saves, self.snapshot_index());
         self.snapshot_due = self.now.at + interval(bytes);
         let assets = self.present.of_world(&state.world);
-        // A look at the past must not make today's assets a reason to forget it.
+        // After a rewind, today's assets would count as old ones, and could push the past out of the budget.
         if !self.is_in_past() {
             self.present = assets.clone();
         }
         let has_one =
-            self.snapshots[..place].last().is_some_and(|snapshot| snapshot.moment.at == self.now.at);
+            self.snapshots[..snapshot_index].last().is_some_and(|snapshot| snapshot.moment.at == self.now.at);
         // The earliest moment cannot do without one, and nor can a history that must forget.
-        let is_needed = self.first.is_none() && self.now.at == self.earliest || self.must_forget().is_some();
+        let is_needed =
+            self.first.is_none() && self.now.at == self.earliest || self.moment_to_forget_until().is_some();
         if !has_one && (bytes <= self.budget / 3 || is_needed) {
             let state = Arc::new(state.clone());
             self.snapshots
-                .insert(place, Snapshot { moment: self.now, state, bytes, assets, is_scene_change });
+                .insert(snapshot_index, Snapshot { moment: self.now, state, bytes, assets, is_scene_change });
         }
-        while let Some(moment) = self.must_forget()
+        while let Some(moment) = self.moment_to_forget_until()
             && self.forget_until(moment.min(self.now.at))
         {}
         while (self.snapshots.len() > MOST_SNAPSHOTS || self.bytes() > self.budget)
-            && let Some(spare) = self.least_missed()
+            && let Some(spare) = self.least_useful_snapshot()
         {
             self.snapshots.remove(spare);
         }
     }
 
     /// Where a snapshot of the present moment belongs.
-    fn place(&self) -> usize {
+    fn snapshot_index(&self) -> usize {
         self.snapshots.partition_point(|snapshot| snapshot.moment.at <= self.now.at)
     }
 
     /// The snapshot whose loss leaves the smallest gap for its distance from the present moment.
-    fn least_missed(&self) -> Option<usize> {
+    fn least_useful_snapshot(&self) -> Option<usize> {
         let at = |index: usize| self.snapshots.get(index).map(|snapshot| snapshot.moment.at);
         let loss = |&index: &usize| {
             let Snapshot { moment, is_scene_change, .. } = self.snapshots[index];
@@ -96,8 +101,8 @@ impl History {
         (usize::from(self.first.is_none())..self.snapshots.len()).min_by(|a, b| loss(a).total_cmp(&loss(b)))
     }
 
-    /// Input, edits and the earliest moment cannot be thinned out. If they take too much, the moment up to which to forget.
-    fn must_forget(&self) -> Option<u64> {
+    /// The moment up to which the past must be forgotten, if the input or the edits take too much.
+    fn moment_to_forget_until(&self) -> Option<u64> {
         if self.input_log.bytes() > self.budget / 4 {
             let changes = self.input_log.since(0);
             return changes.get(changes.len() * 2 / 3).map(|&(moment, _)| moment);
@@ -106,9 +111,10 @@ impl History {
         if scene_bytes(scenes) + self.present.bytes_beside(self.kept_assets()) <= self.budget / 2 {
             return None;
         }
-        let arrival = self.snapshots.iter().find(|it| it.is_scene_change && it.moment.at > self.earliest);
+        let scene_change =
+            self.snapshots.iter().find(|it| it.is_scene_change && it.moment.at > self.earliest);
         let changes =
-            self.edits.first().map(|edit| edit.at).into_iter().chain(arrival.map(|it| it.moment.at));
+            self.edits.first().map(|edit| edit.at).into_iter().chain(scene_change.map(|it| it.moment.at));
         Some(changes.min().unwrap_or(self.now.at))
     }
 

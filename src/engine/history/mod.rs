@@ -1,7 +1,18 @@
 //! A game's past: its input, its edits, and snapshots from which any moment is played again.
 //!
-//! Moments are counted in beats from the start of the game. Nothing here waits or runs for long: a caller asks
-//! for one tick's work at a time, and so can stop or draw in between.
+//! The simulation is deterministic, so the past need not be stored: the first load, the input of every tick and
+//! the edits that were applied decide every state. A *moment* is the number of ticks (and restarts) since the game
+//! began. Snapshots only save time. To reach a moment, the nearest one before it is cloned and played forward, so
+//! any of them may be dropped to stay within the memory budget.
+//!
+//! The invariant is that every snapshot equals what playing the log and the edits from the start would give. So
+//! whatever changes the past drops the snapshots that follow it. There are two ways to do that. Playing a tick
+//! at a past moment ([`History::play`]) also drops the input that had followed, as typing does after an undo.
+//! Editing a file there ([`History::edit`]) keeps that input, so that the author can scrub forward and see what
+//! the same jump does under the new gravity. [`History::replay_under`] does likewise for the whole game.
+//!
+//! Nothing here waits or runs for long: a caller asks for one tick's work at a time, and so can stop or draw in
+//! between.
 
 mod assets;
 mod budget;
@@ -17,7 +28,7 @@ use assets::Assets;
 pub use budget::HISTORY_BUDGET;
 pub use trail_builder::TrailBuilder;
 
-/// A point in a history, and the beat that has led to it.
+/// A point in a history, and the input that has led to it.
 #[derive(Clone, Copy, Debug, Default)]
 struct Moment {
     at: u64,
@@ -50,7 +61,7 @@ pub struct History {
     /// The load that the game began with. Once the oldest past is forgotten, the first snapshot takes its place.
     first: Option<(Arc<Loaded>, Assets)>,
     first_path: Arc<str>,
-    /// What the game holds anyway, and so is no burden of its past.
+    /// The assets that the game holds anyway, and which therefore do not count against the budget.
     present: Assets,
     outset: Outset,
     input_log: InputLog,
@@ -101,7 +112,7 @@ impl History {
         self.now.at < self.input_log.end()
     }
 
-    /// The beat that has led to the present moment.
+    /// The input that has led to the present moment.
     pub fn last(&self) -> &TickInput {
         &self.now.last
     }
@@ -121,16 +132,16 @@ impl History {
         &self.first_path
     }
 
-    /// Plays a beat. If that is in the past, it starts a new history: what had followed is gone.
-    pub fn play(&mut self, beat: &TickInput, game: &mut Game) {
+    /// Plays a tick. If that is in the past, it starts a new history: what had followed is gone.
+    pub fn play(&mut self, input: &TickInput, game: &mut Game) {
         let scene = Arc::as_ptr(&game.state().world.scene);
-        self.write(beat);
-        game.play(beat);
-        self.note(game.state(), scene != Arc::as_ptr(&game.state().world.scene));
+        self.write(input);
+        game.play(input);
+        self.snapshot_if_due(game.state(), scene != Arc::as_ptr(&game.state().world.scene));
     }
 
     /// Applies a save at this moment, unless it has errors. The input that had followed stays, and now meets
-    /// the new files. A restart takes a beat, so that a replay restarts there too.
+    /// the new files. A restart takes a moment of its own, so that a replay restarts there too.
     pub fn edit(&mut self, loaded: &Loaded, mode: Reload, game: &mut Game) {
         if !loaded.is_ok() {
             return;
@@ -151,33 +162,36 @@ impl History {
         }
     }
 
-    /// Does a tick's work toward a moment, and says whether `state` is now at it. That is silent but for `out`.
+    /// Does a tick's work toward a moment, and says whether `state` is now at it. Notices go to `out`.
     pub fn approach(&mut self, goal: u64, state: &mut State, loader: &Loader, out: &mut Outbox) -> bool {
         let goal = goal.clamp(*self.span().start(), *self.span().end());
         if !self.jump_toward(goal, state, loader) && self.now.at < goal {
             let scene = Arc::as_ptr(&state.world.scene);
             self.step(state, loader, out);
-            self.note(state, scene != Arc::as_ptr(&state.world.scene));
+            self.snapshot_if_due(state, scene != Arc::as_ptr(&state.world.scene));
         }
         self.now.at == goal
     }
 
     /// The same input with no edits, from the start of a new load of the first scene. Nothing if that has
     /// errors, or if the oldest input has been forgotten.
-    pub fn under(&self, first: &Loaded, loader: &Loader, out: &mut Outbox) -> Option<(Self, State)> {
-        let state = self.is_whole.then(|| State::start(first, self.outset.clone(), loader, out))??;
+    pub fn replay_under(&self, first: &Loaded, loader: &Loader, out: &mut Outbox) -> Option<(Self, State)> {
+        if !self.is_whole {
+            return None;
+        }
+        let state = State::start(first, self.outset.clone(), loader, out)?;
         Some((
             Self { input_log: self.input_log.clone(), ..Self::new(first, self.outset.clone(), self.budget) },
             state,
         ))
     }
 
-    fn write(&mut self, beat: &TickInput) {
+    fn write(&mut self, input: &TickInput) {
         if self.budget > 0 {
             self.forget_future();
-            self.input_log.write(self.now.at, beat, &self.now.last);
+            self.input_log.write(self.now.at, input, &self.now.last);
         }
-        self.now = Moment { at: self.now.at + 1, last: *beat };
+        self.now = Moment { at: self.now.at + 1, last: *input };
     }
 
     fn forget_future(&mut self) {
@@ -186,6 +200,7 @@ impl History {
     }
 
     /// Goes to the last snapshot at or before a moment, or to the start, unless it is quicker to play on.
+    /// Says whether it has jumped.
     fn jump_toward(&mut self, goal: u64, state: &mut State, loader: &Loader) -> bool {
         let nearest =
             self.snapshots[..self.snapshots.partition_point(|snapshot| snapshot.moment.at <= goal)].last();
@@ -204,11 +219,11 @@ impl History {
         true
     }
 
-    /// Plays the next beat of the input_log, and the edits that followed it.
+    /// Plays the next tick of the input log, and the edits that followed it.
     fn step(&mut self, state: &mut State, loader: &Loader, out: &mut Outbox) {
-        let beat = self.input_log.read(self.now.at, &self.now.last);
-        beat.play(state, loader, out);
-        self.now = Moment { at: self.now.at + 1, last: beat };
+        let input = self.input_log.read(self.now.at, &self.now.last);
+        input.play(state, loader, out);
+        self.now = Moment { at: self.now.at + 1, last: input };
         self.apply_edits(state, loader);
     }
 

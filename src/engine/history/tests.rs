@@ -76,19 +76,19 @@ impl Dice {
         }
     }
 
-    fn beat(&mut self, last: &TickInput) -> TickInput {
-        let mut beat = last.next();
+    fn input(&mut self, last: &TickInput) -> TickInput {
+        let mut input = last.next();
         while self.below(5) == 0 {
             let button =
                 Button::named(["left", "right", "up", "space", "mouse.left"][self.below(5)]).unwrap();
-            beat.apply(match self.below(101) {
+            input.apply(match self.below(101) {
                 0 => InputChange::Restart,
                 1..40 => InputChange::Press(button),
                 40..80 => InputChange::Release(button),
                 _ => InputChange::Point(Vec2::new(self.0.fraction() * 120.0, self.0.fraction() * 120.0)),
             });
         }
-        beat
+        input
     }
 }
 
@@ -118,7 +118,7 @@ struct Bench {
     game: Game,
     history: History,
     seen: Vec<String>,
-    beats: Vec<TickInput>,
+    inputs: Vec<TickInput>,
 }
 
 impl Bench {
@@ -130,19 +130,19 @@ impl Bench {
         assert!(first.is_ok(), "{scene}\n{}", first.problems()[0]);
         let game = Game::start(loader, &first, None, 0).unwrap();
         let history = History::new(&first, game.state().outset.clone(), budget);
-        Self { folder, seen: vec![game.state_json()], beats: Vec::new(), game, history }
+        Self { folder, seen: vec![game.state_json()], inputs: Vec::new(), game, history }
     }
 
-    fn play(&mut self, beat: TickInput) {
+    fn play(&mut self, input: TickInput) {
         self.seen.truncate(self.history.now() as usize + 1);
-        self.beats.truncate(self.history.now() as usize);
-        self.history.play(&beat, &mut self.game);
+        self.inputs.truncate(self.history.now() as usize);
+        self.history.play(&input, &mut self.game);
         self.seen.push(self.game.state_json());
-        self.beats.push(beat);
+        self.inputs.push(input);
     }
 
-    fn play_on(&mut self, dice: &mut Dice, beats: usize) {
-        (0..beats).for_each(|_| self.play(dice.beat(self.history.last())));
+    fn play_on(&mut self, dice: &mut Dice, inputs: usize) {
+        (0..inputs).for_each(|_| self.play(dice.input(self.history.last())));
     }
 
     fn save(&self, scene: &str) -> Loaded {
@@ -182,8 +182,8 @@ fn alters_nothing(saved: impl Fn(&mut Dice, &[String]) -> String, is_good: bool)
     each_seed(|dice, scene| {
         let [mut plain, mut disturbed] = [(); 2].map(|()| Bench::start(&scene.concat(), HISTORY_BUDGET));
         plain.play_on(dice, 200);
-        for &beat in &plain.beats {
-            disturbed.play(beat);
+        for &input in &plain.inputs {
+            disturbed.play(input);
             if dice.below(25) == 0 {
                 let text = saved(dice, &scene);
                 assert_eq!(disturbed.save(&text).is_ok(), is_good, "{text}");
@@ -221,10 +221,11 @@ fn a_replay_equals_a_fresh_run_of_the_new_files() {
         }
         dice.edit(&mut scene);
         let mut fresh = Bench::start(&scene.concat(), 0);
-        bench.beats.iter().for_each(|&beat| fresh.play(beat));
+        bench.inputs.iter().for_each(|&input| fresh.play(input));
 
         let loaded = bench.save(&scene.concat());
-        let replayed = bench.history.under(&loaded, bench.game.loader(), &mut Outbox::default()).unwrap();
+        let replayed =
+            bench.history.replay_under(&loaded, bench.game.loader(), &mut Outbox::default()).unwrap();
         (bench.history, *bench.game.parts().0, bench.seen) = (replayed.0, replayed.1, fresh.seen);
         [100, 5, 210].into_iter().for_each(|moment| _ = bench.visit(moment));
         assert!(bench.game.draw().pixels() == fresh.game.draw().pixels());
@@ -233,7 +234,7 @@ fn a_replay_equals_a_fresh_run_of_the_new_files() {
 
 #[test]
 fn rewinding_and_playing_forward_gives_the_same_state() {
-    // With room for every snapshot, and for only a few.
+    // With memory for every snapshot, and for only a few.
     for budget in [HISTORY_BUDGET, 600 << 10] {
         each_seed(|dice, mut scene| {
             let mut bench = Bench::start(&scene.concat(), budget);
@@ -258,10 +259,10 @@ fn rewinding_and_playing_forward_gives_the_same_state() {
 fn an_edit_in_the_past_keeps_the_input_that_followed() {
     let scene = |step: u32| format!("[a]\non hold(right) = set(x = x + {step})");
     let mut bench = Bench::start(&scene(1), HISTORY_BUDGET);
-    let mut beat = TickInput::default();
-    beat.apply(InputChange::Press(Button::named("right").unwrap()));
-    bench.play(beat);
-    (1..100).for_each(|_| bench.play(beat.next()));
+    let mut input = TickInput::default();
+    input.apply(InputChange::Press(Button::named("right").unwrap()));
+    bench.play(input);
+    (1..100).for_each(|_| bench.play(input.next()));
     bench.visit(40);
     bench.keep(&scene(10));
     let (state, loader) = bench.game.parts();
@@ -287,9 +288,9 @@ fn the_oldest_past_goes_when_saves_or_input_alone_would_pass_the_budget() {
     for with_saves in [true, false] {
         let mut bench = Bench::start("[a]\nscript = circle", budget);
         for tick in 0..8000 {
-            let mut beat = TickInput::default();
-            beat.apply(InputChange::Point(Vec2::new(if with_saves { 0.0 } else { f64::from(tick) }, 0.0)));
-            bench.play(beat);
+            let mut input = TickInput::default();
+            input.apply(InputChange::Point(Vec2::new(if with_saves { 0.0 } else { f64::from(tick) }, 0.0)));
+            bench.play(input);
             if with_saves && tick % 100 == 0 {
                 bench.keep(&format!("[a]\ny = {tick}\nscript = circle"));
             }
@@ -332,11 +333,11 @@ fn old_versions_of_an_image_count_toward_the_budget_even_in_a_pause_at_the_start
 
 #[test]
 fn the_images_of_scenes_that_were_left_count_toward_the_budget() {
-    let room = |next: &str| format!("[door]\non every(2t) = go({next})\n");
-    let (mut bench, mut shown) = (Bench::start(&room("hall.txt"), 4 << 20), Vec::new());
-    bench.folder.write("hall.txt", room("yard.txt"));
-    bench.folder.write("yard.txt", room("gallery.txt"));
-    bench.folder.write("gallery.txt", room("main.txt") + "image = a.png");
+    let scene = |next: &str| format!("[door]\non every(2t) = go({next})\n");
+    let (mut bench, mut shown) = (Bench::start(&scene("hall.txt"), 4 << 20), Vec::new());
+    bench.folder.write("hall.txt", scene("yard.txt"));
+    bench.folder.write("yard.txt", scene("gallery.txt"));
+    bench.folder.write("gallery.txt", scene("main.txt") + "image = a.png");
     bench.folder.write("a.png", Bitmap::clear(512, 256).to_png().unwrap());
     for _ in 0..160 {
         bench.play(TickInput::default());
@@ -363,9 +364,9 @@ fn an_hour_of_play_and_its_replay_hold_at_most_256_mib() {
     let mut bench = Bench::start(&scene, HISTORY_BUDGET);
     let before = mebibytes("VmRSS:");
     for tick in 0..60 * 60 * 60 {
-        let mut beat = TickInput::default();
-        beat.apply(InputChange::Point(Vec2::new(f64::from(tick), 0.0)));
-        bench.history.play(&beat, &mut bench.game);
+        let mut input = TickInput::default();
+        input.apply(InputChange::Point(Vec2::new(f64::from(tick), 0.0)));
+        bench.history.play(&input, &mut bench.game);
     }
     let (held, snapshots) = (mebibytes("VmHWM:") - before, bench.history.snapshots.len());
     println!("{held} MiB held, {} MiB estimated, {snapshots} snapshots", bench.history.bytes() >> 20);

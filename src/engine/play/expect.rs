@@ -112,7 +112,7 @@ impl Evaluator<'_> {
     fn culprit<'e>(&mut self, condition: &'e Expr) -> &'e Expr {
         let Form::Binary(Binary::And, parts) = &condition.form else { return condition };
         let first_holds = self.world.ask(&parts[0]).is_ok_and(|value| value.is_true());
-        self.culprit(&parts[usize::from(first_holds)])
+        self.culprit(if first_holds { &parts[1] } else { &parts[0] })
     }
 
     /// Adds "`score` is 7" for each part that is not written out already.

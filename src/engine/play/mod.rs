@@ -66,23 +66,23 @@ impl PlayFile {
     /// Finds the lines that fit none of these scenes, without playing: a line may come due in any of them.
     /// The first is the one to start with, and the others are read only if a line does not fit it.
     pub fn check(&mut self, scenes: &[String], loader: &Loader, with_expectations: bool) {
-        let is_in_doubt = |cue: &&Cue| match cue {
+        let depends_on_scene = |cue: &&Cue| match cue {
             Cue::Press(word) | Cue::Release(word) => button_named(&word.text).is_none(),
             Cue::Expect(_) => with_expectations,
             _ => false,
         };
-        let cues = self.cues.timed.iter().map(|(_, cue)| cue).filter(is_in_doubt);
-        let mut doubts: Vec<(&Cue, Option<Diagnostics>)> = cues.map(|cue| (cue, None)).collect();
+        let cues = self.cues.timed.iter().map(|(_, cue)| cue).filter(depends_on_scene);
+        let mut unresolved: Vec<(&Cue, Option<Diagnostics>)> = cues.map(|cue| (cue, None)).collect();
         for path in scenes {
-            if doubts.is_empty() {
+            if unresolved.is_empty() {
                 break;
             }
             let analysis = loader.analyse(path).0;
             let Some(scene) = &analysis.scene else { continue };
-            doubts.retain_mut(|(cue, first)| {
+            unresolved.retain_mut(|(cue, first)| {
                 let mut found = Diagnostics::default();
                 self::check(cue, scene, &analysis.names, &self.sources, &mut found);
-                // One line may name a traveller of one scene and an actor of another, so only what is wrong
+                // One line may name a persistent actor of one scene and an actor of another, so only what is wrong
                 // in all of them counts.
                 let mut shared = Diagnostics::default();
                 let is_shared = |problem: &&Diagnostic| found.iter().any(|other| other.span == problem.span);
@@ -95,7 +95,7 @@ impl PlayFile {
                 first.insert(shared).iter().next().is_some()
             });
         }
-        let found = doubts.iter().filter_map(|(_, first)| first.as_ref()).flat_map(Diagnostics::iter);
+        let found = unresolved.iter().filter_map(|(_, first)| first.as_ref()).flat_map(Diagnostics::iter);
         found.for_each(|problem| self.problems.push(problem.clone()));
     }
 }

@@ -17,9 +17,10 @@ use crate::syntax::{Cue, Elapsed, Snippet, Time, Word};
 #[derive(Clone)]
 pub struct Playback {
     pub(super) file: Arc<PlayFile>,
-    /// The cues to come, last first: those timed in seconds and those in ticks. How the two interleave depends
-    /// on the rates of the scenes to come.
-    waiting: [Vec<usize>; 2],
+    /// The cues to come, last first. Those timed in seconds are kept apart from those in ticks, because how the two
+    /// interleave depends on the rates of the scenes to come.
+    by_seconds: Vec<usize>,
+    by_ticks: Vec<usize>,
     elapsed: Elapsed,
     last: TickInput,
     /// The button behind each word that is down, since the next scene may bind it otherwise.
@@ -30,27 +31,26 @@ pub struct Playback {
 impl Playback {
     pub fn new(file: Arc<PlayFile>) -> Self {
         let time = |&cue: &usize| file.cues.timed[cue].0;
-        let (seconds, ticks) =
+        let (mut by_seconds, mut by_ticks): (Vec<usize>, Vec<usize>) =
             (0..file.cues.timed.len()).partition(|cue| matches!(time(cue), Time::Seconds(_)));
-        let mut waiting: [Vec<usize>; 2] = [seconds, ticks];
         let distance = |cue: &usize| Elapsed::default().until(time(cue), 1.0);
-        for cues in &mut waiting {
+        for cues in [&mut by_seconds, &mut by_ticks] {
             cues.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
             cues.reverse();
         }
         let (elapsed, last, down, problems) = Default::default();
-        Self { file, waiting, elapsed, last, down, problems }
+        Self { file, by_seconds, by_ticks, elapsed, last, down, problems }
     }
 
     /// Whether every line has had its turn.
     pub fn is_over(&self) -> bool {
-        self.waiting.iter().all(Vec::is_empty)
+        self.by_seconds.is_empty() && self.by_ticks.is_empty()
     }
 
     /// Whether only this moment's expectations are left, so that a test need play no further.
     pub fn ends_here(&self, rate: f64) -> bool {
         let due = self.due(rate);
-        due.len() == self.waiting.iter().map(Vec::len).sum::<usize>()
+        due.len() == self.by_seconds.len() + self.by_ticks.len()
             && due.iter().all(|&cue| matches!(self.file.cues.timed[cue].1, Cue::Expect(_) | Cue::End))
     }
 
@@ -65,10 +65,13 @@ impl Playback {
 
     /// What takes the game from this moment, in this scene, to the next.
     pub fn next(&mut self, scene: &Scene) -> TickInput {
-        let (file, mut beat) = (self.file.clone(), self.last.next());
+        let (file, mut input) = (self.file.clone(), self.last.next());
         for cue in self.due(scene.rate) {
             let (time, cue) = &file.cues.timed[cue];
-            self.waiting[usize::from(matches!(time, Time::Ticks(_)))].pop();
+            match time {
+                Time::Seconds(_) => self.by_seconds.pop(),
+                Time::Ticks(_) => self.by_ticks.pop(),
+            };
             let change = match cue {
                 Cue::Press(word) => self.button(word, scene).map(|button| {
                     self.down.insert(word.name, button);
@@ -83,11 +86,13 @@ impl Playback {
                 Cue::Restart => Some(InputChange::Restart),
                 Cue::Expect(_) | Cue::End => None,
             };
-            change.into_iter().for_each(|change| beat.apply(change));
+            if let Some(change) = change {
+                input.apply(change);
+            }
         }
         self.elapsed.tick(scene.rate);
-        self.last = beat;
-        beat
+        self.last = input;
+        input
     }
 
     /// The lines that have made no sense in the scene in which they came due.
@@ -107,8 +112,10 @@ impl Playback {
     fn due(&self, rate: f64) -> Vec<usize> {
         let time = |cue: usize| self.file.cues.timed[cue].0;
         let is_due = |cue: &usize| self.elapsed.has_reached(time(*cue), rate);
-        let mut due: Vec<usize> =
-            self.waiting.iter().flat_map(|cues| cues.iter().rev().copied().take_while(is_due)).collect();
+        let mut due: Vec<usize> = [&self.by_seconds, &self.by_ticks]
+            .into_iter()
+            .flat_map(|cues| cues.iter().rev().copied().take_while(is_due))
+            .collect();
         // Rounded, since the seconds that have passed are a sum of many fractions.
         due.sort_by_key(|&cue| ((self.elapsed.until(time(cue), rate) * 1000.0).round() as i64, cue));
         due

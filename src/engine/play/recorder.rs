@@ -24,13 +24,13 @@ impl Recorder {
         format!("version {PLAY_VERSION}\nscene {open}{scene}{close}\nseed {seed}\n")
     }
 
-    /// Adds the lines for a beat that follows `last` at this moment, in this scene.
-    pub fn tick(text: &mut String, moment: u64, beat: &TickInput, last: &TickInput, scene: &Scene) {
+    /// Adds the lines for the input that follows `last` at this moment, in this scene.
+    pub fn tick(text: &mut String, moment: u64, input: &TickInput, last: &TickInput, scene: &Scene) {
         let mark = |button: Button| {
             let is_clear = button_for(&Word::new(button.name(), Span::default()), scene) == Some(button);
             if is_clear { "" } else { BUTTON_MARKS[0] }
         };
-        for change in beat.changes(last) {
+        for change in input.changes(last) {
             let _ = match change {
                 InputChange::Point(place) => writeln!(text, "{moment}t mouse {}, {}", place.x, place.y),
                 InputChange::Press(button) => {

@@ -10,9 +10,9 @@
  *   | { is: "pad", index: number, buttons: number[], axes: readonly number[] }} FromPage
  *
  * @typedef {{ is: "log" | "warning" | "error", text: string } | { is: "controls", controls: Control[] }
- *   | { is: "view", width: number, height: number, title: string | null }} News
- * @typedef {{ is: "keys" } | { is: "read", key: string } | { is: "write", key: string, text: string }} Errand
- * @typedef {News | Errand | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
+ *   | { is: "view", width: number, height: number, title: string | null }} Notice
+ * @typedef {{ is: "keys" } | { is: "read", key: string } | { is: "write", key: string, text: string }} StorageRequest
+ * @typedef {Notice | StorageRequest | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
  *
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
@@ -34,7 +34,7 @@ class Core {
   /**
    * @param {BufferSource} player
    * @param {Uint8Array} game
-   * @param {(news: News) => void} listener
+   * @param {(notice: Notice) => void} listener
    */
   static async open(player, game, listener) {
     const page = {
@@ -62,7 +62,7 @@ class Core {
 
   /**
    * @param {Exports} exports
-   * @param {(news: News) => void} listener
+   * @param {(notice: Notice) => void} listener
    */
   constructor(exports, listener) {
     this.exports = exports;
@@ -105,7 +105,7 @@ class Core {
 
   /** @param {Uint8Array} bytes */
   give(bytes) {
-    // Making room may move the memory, so its buffer is asked for afterwards.
+    // Allocating may move the memory, so its buffer is asked for afterwards.
     const start = this.exports.paperstage_room(bytes.length) >>> 0;
     new Uint8Array(this.exports.memory.buffer, start, bytes.length).set(bytes);
   }
@@ -130,7 +130,7 @@ class Core {
       case "keys":
       case "read":
       case "write":
-        this.give(new TextEncoder().encode(JSON.stringify(runErrand(message))));
+        this.give(new TextEncoder().encode(JSON.stringify(useStorage(message))));
         break;
       default:
         this.listener(message);
@@ -140,13 +140,13 @@ class Core {
 
 /**
  * Where a browser blocks storage, even naming `localStorage` throws.
- * @param {Errand} errand
+ * @param {StorageRequest} request
  */
-function runErrand(errand) {
+function useStorage(request) {
   try {
-    if (errand.is === "keys") return { Ok: Object.keys(localStorage).filter((key) => key.startsWith("paperstage/")) };
-    if (errand.is === "read") return { Ok: localStorage.getItem(errand.key) };
-    localStorage.setItem(errand.key, errand.text);
+    if (request.is === "keys") return { Ok: Object.keys(localStorage).filter((key) => key.startsWith("paperstage/")) };
+    if (request.is === "read") return { Ok: localStorage.getItem(request.key) };
+    localStorage.setItem(request.key, request.text);
     return { Ok: null };
   } catch (error) {
     const isFull = error instanceof Error && error.name === "QuotaExceededError";

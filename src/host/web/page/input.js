@@ -26,11 +26,11 @@ function listenToKeys(say) {
 }
 
 /**
- * @param {HTMLElement} room
+ * @param {HTMLElement} area
  * @param {HTMLCanvasElement} stage
  * @param {Say} say
  */
-function listenToPointer(room, stage, say) {
+function listenToPointer(area, stage, say) {
   /**
    * The pointer that is down. Other fingers are ignored meanwhile.
    * @type {number | null}
@@ -39,7 +39,7 @@ function listenToPointer(room, stage, say) {
   /** @param {PointerEvent} event */
   const report = (event) => {
     if (holder !== null && holder !== event.pointerId) return;
-    if (event.type === "pointerdown") room.setPointerCapture((holder = event.pointerId));
+    if (event.type === "pointerdown") area.setPointerCapture((holder = event.pointerId));
     if (holder === null && event.pointerType === "touch") return;
     const isOver = event.type === "pointerup" || event.type === "pointercancel";
     const box = stage.getBoundingClientRect();
@@ -52,11 +52,11 @@ function listenToPointer(room, stage, say) {
   };
   let place = { x: 0, y: 0 };
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
-    room.addEventListener(type, report);
+    area.addEventListener(type, report);
   }
-  room.addEventListener("contextmenu", (event) => event.preventDefault());
+  area.addEventListener("contextmenu", (event) => event.preventDefault());
   // The middle button would start to scroll.
-  room.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
+  area.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
 
   // A touchpad sends many small steps where a wheel sends one notch.
   let [rolled, isUsed] = [0, false];
@@ -72,7 +72,7 @@ function listenToPointer(room, stage, say) {
     }
     if (isUsed) event.preventDefault();
   };
-  room.addEventListener("wheel", roll, { passive: false });
+  area.addEventListener("wheel", roll, { passive: false });
 }
 
 /** Gamepads send no events, and are looked at before each frame. */
@@ -99,9 +99,9 @@ class Pads {
     let isPressed = false;
     for (const { index, axes, buttons } of pads) {
       const amounts = buttons.map((button) => button.value || Number(button.pressed));
-      const print = `${amounts} ${axes}`;
-      if (this.seen.get(index) === print) continue;
-      this.seen.set(index, print);
+      const fingerprint = `${amounts} ${axes}`;
+      if (this.seen.get(index) === fingerprint) continue;
+      this.seen.set(index, fingerprint);
       say({ is: "pad", index, buttons: amounts, axes: axes.map((amount) => amount || 0) });
       isPressed ||= buttons.some((button) => button.pressed);
     }

@@ -16,13 +16,13 @@ function byId(id) {
 class Stage {
   constructor() {
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("stage"));
-    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
+    this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
     this.view = { width: 1, height: 1 };
     /** Pixels of the screen for each of the stage. */
     this.fit = 1;
     this.mostPixels = MOST_PIXELS;
     this.slowness = 0;
-    this.print = "";
+    this.fingerprint = "";
     this.isBlank = true;
     // A phone that is short of memory may drop the canvas of a page in the background.
     this.canvas.addEventListener("contextrestored", () => (this.isBlank = true));
@@ -37,20 +37,20 @@ class Stage {
 
   /** Looked at in each frame, since no event tells of every change: a move to a denser screen has none. */
   arrange() {
-    const [{ width, height }, room, density] = [this.view, byId("room"), devicePixelRatio];
+    const [{ width, height }, area, density] = [this.view, byId("area"), devicePixelRatio];
     byId("touch").classList.toggle("below", innerHeight > innerWidth);
-    const print = [width, height, room.clientWidth, room.clientHeight, density].join();
-    if (print === this.print || !room.clientWidth || !room.clientHeight) return;
-    this.print = print;
-    this.fit = Math.min(room.clientWidth / width, room.clientHeight / height) * density;
+    const fingerprint = [width, height, area.clientWidth, area.clientHeight, density].join();
+    if (fingerprint === this.fingerprint || !area.clientWidth || !area.clientHeight) return;
+    this.fingerprint = fingerprint;
+    this.fit = Math.min(area.clientWidth / width, area.clientHeight / height) * density;
     const [across, down] = [Math.round(width * this.fit), Math.round(height * this.fit)];
     /** @type {(pixels: number) => string} */
     const length = (pixels) => `${Math.round(pixels) / density}px`;
     Object.assign(this.canvas.style, {
       width: length(across),
       height: length(down),
-      left: length((room.clientWidth * density - across) / 2),
-      top: length((room.clientHeight * density - down) / 2),
+      left: length((area.clientWidth * density - across) / 2),
+      top: length((area.clientHeight * density - down) / 2),
     });
   }
 
@@ -73,7 +73,7 @@ class Stage {
     if (this.canvas.width !== picture.width || this.canvas.height !== picture.height) {
       Object.assign(this.canvas, { width: picture.width, height: picture.height });
     }
-    this.pen.putImageData(picture, 0, 0);
+    this.context.putImageData(picture, 0, 0);
     this.isBlank = false;
   }
 }
@@ -86,7 +86,7 @@ class Page {
     this.name = document.title;
     /** @type {Core | null} */
     this.core = null;
-    /** Whether the game goes by the clock and the player. A rehearsal does not, nor a game that has broken down. */
+    /** Whether the game goes by the clock and the player. A scripted game does not, nor a game that has broken down. */
     this.isLive = false;
   }
 
@@ -101,7 +101,7 @@ class Page {
       throw new Refusal("This browser lacks WebAssembly with vector instructions.\nChrome 91, Firefox 89 and Safari 16.4 have it.");
     }
     const [player, game] = await download([document.body.dataset.player ?? "", document.body.dataset.game ?? ""]);
-    const core = (this.core = await Core.open(player, game, (news) => this.hear(news)));
+    const core = (this.core = await Core.open(player, game, (notice) => this.hear(notice)));
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
     core.say({ is: "play", seed, place: location.pathname.replace(/[^/]*$/, "") });
     const speaker = new Speaker(core);
@@ -139,7 +139,7 @@ class Page {
   /** @param {Speaker} speaker */
   listen(speaker) {
     listenToKeys((message) => this.say(message));
-    listenToPointer(byId("room"), this.stage.canvas, (message) => this.say(message));
+    listenToPointer(byId("area"), this.stage.canvas, (message) => this.say(message));
     // Browsers differ in which of these count as the player's consent.
     for (const type of ["keydown", "pointerdown", "pointerup", "touchend", "click"]) {
       addEventListener(type, () => speaker.unlock(), { capture: true });
@@ -160,26 +160,26 @@ class Page {
     });
   }
 
-  /** @param {News} news */
-  hear(news) {
-    switch (news.is) {
+  /** @param {Notice} notice */
+  hear(notice) {
+    switch (notice.is) {
       case "view":
-        this.stage.view = news;
-        document.title = news.title || this.name;
+        this.stage.view = notice;
+        document.title = notice.title || this.name;
         break;
       case "controls":
-        this.touch.lay(news.controls);
+        this.touch.lay(notice.controls);
         break;
       case "log":
-        console.log(news.text);
+        console.log(notice.text);
         break;
       case "warning":
-        console.warn(news.text);
+        console.warn(notice.text);
         break;
       case "error": {
-        console.error(news.text);
+        console.error(notice.text);
         const shown = byId("errors").textContent ?? "";
-        if (shown.length < 4000 && !shown.includes(news.text)) byId("errors").append(`${news.text}\n`);
+        if (shown.length < 4000 && !shown.includes(notice.text)) byId("errors").append(`${notice.text}\n`);
         byId("trouble").hidden = false;
       }
     }

@@ -17,7 +17,7 @@ class TouchControls {
     this.fingers = new Map();
     /** @type {Set<string>} */
     this.held = new Set();
-    this.print = "";
+    this.fingerprint = "";
     this.isWanted = matchMedia("(pointer: coarse)").matches;
 
     this.element.addEventListener("pointerdown", (event) => {
@@ -48,9 +48,9 @@ class TouchControls {
 
   /** @param {Control[]} controls */
   lay(controls) {
-    const print = JSON.stringify(controls);
-    if (print === this.print) return;
-    this.print = print;
+    const fingerprint = JSON.stringify(controls);
+    if (fingerprint === this.fingerprint) return;
+    this.fingerprint = fingerprint;
     this.controls.forEach(({ element }) => element.remove());
     this.controls = controls.map((control) => {
       const [element, isWay] = [document.createElement("div"), control.place in WAYS];
