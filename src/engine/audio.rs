@@ -1,8 +1,8 @@
 //! What a game wants heard. The engine itself plays nothing.
 
 use crate::assets::Sound;
-use crate::scene::{Asset, Key};
-use crate::script::{FileKind, Value};
+use crate::scene::Asset;
+use crate::script::FileKind;
 use crate::world::{ROOT, Wanted, World};
 
 /// A sound file, and how to play it.
@@ -38,15 +38,14 @@ impl Audio {
 
 /// The stage's music, and the seconds that a change to it takes.
 pub fn music(world: &World) -> (Option<Audio>, f64) {
-    let number = |key| world.key(ROOT, key).as_number().unwrap_or(0.0);
-    let written = world.look(ROOT).get(Key::Music).and_then(Value::as_text);
-    let audio = written.and_then(|written| Audio::of(world, written, number(Key::MusicVolume).min(4.0), 1.0));
-    (audio, number(Key::MusicFade))
+    let music = &world.stage_settings().music;
+    let audio = music.file.as_ref().and_then(|written| Audio::of(world, written, music.volume.min(4.0), 1.0));
+    (audio, music.fade)
 }
 
 /// The stage's music, if a script has named one that is not loaded.
 pub fn missing_music(world: &World) -> Option<Wanted> {
-    let Value::Text(written) = world.look(ROOT).get(Key::Music)? else { return None };
+    let written = world.stage_settings().music.file.as_ref()?;
     let span = world.definition(ROOT).word.span;
     let wanted = || Wanted { kind: FileKind::Sound, written: written.clone(), span };
     world.library.get(FileKind::Sound, written).is_none().then(wanted)

@@ -6,10 +6,9 @@ use super::{Address, Audio, Loaded, Loader, Outbox, Outset, Registry, Save, Stat
 use crate::diagnostic::{Problem, Problems, Severity};
 use crate::math::{Rect, Vec2};
 use crate::render::{Alone, DrawList, Frame, Renderer};
-use crate::scene::Key;
 use crate::source::{Files, Reads};
 use crate::view::{self, View};
-use crate::world::{Input, ROOT};
+use crate::world::Input;
 
 /// What a running game does with edited files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -231,12 +230,12 @@ impl Game {
 
     /// The stage's `title`, if it has one.
     pub fn title(&self) -> Option<&str> {
-        self.state.world.look(ROOT).get(Key::Title)?.as_text()
+        self.state.world.stage_settings().title.as_deref()
     }
 
     /// The stage's `zoom`, if it has one.
     pub(crate) fn zoom(&self) -> Option<f64> {
-        self.state.world.look(ROOT).number(Key::Zoom).filter(|&zoom| zoom > 0.0)
+        self.state.world.stage_settings().window_zoom
     }
 
     /// The file of the scene that is playing, from the game's root.

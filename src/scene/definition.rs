@@ -4,13 +4,10 @@ use std::collections::HashMap;
 
 use super::outline::{Group, Node, Outline};
 use super::settings::{Compiled, Settings};
-use super::{BindingId, DefId, Definition, Key, STAGE, Target};
+use super::{BindingId, DefId, Definition, Key, Mark, STAGE, Target};
 use crate::script::{Compiler, FileKind, Kind, MOST_NESTING};
 use crate::source::{Name, NameMap, Reader, composed};
 use crate::syntax::{Snippet, Written, grammar};
-
-/// The keys that give an actor something to show.
-const LOOKS: [Key; 5] = [Key::Image, Key::Sheet, Key::Shape, Key::Text, Key::Model];
 
 /// The PNG files in `assets/`, by the name of the actor that would show each.
 pub fn portraits(outline: &Outline, reader: &mut Reader<'_>) -> NameMap<String> {
@@ -37,23 +34,20 @@ pub fn all(
     for (id, node) in (0..).zip(&outline.nodes) {
         let mut definition = one(node, settings, compiler);
         definition.rig = rigs.of(id, outline, compiler);
-        let has = |wanted: Key| {
-            definition
-                .bindings()
-                .any(|id| settings.bindings[id as usize].target.overlaps(Target::Key(wanted)))
-        };
+        let keys = || definition.bindings().filter_map(|id| settings.bindings[id as usize].target.key());
+        let is_bare_box =
+            keys().any(|key| key.overlaps(Key::Size)) && !keys().any(|key| key.has(Mark::Shows));
         let portrait = definition.kin.iter().find_map(|name| portraits.get(name));
-        if let Some(path) = portrait.filter(|_| id != STAGE && has(Key::Size) && !LOOKS.into_iter().any(has))
-        {
+        if let Some(path) = portrait.filter(|_| id != STAGE && is_bare_box) {
             definition.portrait =
                 Some(compiler.linker.link(FileKind::Image, path, node.word.span, compiler.problems));
         }
-        let is_cold = |&id: &BindingId| match settings.bindings[id as usize].target {
-            Target::Key(key) => !key.is_hot(),
+        let is_shared = |&id: &BindingId| match settings.bindings[id as usize].target {
+            Target::Key(key) => !key.is_column(),
             target => matches!(target, Target::Wear(_)),
         };
         let look = (
-            definition.constants.iter().copied().filter(is_cold).collect(),
+            definition.constants.iter().copied().filter(is_shared).collect(),
             definition.is_round,
             definition.portrait.clone(),
             definition.rig.as_ref().map(|rig| rig.print),
@@ -135,6 +129,7 @@ fn sizes_letters(node: &Node, size: &Written, settings: &Settings<'_>) -> bool {
     let has = |key: Key| node.settings.iter().any(|&id| settings.setting(id).is(key));
     let is_one =
         |text: &Snippet| grammar::split_list(text).len() == 1 && !text.text().starts_with(['(', '（']);
-    LOOKS.into_iter().all(|look| has(look) == (look == Key::Text))
+    let mut looks = Key::ALL.iter().copied().filter(|key| key.has(Mark::Shows));
+    looks.all(|look| has(look) == (look == Key::Text))
         && matches!(size, Written::Text(text, _) if is_one(text))
 }

@@ -71,7 +71,7 @@ pub struct Definition {
     pub handlers: Box<[u32]>,
     /// Whether any of `computed` is evaluated every tick.
     pub is_live: bool,
-    /// The first definition that looks the same, so that one set of cold keys serves both.
+    /// The first definition that looks the same, so that one set of shared keys serves both.
     pub twin: DefId,
     /// Whether it has a `radius`.
     pub is_round: bool,
@@ -110,6 +110,10 @@ pub struct Handler {
 }
 
 impl Target {
+    pub fn key(self) -> Option<Key> {
+        if let Self::Key(key) = self { Some(key) } else { None }
+    }
+
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         match (self, other) {

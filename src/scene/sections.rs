@@ -42,7 +42,8 @@ pub fn clock(
     compiler: &mut Compiler<'_>,
     known: &NameMap<Value>,
 ) -> (f64, Option<u64>) {
-    let (mut rate, mut seed) = (60.0, Some(0));
+    let (mut rate, mut seed) =
+        const { (Key::Rate.default_number(), Some(Key::Seed.default_number() as u64)) };
     let outline = settings.outline;
     for &id in &outline.nodes[0].settings {
         let setting = settings.setting(id);

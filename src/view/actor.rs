@@ -3,9 +3,8 @@
 use super::{Canvas, Inherited, Painter};
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{Blend, Paint};
-use crate::scene::Key;
-use crate::script::Value;
-use crate::world::{Look, ROOT, Shape, Slot};
+use crate::scene::Shape;
+use crate::world::{Look, ROOT, Slot};
 
 const PLACEHOLDER: Color = Color::rgba(70, 130, 220, 255);
 const LABEL_SIZE: f64 = 16.0;
@@ -30,7 +29,7 @@ impl Painter<'_> {
             self.shape(shape, extent, world.color(slot), look, own);
         }
         if look.is_panel
-            && let Some(panel) = look.panel(world.actors.pose.get(slot))
+            && let Some(panel) = world.shared_keys(slot).panel(world.actors.pose.get(slot))
         {
             self.panel(slot, &panel, extent, look, own);
         } else if let Some(image) = &look.image {
@@ -47,11 +46,12 @@ impl Painter<'_> {
         } else if let Some(costume) = &look.costume {
             self.doll(slot, costume, extent, look, own);
         }
-        if look.text.is_some() || look.model.is_some() || look.is_blank() {
+        if !look.is_plain() || look.is_blank() {
             self.rarer_looks(slot, extent, look, own);
         }
     }
 
+    /// All that is neither a shape nor a picture. It is kept out of line so that those stay quick.
     #[inline(never)]
     fn rarer_looks(&mut self, slot: Slot, extent: Rect, look: &Look, own: &Inherited) {
         let world = self.world;
@@ -62,10 +62,11 @@ impl Painter<'_> {
         if let Some(text) = &look.text {
             // On a shape, `color` is the shape's, so the label takes whichever of black and white shows.
             let color = if look.shape.is_some() { contrast(world.color(slot)) } else { world.color(slot) };
-            let color = look.get(Key::TextColor).and_then(Value::as_color).unwrap_or(color);
-            let corner = look.text_corner(world.actors.pose.get(slot), extent, text.layout.size());
+            let keys = world.shared_keys(slot);
+            let color = keys.text.color.unwrap_or(color);
+            let corner = keys.text_corner(world.actors.pose.get(slot), extent, text.layout.size());
             let outline = look.outline.filter(|_| look.shape.is_none()).map(|(color, _)| color);
-            self.text(text, look.reveal, corner, (color, outline), look.blend, own);
+            self.text(text, keys.text.reveal, corner, (color, outline), look.blend, own);
         }
         if look.is_blank() {
             self.placeholder(slot, extent, look, own);

@@ -36,7 +36,7 @@ pub fn draw(world: &World, list: &mut DrawList, scale: f64) {
 }
 
 fn color(world: &World, slot: Slot) -> Color {
-    match world.look(slot).matter.solid {
+    match world.body(slot).solid {
         Solid::Yes => SOLID,
         Solid::Top => ONE_WAY,
         Solid::No if world.is_body(slot) => BODY,

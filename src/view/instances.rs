@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::plain::has_no_extras;
 use super::{Inherited, Painter};
 use crate::assets::Sprite;
 use crate::math::{Color, Vec2};
@@ -73,7 +72,7 @@ impl Painter<'_> {
     #[inline(never)]
     fn make_stamp(&mut self, slot: Slot, key: Key, color: Color) -> bool {
         let (world, look) = (self.world, self.world.look(slot));
-        if !has_no_extras(look) || look.filter.unwrap_or(self.filter) != Filter::Nearest {
+        if !look.is_plain() || look.filter.unwrap_or(self.filter) != Filter::Nearest {
             return false;
         }
         let extent = world.extent(slot);

@@ -20,7 +20,6 @@ pub use model::{Canvas, Model};
 
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{DrawList, Filter};
-use crate::scene::Key;
 use crate::source::NameMap;
 use crate::world::{Actors, NONE, Plane, ROOT, Slot, World, flag};
 
@@ -89,7 +88,7 @@ pub fn shown(world: &World) -> Rect {
 /// From a plane of the stage, or without one from the level's, to the pixels of a frame drawn at `scale`.
 /// Its inverse leads from a pixel back to the stage.
 pub fn lens(world: &World, plane: Option<Plane>, scale: f64) -> Affine {
-    let is_pixel_art = world.look(ROOT).filter.unwrap_or_default() == Filter::Nearest;
+    let is_pixel_art = world.stage_settings().filter == Filter::Nearest;
     Affine::translation(-shown(world).min * scale) * world.lens(plane, scale, is_pixel_art)
 }
 
@@ -101,14 +100,11 @@ impl View {
         let shown = shown(world);
         let size = shown.size() * scale;
         let (width, height) = (size.x.round().max(1.0), size.y.round().max(1.0));
-        let background = if world.scene.is_sketch {
-            graph_paper::DESK
-        } else {
-            world.key(ROOT, Key::Background).as_color().unwrap_or(Color::BLACK)
-        };
+        let background =
+            if world.scene.is_sketch { graph_paper::DESK } else { world.stage_settings().background };
         list.begin(width as u32, height as u32, background);
         let (frame, filter) =
-            (Rect::new(Vec2::ZERO, Vec2::new(width, height)), world.look(ROOT).filter.unwrap_or_default());
+            (Rect::new(Vec2::ZERO, Vec2::new(width, height)), world.stage_settings().filter);
         let transform = lens(world, None, scale);
         let mut painter = Painter { world, models, view: self, list, frame, scale, filter };
         if world.scene.is_sketch {

@@ -1,9 +1,14 @@
-//! The short way for crowds. A plain actor is only moved, as all its ancestors are, and shows one unscaled
+//! The fast path for crowds. A plain actor is only moved, as all its ancestors are, and shows one unscaled
 //! picture or one shape.
+//!
+//! This path must give the same pixels as the general one in `actor.rs`, and it knows far fewer keys. So it goes by
+//! an allow-list: it takes an actor only if every key of its look is marked `Plain` in the key table
+//! (`Look::is_plain`). A new key is not marked, and so sends its actors down the general path until someone has
+//! taught this file about it.
 
 use super::{Inherited, Painter};
 use crate::math::Affine;
-use crate::world::{Look, Slot, flag};
+use crate::world::{Slot, flag};
 
 impl Painter<'_> {
     /// Draws an actor and its descendants if it is plain, and says whether it has. Its parent must be only moved.
@@ -19,14 +24,15 @@ impl Painter<'_> {
         }
         // The axes are constants here, which spares most of the arithmetic.
         let transform = Affine::translation(outer.transform.origin + actors.position.get(slot));
-        let own = match actors.tint.differs(slot) || actors.opacity.differs(slot) {
-            true => outer.handed_to(actors, slot, transform),
-            false => Inherited { transform, ..*outer },
+        let own = if actors.tint.differs(slot) || actors.opacity.differs(slot) {
+            outer.handed_to(actors, slot, transform)
+        } else {
+            Inherited { transform, ..*outer }
         };
         let look = world.look(slot);
         let is_drawn = match look.shape {
             None => look.has_picture() && !world.is_sized(slot) && self.draw_instance(slot, look, &own),
-            Some(shape) if !look.has_picture() && has_no_extras(look) => {
+            Some(shape) if !look.has_picture() && look.is_plain() => {
                 self.shape(shape, world.extent(slot), world.color(slot), look, &own);
                 true
             }
@@ -37,10 +43,4 @@ impl Painter<'_> {
         }
         is_drawn
     }
-}
-
-/// Whether a look is no more than its picture and its shape, in its parent's plane.
-#[inline(always)]
-pub(super) fn has_no_extras(look: &Look) -> bool {
-    !look.is_panel && look.text.is_none() && look.model.is_none() && look.plane.is_none()
 }

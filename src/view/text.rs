@@ -8,7 +8,7 @@ use crate::math::{Affine, Color, Rect, Vec2, mix};
 use crate::render::{Blend, Filter};
 use crate::script::Value;
 use crate::source::{Name, NameMap};
-use crate::world::Lettering;
+use crate::world::LaidOutText;
 
 /// A picture that is not drawn for so many frames is dropped.
 const KEPT_FRAMES: u32 = 8;
@@ -19,7 +19,7 @@ const MOST_BYTES: usize = 256 << 20;
 #[derive(Default)]
 pub struct TextCache {
     pictures: NameMap<Picture>,
-    labels: NameMap<(Arc<Lettering>, u32)>,
+    labels: NameMap<(Arc<LaidOutText>, u32)>,
     frame: u32,
     /// The bytes of the pictures used in this frame.
     used: usize,
@@ -33,10 +33,12 @@ struct Picture {
 
 impl TextCache {
     /// A line in the built-in font.
-    pub fn label(&mut self, text: &str, size: f64) -> Arc<Lettering> {
+    pub fn label(&mut self, text: &str, size: f64) -> Arc<LaidOutText> {
         let print = Name(mix(Name::exact(text).0, size.to_bits()));
-        let label =
-            self.labels.entry(print).or_insert_with(|| (Arc::new(Lettering::plain(text, size, print.0)), 0));
+        let label = self
+            .labels
+            .entry(print)
+            .or_insert_with(|| (Arc::new(LaidOutText::plain(text, size, print.0)), 0));
         label.1 = self.frame;
         label.0.clone()
     }
@@ -54,7 +56,7 @@ impl Painter<'_> {
     /// Draws a text whose top left is at `corner`, in a colour and perhaps with an outline.
     pub(super) fn text(
         &mut self,
-        text: &Lettering,
+        text: &LaidOutText,
         reveal: f64,
         corner: Vec2,
         colors: (Color, Option<Color>),

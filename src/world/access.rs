@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::actors::UNSET;
-use super::look::Surroundings;
-use super::{Effect, Look, ROOT, Slot, Wanted, World, flag};
+use super::shared_keys::Surroundings;
+use super::{Effect, Look, ROOT, SharedKeys, Slot, Wanted, World, flag};
 use crate::math::{Color, Vec2};
-use crate::scene::{Key, Library, Target};
-use crate::script::{Failure, Spellings, Value};
+use crate::scene::{Choice, Flip, Key, Library, Target};
+use crate::script::{Failure, Value};
 use crate::source::Span;
 
 impl World {
@@ -36,9 +36,8 @@ impl World {
             Key::Active => return Value::Flag(!actors.is(slot, flag::INACTIVE)),
             Key::Paused => return Value::Flag(actors.is(slot, flag::PAUSED)),
             Key::Flip => {
-                let at = usize::from(actors.is(slot, flag::FLIP_X))
-                    + 2 * usize::from(actors.is(slot, flag::FLIP_Y));
-                return Value::Text(Spellings(key.declaration().kind.words()[at]).first().into());
+                let flip = Flip { x: actors.is(slot, flag::FLIP_X), y: actors.is(slot, flag::FLIP_Y) };
+                return Value::Text(flip.word().into());
             }
             Key::CameraPosition => return Value::Vector(self.camera_position()),
             Key::Camera | Key::CameraZoom | Key::CameraBounds if slot != ROOT => return self.key(ROOT, key),
@@ -61,7 +60,9 @@ impl World {
                 };
                 count.and_then(Value::as_number).unwrap_or_else(|| copies().count() as f64)
             }
-            _ => return self.look(slot).get(key).unwrap_or(&self.scene.defaults[key as usize]).clone(),
+            _ => {
+                return self.shared_keys(slot).get(key).unwrap_or(&self.scene.defaults[key as usize]).clone();
+            }
         };
         Value::Number(number)
     }
@@ -133,16 +134,17 @@ impl World {
             (Key::Visible, &Value::Flag(visible)) => actors.mark(slot, flag::HIDDEN, !visible),
             (Key::Active, &Value::Flag(active)) => self.switch(slot, flag::INACTIVE, !active),
             (Key::Paused, &Value::Flag(paused)) => self.switch(slot, flag::PAUSED, paused),
-            (Key::Flip, Value::Text(flip)) => {
-                actors.mark(slot, flag::FLIP_X, matches!(&**flip, "x" | "both"));
-                actors.mark(slot, flag::FLIP_Y, matches!(&**flip, "y" | "both"));
+            (Key::Flip, Value::Text(_)) => {
+                let flip = Flip::of(key, &value).unwrap_or_default();
+                actors.mark(slot, flag::FLIP_X, flip.x);
+                actors.mark(slot, flag::FLIP_Y, flip.y);
             }
             (Key::CameraPosition, _) => self.set_key(ROOT, Key::Camera, value, span),
             (Key::Camera | Key::CameraZoom | Key::CameraBounds, _) => {
-                self.set_cold(ROOT, key, Some(value), span);
+                self.set_shared(ROOT, key, Some(value), span);
                 self.place_camera();
             }
-            _ => self.set_cold(slot, key, Some(value), span),
+            _ => self.set_shared(slot, key, Some(value), span),
         }
     }
 
@@ -157,11 +159,11 @@ impl World {
             Key::Direction => self.actors.direction.reset(slot),
             Key::Color => self.actors.color.reset(slot),
             Key::Frame => self.set_key(slot, key, Value::None, Span::default()),
-            Key::CameraPosition => self.set_cold(ROOT, Key::Camera, None, Span::default()),
-            _ if key.is_hot() => {
+            Key::CameraPosition => self.set_shared(ROOT, Key::Camera, None, Span::default()),
+            _ if key.is_column() => {
                 self.set_key(slot, key, self.scene.defaults[key as usize].clone(), Span::default())
             }
-            _ => self.set_cold(slot, key, None, Span::default()),
+            _ => self.set_shared(slot, key, None, Span::default()),
         }
     }
 
@@ -180,33 +182,38 @@ impl World {
         }
     }
 
-    fn set_cold(&mut self, slot: Slot, key: Key, value: Option<Value>, span: Span) {
-        if self.look(slot).get(key) == value.as_ref() {
+    fn set_shared(&mut self, slot: Slot, key: Key, value: Option<Value>, span: Span) {
+        if self.shared_keys(slot).get(key) == value.as_ref() {
             return;
         }
-        self.change_look(slot, span, |look| look.put(key, value));
+        self.change_shared_keys(slot, span, |keys| keys.put(key, value));
         match key {
             Key::Tags | Key::Solid | Key::Body => self.tagged.invalidate(),
-            Key::Font if slot == ROOT => self.settle_looks(),
+            Key::Font if slot == ROOT => self.resolve_all_keys(),
             _ => {}
         }
     }
 
-    /// Changes an actor's cold keys, which it no longer shares from then on.
+    /// Changes the parts of a look that are not keys: what is worn, and whether it is round.
     pub fn change_look(&mut self, slot: Slot, span: Span, change: impl FnOnce(&mut Look)) {
-        let mut shared = self.actors.look.at_mut(slot).take().unwrap_or_default();
-        let look = Arc::make_mut(&mut shared);
-        change(look);
+        self.change_shared_keys(slot, span, |keys| change(&mut keys.look));
+    }
+
+    /// Changes an actor's shared keys, of which it has its own copy from then on.
+    pub fn change_shared_keys(&mut self, slot: Slot, span: Span, change: impl FnOnce(&mut SharedKeys)) {
+        let mut shared = self.actors.shared_keys.at_mut(slot).take().unwrap_or_default();
+        let keys = Arc::make_mut(&mut shared);
+        change(keys);
         let width = self.actors.size.get(slot).x;
-        self.settle(look, (width != UNSET).then_some(width), span);
-        *self.actors.look.at_mut(slot) = Some(shared);
+        self.resolve_keys(keys, (width != UNSET).then_some(width), span);
+        *self.actors.shared_keys.at_mut(slot) = Some(shared);
         self.look_changed(slot);
     }
 
-    pub(super) fn settle(&mut self, look: &mut Look, wrap: Option<f64>, span: Span) {
-        let font = self.actors.look.at(ROOT).as_ref().and_then(|stage| stage.get(Key::Font));
+    pub(super) fn resolve_keys(&mut self, keys: &mut SharedKeys, wrap: Option<f64>, span: Span) {
+        let font = self.actors.shared_keys.at(ROOT).as_ref().and_then(|stage| stage.get(Key::Font));
         let effects = &mut self.effects;
-        look.settle(
+        keys.resolve(
             &Surroundings { scene: &self.scene, library: &self.library, wrap, font },
             &mut |kind, written| {
                 let is_same =
@@ -216,28 +223,28 @@ impl World {
                 }
             },
         );
-        self.physics.has_bodies |= look.matter.is_body;
+        self.physics.has_bodies |= keys.body.is_body;
     }
 
     /// Takes a library that has the files which were wanted.
     pub fn supply(&mut self, library: Arc<Library>) {
         self.library = library;
-        self.settle_looks();
+        self.resolve_all_keys();
     }
 
-    /// Works out every look again. Actors that shared one still do.
-    pub(super) fn settle_looks(&mut self) {
+    /// Works out what follows from every actor's keys again. Actors that shared them still do.
+    pub(super) fn resolve_all_keys(&mut self) {
         self.looks.fill(None);
-        let mut settled = std::collections::HashMap::new();
+        let mut resolved = std::collections::HashMap::new();
         let mut next = Some(ROOT);
         while let Some(slot) = next {
-            if let Some(old) = self.actors.look.at(slot).clone() {
-                let width = old.text.as_ref().map(|_| self.actors.size.get(slot).x.to_bits());
-                let (_, new) = settled.entry((Arc::as_ptr(&old), width)).or_insert_with(|| {
+            if let Some(old) = self.actors.shared_keys.at(slot).clone() {
+                let width = old.look.text.as_ref().map(|_| self.actors.size.get(slot).x.to_bits());
+                let (_, new) = resolved.entry((Arc::as_ptr(&old), width)).or_insert_with(|| {
                     self.change_look(slot, self.definition(slot).word.span, |_| {});
-                    (old, self.actors.look.at(slot).clone())
+                    (old, self.actors.shared_keys.at(slot).clone())
                 });
-                self.actors.look.at_mut(slot).clone_from(new);
+                self.actors.shared_keys.at_mut(slot).clone_from(new);
                 self.look_changed(slot);
             }
             next = self.actors.after(slot, ROOT);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::SharedKeys;
 use super::column::Column;
-use super::look::Look;
 use super::runner::{FrameId, Run};
 use crate::math::{Color, Vec2};
-use crate::scene::DefId;
+use crate::scene::{DefId, Key};
 use crate::script::{ActorId, Value};
 use crate::source::Name;
 
@@ -114,22 +114,22 @@ arena! {
     velocity: Vec2 = Vec2::ZERO,
     /// Of any length; zero while its rotation stands in for it.
     direction: Vec2 = Vec2::ZERO,
-    speed: f64 = 100.0,
-    rotation: f64 = 0.0,
-    scale: Vec2 = Vec2::ONE,
+    speed: f64 = const { Key::Speed.default_number() },
+    rotation: f64 = const { Key::Rotation.default_number() },
+    scale: Vec2 = Vec2::ONE * const { Key::Scale.default_number() },
     size: Vec2 = Vec2::new(UNSET, UNSET),
     color: Option<Color> = None,
     tint: Color = Color::WHITE,
-    opacity: f64 = 1.0,
-    depth: f64 = 0.0,
+    opacity: f64 = const { Key::Opacity.default_number() },
+    depth: f64 = const { Key::Depth.default_number() },
     /// The clip, facing and frame that it shows.
     pose: crate::scene::Pose = crate::scene::Pose::STILL,
     playhead: super::animation::Playhead = super::animation::Playhead::IDLE,
-    animation_speed: f64 = 1.0,
+    animation_speed: f64 = const { Key::AnimationSpeed.default_number() },
     /// Its `frame` as it was given, for a clip or a sheet that comes later.
     first_frame: u32 = 0,
-    /// The cold keys. Only a free slot has none.
-    look: Option<Arc<Look>> = None,
+    /// The keys that have no column. Only a free slot has none.
+    shared_keys: Option<Arc<SharedKeys>> = None,
 
     /// In the order of its definition's.
     vars: Vec<Value> = Vec::new(),

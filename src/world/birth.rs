@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Actors, Global, Input, Look, NONE, ROOT, Slot, Steps, World, flag};
+use super::{Actors, Global, Input, NONE, ROOT, SharedKeys, Slot, Steps, World, flag};
 use crate::scene::{DefId, Key, MOST_ACTORS, MOST_VALUES, STAGE, Scene, Target, too_many_actors};
 use crate::script::{Failure, Kind, MOST_NESTING, Value};
 
@@ -96,14 +96,14 @@ impl World {
         self.actors.definition.set(slot, id);
         self.actors.copy.set(slot, copy);
         self.actors.index.set(slot, index);
-        *self.actors.look.at_mut(slot) = Some(self.shared_look(id));
+        *self.actors.shared_keys.at_mut(slot) = Some(self.declared_keys(id));
         self.look_changed(slot);
         if !definition.vars.is_empty() {
             self.actors.vars.at_mut(slot).resize(definition.vars.len(), Value::None);
         }
         for binding in definition.constants.iter().map(|&binding| scene.binding(binding)) {
             match (binding.target, binding.expr.as_constant()) {
-                (Target::Key(key), _) if !key.is_hot() => {}
+                (Target::Key(key), _) if !key.is_column() => {}
                 (Target::Wear(_), _) => {}
                 // A constant has been checked, so it cannot fail.
                 (_, value) => _ = self.declare(slot, binding, value.cloned().unwrap_or_default()),
@@ -115,30 +115,30 @@ impl World {
         slot
     }
 
-    /// The cold keys that a definition's actors start with.
-    pub(super) fn shared_look(&mut self, id: DefId) -> Arc<Look> {
+    /// The shared keys that a definition's actors start with.
+    pub(super) fn declared_keys(&mut self, id: DefId) -> Arc<SharedKeys> {
         let scene = self.scene.clone();
         let definition = scene.definition(id);
-        if let Some(look) = &self.looks[definition.twin as usize] {
-            return look.clone();
+        if let Some(keys) = &self.looks[definition.twin as usize] {
+            return keys.clone();
         }
-        let mut look = Look::default();
-        look.is_round = definition.is_round;
-        look.wardrobe.fit(definition.rig.clone());
-        look.put(Key::Image, definition.portrait.clone().map(Value::Text));
+        let mut keys = if id == STAGE { SharedKeys::for_stage() } else { SharedKeys::default() };
+        keys.look.is_round = definition.is_round;
+        keys.look.wardrobe.fit(definition.rig.clone());
+        keys.put(Key::Image, definition.portrait.clone().map(Value::Text));
         for binding in definition.constants.iter().map(|&binding| scene.binding(binding)) {
             if let Target::Key(key) = binding.target
-                && !key.is_hot()
+                && !key.is_column()
             {
-                look.put(key, binding.expr.as_constant().cloned());
+                keys.put(key, binding.expr.as_constant().cloned());
             } else if let (Target::Wear(name), Some(Value::Text(item))) =
                 (binding.target, binding.expr.as_constant())
             {
-                look.wardrobe.put(name, Arc::default, Some(item.clone()));
+                keys.look.wardrobe.put(name, Arc::default, Some(item.clone()));
             }
         }
-        self.settle(&mut look, None, definition.word.span);
-        self.looks[definition.twin as usize].insert(Arc::new(look)).clone()
+        self.resolve_keys(&mut keys, None, definition.word.span);
+        self.looks[definition.twin as usize].insert(Arc::new(keys)).clone()
     }
 
     /// Makes the children that an actor's definition declares, and theirs.

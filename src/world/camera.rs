@@ -1,9 +1,8 @@
 //! The camera: which part of the stage's plane the player sees.
 
+use super::shared_keys::CameraBounds;
 use super::{ROOT, Slot, Who, World};
 use crate::math::{Affine, Random, Rect, Vec2, mix};
-use crate::scene::Key;
-use crate::script::Value;
 
 /// Nearer or further than this, nothing could be made out.
 const ZOOMS: (f64, f64) = (1.0 / 64.0, 256.0);
@@ -55,16 +54,14 @@ impl World {
 
     /// The same within a script, which pays for it.
     pub(super) fn place_camera(&mut self) {
-        let stage = self.look(ROOT);
-        let zoom = stage.number(Key::CameraZoom).map(|zoom| zoom.clamp(ZOOMS.0, ZOOMS.1));
-        let given = stage.get(Key::CameraBounds).and_then(rectangle);
-        let who = stage
-            .get(Key::Camera)
-            .or(stage.get(Key::CameraPosition))
-            .map(|who| Who::of(who).unwrap_or(Who::Nobody));
-        let is_free = stage.get(Key::CameraBounds) == Some(&Value::None);
-        self.camera.zoom = zoom.filter(|&zoom| zoom != 1.0);
-        self.camera.bounds = given.or_else(|| who.filter(|_| !is_free).and_then(|_| self.maps_bounds()));
+        let settings = self.stage_settings().camera;
+        let who = settings.target;
+        self.camera.zoom = Some(settings.zoom.clamp(ZOOMS.0, ZOOMS.1)).filter(|&zoom| zoom != 1.0);
+        self.camera.bounds = match settings.bounds {
+            CameraBounds::Given(bounds) => Some(bounds),
+            CameraBounds::Maps if who.is_some() => self.maps_bounds(),
+            CameraBounds::Maps | CameraBounds::Free => None,
+        };
         let followed = who.and_then(|who| self.find(ROOT, who).ok()?);
         self.camera.corner = followed.map(|slot| self.transform(slot).bounds(self.extent(slot)).min);
         let focus = match (who, followed) {
@@ -177,10 +174,4 @@ impl World {
         let origin = if whole { snap(origin) + snap(jolt * scale) } else { origin + jolt * scale };
         Affine { origin, ..Affine::scaling(Vec2::ONE * enlarged) }
     }
-}
-
-/// `width, height` or `x, y, width, height`.
-fn rectangle(value: &Value) -> Option<Rect> {
-    let [corner, size] = value.items() else { return None };
-    Some(Rect::new(corner.as_vector()?, size.as_vector()?))
 }

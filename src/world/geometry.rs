@@ -1,10 +1,10 @@
 //! Where actors are on the stage, and how large.
 
 use super::actors::UNSET;
-use super::look::Hitbox;
-use super::{ROOT, Shape, Slot, World, flag};
+use super::shared_keys::Hitbox;
+use super::{ROOT, Slot, World, flag};
 use crate::math::{Affine, Rect, Vec2};
-use crate::scene::MOST_STAGE_SIDE;
+use crate::scene::{MOST_STAGE_SIDE, Shape};
 
 /// The size of a shape that is given none.
 const PLAIN_SIZE: Vec2 = Vec2::new(40.0, 40.0);
@@ -147,7 +147,8 @@ impl World {
         }
         let look = self.look(slot);
         let is_fitted = look.is_panel || look.text.is_some();
-        let fitted = is_fitted.then(|| look.fitted_size(self.actors.pose.get(slot))).flatten();
+        let fitted =
+            is_fitted.then(|| self.shared_keys(slot).fitted_size(self.actors.pose.get(slot))).flatten();
         let (natural, keeps_shape) = match (fitted, &look.image, &look.costume, look.shape, &look.text) {
             (Some(size), ..) => (size, false),
             (_, Some(image), ..) => (image.size(), true),
@@ -197,7 +198,7 @@ impl World {
     #[inline(always)]
     pub fn hitbox(&self, slot: Slot) -> Option<Region> {
         let look = self.look(slot);
-        match look.hitbox {
+        match self.body(slot).hitbox {
             Hitbox::None => None,
             Hitbox::Given { is_round, size, at } => {
                 // It is placed from the middle of the look, wherever the anchor puts that.
@@ -230,7 +231,7 @@ impl World {
         if actors.parent.get(slot) != ROOT || actors.is(slot, flag::ATTACHED) {
             return false;
         }
-        let reach = match self.look(slot).reach {
+        let reach = match self.body(slot).reach {
             Some(reach) if !self.is_sized(slot) => reach,
             _ if let Some(region) = self.hitbox(slot) => region.reach(),
             _ => return false,

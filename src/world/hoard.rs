@@ -55,7 +55,7 @@ impl World {
         let of_actors = self
             .actors
             .subtree(ROOT)
-            .flat_map(|slot| self.actors.vars.at(slot).iter().chain(self.look(slot).values()));
+            .flat_map(|slot| self.actors.vars.at(slot).iter().chain(self.shared_keys(slot).values()));
         let of_scripts = self
             .scripts
             .locals

@@ -17,10 +17,8 @@ mod hoard;
 mod input;
 mod journey;
 mod life;
-mod look;
 mod maps;
 mod merge;
-mod panel;
 mod paths;
 mod place;
 mod pool;
@@ -28,6 +26,7 @@ mod query;
 mod rhai;
 mod runner;
 mod settings;
+mod shared_keys;
 mod spawn;
 mod state;
 mod step;
@@ -39,15 +38,14 @@ use std::sync::Arc;
 pub use actors::{Actors, NONE, ROOT, Slot, flag};
 pub use animation::Play;
 pub use camera::Plane;
-pub use collision::{Heading, Solid, sideways};
+pub use collision::{Heading, sideways};
 pub use context::{Context, Start};
 pub use input::Input;
 pub use journey::{Arrival, Go, Luggage, Party, Request};
-pub use look::{Lettering, Look, Shape, Wanted};
-pub use panel::Panel;
 pub use place::Location;
 pub use pool::Steps;
 pub use query::Who;
+pub use shared_keys::{BodySettings, LaidOutText, Look, Panel, SharedKeys, Solid, StageSettings, Wanted};
 pub use step::{Command, Progress, Routine, Step};
 
 use crate::diagnostic::Diagnostic;
@@ -104,8 +102,8 @@ pub struct World {
     is_reordered: bool,
     /// The actor of each definition that has just one.
     declared: Vec<Option<ActorId>>,
-    /// The cold keys that the actors of each definition start with.
-    looks: Vec<Option<Arc<Look>>>,
+    /// The shared keys that the actors of each definition start with.
+    looks: Vec<Option<Arc<SharedKeys>>>,
     /// The next `#n` for each definition's path.
     serials: NameMap<u32>,
     tagged: query::TagIndex,
@@ -147,8 +145,23 @@ impl World {
     }
 
     #[inline]
+    pub fn shared_keys(&self, slot: Slot) -> &SharedKeys {
+        self.actors.shared_keys.at(slot).as_deref().expect("every actor is given its keys when it is made")
+    }
+
+    #[inline]
     pub fn look(&self, slot: Slot) -> &Look {
-        self.actors.look.at(slot).as_deref().expect("every actor is given a look when it is made")
+        &self.shared_keys(slot).look
+    }
+
+    #[inline]
+    pub fn body(&self, slot: Slot) -> &BodySettings {
+        &self.shared_keys(slot).body
+    }
+
+    #[inline]
+    pub fn stage_settings(&self) -> &StageSettings {
+        self.shared_keys(ROOT).stage().expect("the stage is made with `SharedKeys::for_stage`")
     }
 
     /// Seconds since the scene began.

@@ -87,7 +87,7 @@ impl World {
     pub fn has_tag(&self, slot: Slot, tag: Name) -> bool {
         slot != ROOT
             && (self.definition(slot).kin.contains(&tag)
-                || self.look(slot).tags.contains(&tag)
+                || self.shared_keys(slot).tags.contains(&tag)
                 || self.placed_as(tag) == Some(self.actors.id(slot)))
     }
 

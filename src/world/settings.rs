@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::eval::Scope;
 use super::{ROOT, Slot, World};
-use crate::scene::{Binding, Key, Target};
+use crate::scene::{Binding, Key, Mark, Target};
 use crate::script::{Failure, Form, MOST_NESTING, Value};
 use crate::source::Name;
 
@@ -69,19 +69,8 @@ impl World {
         let is_size = target.overlaps(Target::Key(Key::Size));
         for (at, &binding) in scene.definition(self.actors.definition.get(slot)).computed.iter().enumerate() {
             let binding = scene.binding(binding);
-            let is_look = matches!(
-                binding.target,
-                Target::Key(
-                    Key::Image
-                        | Key::Sheet
-                        | Key::Frame
-                        | Key::Text
-                        | Key::FontSize
-                        | Key::Padding
-                        | Key::Slice
-                )
-            );
-            if (binding.target.overlaps(target) || is_size && is_look) && self.take_pending(slot, at) {
+            let affects_size = matches!(binding.target, Target::Key(key) if key.has(Mark::Sizes));
+            if (binding.target.overlaps(target) || (is_size && affects_size)) && self.take_pending(slot, at) {
                 self.compute(slot, binding)?;
             }
         }
@@ -217,7 +206,7 @@ impl World {
         let value = match (&binding.expr.form, binding.target) {
             // A text that has not changed is not made again.
             (Form::Text(parts), Target::Key(key)) => {
-                self.with_text(parts, &scope, |world, text| match world.look(slot).get(key) {
+                self.with_text(parts, &scope, |world, text| match world.shared_keys(slot).get(key) {
                     Some(same) if same.as_text() == Some(text) => Ok(same.clone()),
                     _ => Value::text(text),
                 })?

@@ -78,7 +78,7 @@ impl World {
             width: size.x,
             height: size.y,
             opacity: actors.opacity.get(slot),
-            text: self.look(slot).get(crate::scene::Key::Text).and_then(Value::as_text),
+            text: self.shared_keys(slot).get(crate::scene::Key::Text).and_then(Value::as_text),
         }
     }
 }

@@ -9,11 +9,11 @@ use crate::assets::{Cell, Map};
 use crate::diagnostic::Diagnostic;
 use crate::math::Vec2;
 use crate::scene::sections::fold;
-use crate::scene::{Binding, Key};
+use crate::scene::{Binding, Key, Mark};
 use crate::script::{Form, Kind};
 use crate::source::Span;
 
-const USUAL_CELL: Vec2 = Vec2::new(32.0, 32.0);
+const DEFAULT_CELL: Vec2 = Vec2::new(Key::Cell.default_number(), Key::Cell.default_number());
 /// The most tiles in all the maps of a scene.
 const MOST_TILES: usize = 1 << 25;
 
@@ -22,7 +22,8 @@ impl Builder<'_, '_> {
     pub(super) fn measure(&mut self, plan: &Plan) -> Option<Arc<Map>> {
         let (sources, cell) =
             (self.compiler.sources, self.binding(plan.holder, |key| key == Key::Cell).cloned());
-        let is_look = |key| matches!(key, Key::Image | Key::Shape | Key::Text | Key::Model);
+        // Released games may have a `sheet` beside a map, so that is no error.
+        let is_look = |key: Key| key.has(Mark::Shows) && key != Key::Sheet;
         if let Some(look) = self.binding(plan.holder, is_look) {
             let problem = Diagnostic::error(look.expr.span, "an actor that shows a map has no other look");
             self.compiler.problems.push(problem.help("move this line to an actor of its own"));
@@ -41,7 +42,7 @@ impl Builder<'_, '_> {
                 map.clone()
             }
             (None, cell) if self.tiles <= MOST_TILES => {
-                let cell = cell.map_or(Some(USUAL_CELL), |cell| self.cell(&cell))?;
+                let cell = cell.map_or(Some(DEFAULT_CELL), |cell| self.cell(&cell))?;
                 self.check_symbols_listed(plan);
                 match Map::from_text(sources.get(plan.file).text.as_bytes(), cell) {
                     Ok(map) => Arc::new(map),

@@ -60,7 +60,7 @@ impl World {
     #[inline]
     fn run_clock(&mut self, slot: Slot, seconds: f64) {
         let (pose, actors) = (self.actors.pose.get(slot), &mut self.actors);
-        let run = actors.look.at(slot).as_ref().and_then(|look| look.costume.as_ref()?.run(pose));
+        let run = actors.shared_keys.at(slot).as_ref().and_then(|keys| keys.look.costume.as_ref()?.run(pose));
         let Some(&delay) = run.and_then(|run| run.delays.get(pose.frame as usize)) else { return };
         let speed = actors.animation_speed.get(slot);
         let head = actors.playhead.at_mut(slot);

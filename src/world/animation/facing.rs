@@ -29,7 +29,8 @@ impl World {
             return;
         }
         for slot in 0..self.actors.direction.written().len() as Slot {
-            if let Some(costume) = self.actors.look.at(slot).as_ref().and_then(|look| look.costume.as_deref())
+            if let Some(costume) =
+                self.actors.shared_keys.at(slot).as_ref().and_then(|keys| keys.look.costume.as_deref())
             {
                 let pose = self.faced(slot, costume, self.actors.pose.get(slot));
                 self.actors.pose.set(slot, pose);

@@ -22,7 +22,7 @@ impl World {
             world.block_solid_bodies(solids, &mut allowance);
             for at in 0..world.physics.bodies.len() {
                 let slot = world.physics.bodies[at];
-                if world.look(slot).matter.solid == Solid::No {
+                if world.body(slot).solid == Solid::No {
                     world.block_body(slot, solids, &mut allowance);
                 }
             }
@@ -35,7 +35,7 @@ impl World {
         let mut turns = std::mem::take(&mut self.physics.turns);
         turns.clear();
         for (at, piece) in solids.pieces.iter_mut().enumerate() {
-            if piece.until == 1.0 && self.look(piece.slot).matter.is_body && self.is_under_way(piece.slot) {
+            if piece.until == 1.0 && self.body(piece.slot).is_body && self.is_under_way(piece.slot) {
                 let start =
                     self.straight_way(piece.slot).map_or(piece.figure.centre, |way| way.centre_at(0.0));
                 *piece = Piece::new(piece.slot, piece.figure.at(start), Vec2::ZERO);
@@ -114,7 +114,7 @@ impl World {
         solids.grid.search(&Cover::of(area), allowance, |at| {
             let piece = solids.pieces[at as usize];
             if piece.until == 1.0 && !self.is_within(piece.slot, body) {
-                let is_one_way = self.look(piece.slot).matter.solid == Solid::Top;
+                let is_one_way = self.body(piece.slot).solid == Solid::Top;
                 obstacles.push(Obstacle { piece: Piece { from: 0.0, ..piece }, is_one_way, tile: None });
             }
         });
@@ -164,7 +164,7 @@ impl World {
             let (bounds, arena) = (self.bounds(slot), self.arena(slot));
             let (low, high) = (arena.min - bounds.min, arena.max - bounds.max);
             let back = Vec2::new(high.x.min(0.0).max(low.x), high.y.min(0.0).max(low.y));
-            let is_body = self.look(slot).matter.is_body;
+            let is_body = self.body(slot).is_body;
             let mut footing = if is_body { self.footing(slot) } else { Footing::default() };
             for normal in [Vec2::new(back.x, 0.0), Vec2::new(0.0, back.y)].into_iter().filter_map(Vec2::unit)
             {

@@ -139,7 +139,7 @@ impl World {
     }
 
     pub(super) fn may_block(&self, one: Slot, other: Slot) -> bool {
-        let (one, other) = (&self.look(one).matter, &self.look(other).matter);
+        let (one, other) = (self.body(one), self.body(other));
         one.is_body && other.solid != Solid::No || other.is_body && one.solid != Solid::No
     }
 

@@ -76,7 +76,7 @@ impl World {
         }
         let belongs = |&slot: &Slot| match sought {
             Sought::Anything => slot != ROOT,
-            Sought::Solids => self.look(slot).matter.solid != Solid::No,
+            Sought::Solids => self.body(slot).solid != Solid::No,
             Sought::Tag(tag) => self.has_tag(slot, tag),
         };
         group.members.clear();
@@ -96,7 +96,7 @@ impl World {
             }
             self.each_piece(slot, &mut carrier, |piece| {
                 let mut bounds = piece.bounds();
-                if phase == Phase::Blocking && self.look(slot).matter.is_body {
+                if phase == Phase::Blocking && self.body(slot).is_body {
                     bounds = bounds.grown(LEEWAY);
                 }
                 let cover = Cover::of(&bounds);

@@ -1,48 +1,13 @@
-//! The keys that make an actor a solid or a body, and what a body knows of its footing.
+//! Gravity, and what a body knows of its footing.
 
 use crate::math::Vec2;
-use crate::scene::Key;
-use crate::script::{ActorId, Value};
-use crate::world::{Look, ROOT, Slot, World, flag};
+use crate::script::ActorId;
+use crate::world::{Slot, World, flag};
 
 /// Up, where no gravity says otherwise.
 pub const UP: Vec2 = Vec2::new(0.0, -1.0);
 /// A surface is a floor if its normal points up at least so much: a slope of a little over 45°.
 pub const LEVEL: f64 = 0.7;
-
-/// How an actor blocks bodies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Solid {
-    #[default]
-    No,
-    Yes,
-    /// Only those that come down on it.
-    Top,
-}
-
-/// An actor's `solid`, `body` and `gravity_scale`, or the stage's `gravity`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Matter {
-    pub solid: Solid,
-    pub is_body: bool,
-    gravity_scale: f64,
-    gravity: Vec2,
-}
-
-impl Matter {
-    pub fn of(look: &Look) -> Self {
-        Self {
-            solid: match look.get(Key::Solid) {
-                Some(Value::Flag(true)) => Solid::Yes,
-                Some(Value::Text(_)) => Solid::Top,
-                _ => Solid::No,
-            },
-            is_body: look.get(Key::Body).is_some_and(Value::is_true),
-            gravity_scale: look.number(Key::GravityScale).unwrap_or(1.0),
-            gravity: look.get(Key::Gravity).and_then(Value::as_vector).unwrap_or_default(),
-        }
-    }
-}
 
 /// What has held an actor back in the last tick that it ran.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,8 +46,8 @@ impl World {
     /// How an actor gathers speed on the stage, in pixels a second each second.
     #[inline]
     pub fn gravity(&self, slot: Slot) -> Vec2 {
-        let own = &self.look(slot).matter;
-        let gravity = self.look(ROOT).matter.gravity * own.gravity_scale;
+        let own = self.body(slot);
+        let gravity = self.stage_settings().gravity * own.gravity_scale;
         if own.is_body && gravity.is_finite() { gravity } else { Vec2::ZERO }
     }
 

@@ -22,7 +22,8 @@ mod tiles;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use matter::{Matter, Solid, sideways};
+pub use super::Solid;
+pub use matter::sideways;
 pub use probe::Heading;
 
 use super::column::Column;
@@ -122,7 +123,7 @@ impl World {
         physics.fickle.clear();
         if physics.has_bodies {
             self.reorder();
-            bodies.extend(self.order.iter().filter(|&&slot| self.look(slot).matter.is_body));
+            bodies.extend(self.order.iter().filter(|&&slot| self.body(slot).is_body));
         }
         if !self.physics.wishes.is_empty()
             || self.scene.handlers.iter().any(|handler| hits::is_contact(&handler.trigger))

@@ -42,15 +42,14 @@ impl World {
         })?;
         let (mut on_tile, mut allowance) = (false, Allowance::default());
         self.each_tile(&own.bounds(), Sought::Tag(tag), &mut allowance, |tile, piece| {
-            on_tile |=
-                touches(piece.figure, tile.blocking != Blocking::None && self.look(slot).matter.is_body);
+            on_tile |= touches(piece.figure, tile.blocking != Blocking::None && self.body(slot).is_body);
         });
         self.budget.spend(allowance.spent / 64)?;
         Ok(if actor.is_none() && on_tile { Value::Flag(true) } else { self.actor_value(actor) })
     }
 
     pub fn is_body(&self, slot: Slot) -> bool {
-        self.look(slot).matter.is_body
+        self.body(slot).is_body
     }
 
     /// The way for an actor to a point of the stage, round all solids but bodies and `prey`. Nothing if there

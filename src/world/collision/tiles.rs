@@ -79,7 +79,7 @@ impl World {
         for &(sought, slot) in ears.iter().filter(|ear| self.is_under_way(ear.1)) {
             self.each_piece(slot, &mut carrier, |own| {
                 self.each_tile(&own.bounds(), sought, allowance, |tile, piece| {
-                    let blocks = || tile.blocking != Blocking::None && self.look(slot).matter.is_body;
+                    let blocks = || tile.blocking != Blocking::None && self.body(slot).is_body;
                     touches.extend(self.touch(&own, &piece, Some(patch(tile, sought)), blocks));
                 });
             });

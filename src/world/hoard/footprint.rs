@@ -17,7 +17,7 @@ const PER_LOOK: usize = 1024;
 impl World {
     /// An estimate from above, in bytes, as if it shared nothing with other copies but its scene and assets.
     pub fn footprint(&self) -> usize {
-        let looks = self.actors.look.written();
+        let looks = self.actors.shared_keys.written();
         let pointer = |look: &Option<Arc<_>>| look.as_ref().map(Arc::as_ptr);
         let own_looks = looks.windows(2).filter(|pair| pointer(&pair[0]) != pointer(&pair[1])).count();
         PER_WORLD

@@ -204,7 +204,7 @@ impl World {
             let is_given = match (target, self.value_of(json, &|path| directory.get(path))) {
                 (_, None) => false,
                 (Target::Key(key), Some(Value::None)) => {
-                    if key.is_hot() || self.write(slot, target, Value::None, span).is_err() {
+                    if key.is_column() || self.write(slot, target, Value::None, span).is_err() {
                         self.unset_key(slot, key);
                     }
                     true

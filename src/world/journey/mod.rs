@@ -10,7 +10,7 @@ pub use arrive::Arrival;
 pub use record::{Luggage, Party};
 
 use super::{Effect, NONE, ROOT, Slot, World, flag};
-use crate::scene::Key;
+use crate::scene::Persistence;
 use crate::script::Failure;
 use crate::source::{Name, Span};
 
@@ -39,13 +39,6 @@ pub struct Go {
     pub reset: bool,
     /// In seconds, out and in together.
     pub fade: f64,
-}
-
-/// How long an actor lasts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Persistence {
-    Scene,
-    Game,
 }
 
 /// A world's place in the game.
@@ -123,11 +116,7 @@ impl World {
     }
 
     fn own_persistence(&self, slot: Slot) -> Option<Persistence> {
-        match self.look(slot).choice(Key::Persistent)? {
-            1 => Some(Persistence::Scene),
-            2 => Some(Persistence::Game),
-            _ => None,
-        }
+        self.shared_keys(slot).persistence()
     }
 
     /// Whether loading the scene would make this actor again.

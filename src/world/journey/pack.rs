@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use super::Persistence;
 use super::record::{Luggage, Party, Record, Spawned, Stage, Values, fingerprint};
 use crate::math::Vec2;
-use crate::scene::{DefId, Guest, KEYS, Key, STAGE, Target};
-use crate::script::{Access, EventKind, Holder, KeyId, Value};
+use crate::scene::{DefId, Guest, Key, STAGE, Target};
+use crate::script::{Access, EventKind, Holder, Value};
 use crate::world::{NONE, ROOT, Slot, World, flag};
 
 /// The keys that a record holds. The rest follow from these, or cannot change.
@@ -19,7 +19,7 @@ fn kept_keys() -> impl Iterator<Item = Key> {
             && declaration.holder != Holder::Stage
             && !matches!(key, Key::X | Key::Y | Key::Size | Key::Radius)
     };
-    (0..KEYS.len()).map(|at| Key::from(KeyId(at as u8))).filter(is_kept)
+    Key::ALL.iter().copied().filter(is_kept)
 }
 
 /// An actor that has only its definition's constants.
@@ -106,7 +106,7 @@ impl World {
             Key::Height if size.y < 0.0 => None,
             Key::Direction if self.actors.direction.get(slot) == Vec2::ZERO => None,
             Key::Animation if self.plays_by_itself(slot) => None,
-            _ if !key.is_hot() => self.look(slot).get(key).cloned(),
+            _ if !key.is_column() => self.shared_keys(slot).get(key).cloned(),
             _ => Some(self.key(slot, key)),
         }
     }

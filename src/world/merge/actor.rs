@@ -93,10 +93,10 @@ impl World {
         if was.is_round != now.is_round
             || now.portrait.is_some() && changed.contains(&Target::Key(Key::Image))
         {
-            self.change_look(slot, now.word.span, |look| {
-                look.is_round = now.is_round;
+            self.change_shared_keys(slot, now.word.span, |keys| {
+                keys.look.is_round = now.is_round;
                 if let Some(portrait) = &now.portrait {
-                    look.put(Key::Image, Some(Value::Text(portrait.clone())));
+                    keys.put(Key::Image, Some(Value::Text(portrait.clone())));
                 }
             });
         }

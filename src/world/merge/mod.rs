@@ -100,7 +100,7 @@ impl World {
             self.banish(slot);
             self.note_tree_change();
         }
-        self.settle_looks();
+        self.resolve_all_keys();
         for (slot, errand) in restarts {
             if self.actors.is(slot, flag::ALIVE) {
                 self.restart(slot, errand);

@@ -1,6 +1,6 @@
-//! Pictures that fill their actor by nine-slicing or tiling, and the room that a label has on its actor.
+//! Pictures that fill their actor by nine-slicing or tiling, and the space that a label has on its actor.
 
-use super::Look;
+use super::SharedKeys;
 use crate::assets::{Area, SliceKey};
 use crate::math::{Rect, Vec2};
 use crate::scene::sheets::Layout;
@@ -63,21 +63,13 @@ impl Panel {
     }
 }
 
-impl Look {
-    /// Whether [`Self::panel`] is worth asking.
-    pub(super) fn may_be_panel(&self) -> bool {
-        let sheet = self.costume.as_ref().and_then(|costume| costume.sheet.as_ref());
-        let is_given = |key| self.get(key).is_some_and(Value::is_true);
-        self.has_picture() && [Key::NineSlice, Key::Slice, Key::Tile].into_iter().any(is_given)
-            || sheet.is_some_and(|sheet| sheet.has_nine_slices)
-    }
-
+impl SharedKeys {
     /// Nothing where the picture is simply stretched.
     pub fn panel(&self, pose: Pose) -> Option<Panel> {
-        let costume = self.costume.as_deref().filter(|_| self.is_panel);
+        let costume = self.look.costume.as_deref().filter(|_| self.look.is_panel);
         let frame = match costume {
             Some(costume) => costume.frame_size(pose),
-            None => self.image.as_ref().filter(|_| self.is_panel)?.size(),
+            None => self.look.image.as_ref().filter(|_| self.look.is_panel)?.size(),
         };
         let whole = Area::new(0, 0, frame.x as u32, frame.y as u32);
         let name = self.get(Key::Slice).and_then(Value::as_text).map(Name::new);
@@ -94,35 +86,29 @@ impl Look {
         (tiles || rim.is_some() || area != whole).then_some(panel)
     }
 
-    /// The room round the text, if the actor is to fit it: its `padding`, else the rim of a nine-slice.
+    /// The space round the text, if the actor is to fit it: its `padding`, else the rim of a nine-slice.
     pub fn padding(&self, pose: Pose) -> Option<Sides> {
         let rim = || self.panel(pose).map(|panel| panel.rim).filter(|rim| *rim != Sides::default());
         Sides::of(self.get(Key::Padding)).or_else(rim)
     }
 
     /// The size of an actor that is given none, if that follows from its panel or its padded text.
-    pub(super) fn fitted_size(&self, pose: Pose) -> Option<Vec2> {
+    pub fn fitted_size(&self, pose: Pose) -> Option<Vec2> {
         let panel = self.panel(pose);
         let is_elastic = match panel {
             Some(panel) => panel.tiles || panel.rim != Sides::default(),
-            None => !self.has_picture() && self.points.is_empty(),
+            None => !self.look.has_picture() && self.look.points.is_empty(),
         };
-        let text = self.text.as_ref().filter(|_| is_elastic);
+        let text = self.look.text.as_ref().filter(|_| is_elastic);
         let padded = text.and_then(|text| Some(text.layout.size() + self.padding(pose)?.total()));
         padded.or(panel.map(|panel| panel.size()))
-    }
-
-    /// Whether its text lies on something.
-    pub fn is_labelled(&self) -> bool {
-        self.shape.is_some() || self.has_picture()
     }
 
     /// The top left of a text of this size, on an actor that fills `extent`.
     pub fn text_corner(&self, pose: Pose, extent: Rect, size: Vec2) -> Vec2 {
         let padding = self.padding(pose).unwrap_or_default();
-        let share = |key| self.choice(key).unwrap_or(self.is_labelled().into()) as f64 / 2.0;
         let spare = extent.size() - padding.total() - size;
-        extent.min + padding.near + spare.times(Vec2::new(share(Key::Align), share(Key::Valign)))
+        extent.min + padding.near + spare.times(self.text.alignment())
     }
 }
 

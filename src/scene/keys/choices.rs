@@ -1,0 +1,136 @@
+//! The words that keys choose between, each written beside the value that it stands for.
+
+use super::Key;
+use crate::assets::Align;
+use crate::render::{Blend, Filter};
+use crate::script::{Spellings, Value, choose};
+
+/// A type whose values an author picks by a word. A key's row takes it as `Kind::Choice(Type::WORDS)`.
+pub trait Choice: Copy + PartialEq + 'static {
+    /// The [`Spellings`] of each value.
+    const WORDS: &'static [&'static str];
+    /// The values, in the same order. `choices!` makes both lists from one, so they cannot drift apart.
+    const VALUES: &'static [Self];
+
+    /// What a word stands for, in any of its spellings.
+    fn named(word: &str) -> Option<Self> {
+        choose(Self::WORDS, word).map(|at| Self::VALUES[at])
+    }
+
+    /// Decodes a value of a key that chooses from this type.
+    fn of(key: Key, value: &Value) -> Option<Self> {
+        debug_assert_eq!(key.declaration().kind.words(), Self::WORDS, "`{}` has other choices", key.name());
+        Self::named(value.as_text()?)
+    }
+
+    /// The English word.
+    fn word(self) -> &'static str {
+        let at = Self::VALUES.iter().position(|&value| value == self);
+        Spellings(Self::WORDS[at.expect("every value of a choice has a word")]).first()
+    }
+}
+
+macro_rules! choices {
+    ($($type:ty { $($spellings:literal => $value:expr,)* })*) => {
+        $(impl Choice for $type {
+            const WORDS: &'static [&'static str] = &[$($spellings,)*];
+            const VALUES: &'static [Self] = &[$($value,)*];
+        })*
+    };
+}
+
+/// A shape that an actor shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Rect,
+    Circle,
+    Ellipse,
+    Polygon,
+    Line,
+}
+
+/// The axes along which an actor is mirrored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flip {
+    pub x: bool,
+    pub y: bool,
+}
+
+/// Where a text lies within its actor's height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Valign {
+    #[default]
+    Top,
+    Center,
+    Bottom,
+}
+
+/// The side that art with no facings looks to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// The order in which children of equal depth are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    TreeOrder,
+    ByFeet,
+}
+
+/// How long an actor lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Persistence {
+    Scene,
+    Game,
+}
+
+choices! {
+    Option<Shape> {
+        "none 無 无" => None,
+        "rect 矩形 方形 長方形 长方形 正方形 rectangle box square" => Some(Shape::Rect),
+        "circle 圓形 圆形 圓 圆" => Some(Shape::Circle),
+        "ellipse 橢圓 椭圆 橢圓形 椭圆形" => Some(Shape::Ellipse),
+        "polygon 多邊形 多边形" => Some(Shape::Polygon),
+        "line 線 线 線段 线段" => Some(Shape::Line),
+    }
+    Flip {
+        "none 無 无" => Flip { x: false, y: false },
+        "x 水平" => Flip { x: true, y: false },
+        "y 垂直" => Flip { x: false, y: true },
+        "both 兩者 两者" => Flip { x: true, y: true },
+    }
+    Blend {
+        "normal 正常" => Blend::Normal,
+        "add 相加" => Blend::Add,
+        "multiply 相乘" => Blend::Multiply,
+    }
+    Filter {
+        "nearest 鄰近 邻近" => Filter::Nearest,
+        "smooth 平滑" => Filter::Smooth,
+    }
+    Align {
+        "left 左 靠左" => Align::Left,
+        "center 中 置中 居中 centre" => Align::Center,
+        "right 右 靠右" => Align::Right,
+    }
+    Valign {
+        "top 上 靠上" => Valign::Top,
+        "center 中 置中 居中 centre middle" => Valign::Center,
+        "bottom 下 靠下" => Valign::Bottom,
+    }
+    Side {
+        "left 左" => Side::Left,
+        "right 右" => Side::Right,
+    }
+    Sort {
+        "none 無 无" => Sort::TreeOrder,
+        "y" => Sort::ByFeet,
+    }
+    Option<Persistence> {
+        "none 無 无 false" => None,
+        "scene 場景 场景" => Some(Persistence::Scene),
+        "game 遊戲 游戏 true" => Some(Persistence::Game),
+    }
+}
