@@ -7,6 +7,8 @@ mod exits;
 mod game;
 mod history;
 mod input_log;
+#[cfg(test)]
+mod key_tests;
 mod loader;
 mod play;
 pub mod reference;

@@ -19,7 +19,7 @@ pub mod sheets;
 
 pub use analysis::{Analysis, Catalog};
 pub use graft::{Company, Guest};
-pub use keys::{Choice, Flip, KEYS, Key, Mark, Persistence, Shape, Sort, Valign};
+pub use keys::{Flip, KEYS, Key, Mark, Persistence, Shape, Sort, Valign};
 pub use library::{Asset, AssetCache, Librarian, Library};
 pub use limits::{MOST_ACTORS, MOST_STAGE_SIDE, MOST_VALUES, too_many_actors};
 pub use maps::{Blocking, Gift as MapGift, Level, Maps, Placement, Traits};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Button, Expr, KeyId, Length, StepId};
+use super::{Button, Expr, Length, Op};
 use crate::source::{Name, Span};
 use crate::syntax::Word;
 
@@ -31,50 +31,6 @@ pub struct Node {
     pub op: Op,
     pub length: Length,
     pub span: Span,
-}
-
-/// What a node does.
-#[derive(Clone, Debug)]
-pub enum Op {
-    Nothing,
-    Sequence(Box<[NodeId]>),
-    Together(Box<[NodeId]>),
-    /// A registered step, with a place for each of its parameters.
-    Step(StepId, Box<[Option<Expr>]>),
-    /// A named script, by its place in [`Code::scripts`].
-    Call(usize, Box<[Option<Expr>]>),
-    /// A Rhai function, by its place in [`super::Rhai::functions`].
-    Rhai(usize, Box<[Expr]>),
-    Repeat(Expr, NodeId),
-    Forever(NodeId),
-    /// With no body it is `wait(until=…)`.
-    Until(Expr, Option<NodeId>),
-    If(Expr, NodeId, Option<NodeId>),
-    OneOf(Box<[NodeId]>),
-    With(Expr, NodeId),
-    Run(NodeId),
-    /// Pairs of a place and its new value.
-    Set(Box<[(Expr, Expr)]>),
-    Spawn(Box<Spawn>),
-}
-
-/// The arguments of `spawn`.
-#[derive(Clone, Debug)]
-pub struct Spawn {
-    pub prototype: Expr,
-    pub count: Option<Expr>,
-    pub parent: Option<Expr>,
-    pub gifts: Vec<Gift>,
-}
-
-/// A value that `spawn` gives to the copy's var of this name or, if it has none, to the key.
-#[derive(Clone, Debug)]
-pub struct Gift {
-    pub name: Name,
-    pub key: Option<KeyId>,
-    /// How the name is spelled, if it is a slot's instead: `wear.hat`.
-    pub slot: Option<std::sync::Arc<str>>,
-    pub value: Expr,
 }
 
 /// The script of one setting.

@@ -1,7 +1,8 @@
 //! Puts a value into the one form that its kind has, or says why it will not do.
 
+use super::choice::{Anchor, Choice, Solid, direction_named};
 use super::guesses::{SHAPES, guess};
-use super::words::{Spellings, choose, color_named, direction_named};
+use super::words::{Spellings, choose, color_named};
 use super::{Failure, Kind, Value};
 use crate::diagnostic::did_you_mean;
 use crate::math::Vec2;
@@ -20,25 +21,24 @@ impl Kind {
     }
 
     fn convert(self, value: &Value) -> Option<Value> {
-        let word = || choose(self.words(), value.as_text()?);
         Some(match (self, value) {
             (Self::Size | Self::Time, Value::Number(0.0..)) => value.clone(),
             (Self::Count, Value::Number(number @ 0.0..)) => Value::Number((number + 1e-9).floor()),
-            (Self::Solid, Value::Text(_)) if word()? == 2 => Value::Text("top".into()),
+            (Self::Solid, Value::Text(word)) if Solid::named(word)? == Solid::Top => {
+                Value::Text(Solid::Top.word().into())
+            }
             (Self::Solid, _) => Self::Flag.convert(value)?,
             (Self::Pull, Value::Number(down)) => Value::Vector(Vec2::new(0.0, *down)),
             (Self::Pull, _) => Value::Vector(value.as_vector()?),
             (Self::Action, Value::None) => Value::None,
-            (Self::Flag, Value::Text(_)) => Value::Flag(word()? == 1),
+            (Self::Flag, Value::Text(word)) => Value::Flag(bool::named(word)?),
             (Self::Flag | Self::Condition, _) => Value::Flag(value.is_true()),
             (Self::Color, Value::Text(text)) => Value::Color(color_named(text)?),
             (Self::Pair, Value::Number(both)) => Value::Vector(Vec2::new(*both, *both)),
             (Self::Direction, Value::Number(degrees)) => Value::Vector(Vec2::from_angle(*degrees)),
             (Self::Direction, Value::Text(text)) => Value::Vector(direction_named(text)?),
             (Self::Direction, _) => Value::Vector(value.as_vector()?.unit().unwrap_or(Vec2::ZERO)),
-            (Self::Anchor, Value::Text(_)) => {
-                word().map(|at| Value::Vector(Vec2::new((at % 3) as f64 / 2.0, (at / 3) as f64 / 2.0)))?
-            }
+            (Self::Anchor, Value::Text(word)) => Value::Vector(Anchor::named(word)?.0),
             (Self::Vector | Self::Pair | Self::Anchor, _) => Value::Vector(value.as_vector()?),
             (Self::Points, _) => points(value)?,
             (Self::Frame, Value::None | Value::Number(_) | Value::Text(_))
@@ -76,7 +76,7 @@ impl Kind {
             (Self::Choice(words), Value::None) => {
                 Value::Text(Spellings(words[choose(words, "none")?]).first().into())
             }
-            (Self::Choice(words), _) => match Spellings(words[word()?]).first() {
+            (Self::Choice(words), _) => match Spellings(words[choose(words, value.as_text()?)?]).first() {
                 english if value.as_text() == Some(english) => value.clone(),
                 english => Value::Text(english.into()),
             },

@@ -1,7 +1,7 @@
 //! How steps, events, functions and keys describe themselves, once, for the checker, the editor and the
 //! reference.
 
-use super::{Kind, Spellings};
+use super::{Flow, Kind, Spellings};
 
 /// How long a step or a whole script lasts. A `+` group is of the greatest kind among its members.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,20 +17,6 @@ pub enum Length {
     OpenEnded,
     /// Ends by itself.
     Bounded,
-}
-
-/// The steps that the runner carries out itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Repeat,
-    Forever,
-    Until,
-    If,
-    OneOf,
-    With,
-    Run,
-    Set,
-    Spawn,
 }
 
 /// One parameter of a step, an event or a function.

@@ -1,6 +1,44 @@
-//! The declarations of the steps that the runner carries out itself.
+//! The flow steps, which the runner carries out itself: their declarations, and the node that each compiles to.
 
-use super::{Declaration, Flow, Kind, Parameter};
+use super::{Declaration, Expr, Kind, NodeId, Op, Parameter};
+
+/// A step that the runner carries out itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Repeat,
+    Forever,
+    Until,
+    If,
+    OneOf,
+    With,
+    Run,
+    Set,
+    Spawn,
+}
+
+impl Flow {
+    /// Whether its scripts act on an actor that is only known at run time.
+    pub(super) fn changes_subject(self) -> bool {
+        self == Self::With
+    }
+
+    /// The node for a call. `head` is its one argument that is no script, and `scripts` are the others, of which
+    /// there is at least one. `join` makes one node that runs several in turn.
+    pub(super) fn op(self, head: Expr, scripts: &[NodeId], join: impl FnOnce(&[NodeId]) -> NodeId) -> Op {
+        match self {
+            Self::If => Op::If(head, scripts[0], scripts.get(1).copied()),
+            Self::OneOf => Op::OneOf(scripts.into()),
+            Self::Repeat => Op::Repeat(head, join(scripts)),
+            Self::Forever => Op::Forever(join(scripts)),
+            Self::Until => Op::Until(head, Some(join(scripts))),
+            Self::With => Op::With(head, join(scripts)),
+            Self::Run => Op::Run(join(scripts)),
+            Self::Set | Self::Spawn => {
+                unreachable!("these take no script, and `compile/assign.rs` compiles them")
+            }
+        }
+    }
+}
 
 const BODY: Parameter = Parameter::new("steps 步驟 步骤", Kind::Script, "Run one after another.").rest();
 const CONDITION: Parameter =

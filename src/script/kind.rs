@@ -1,7 +1,8 @@
 //! The kinds of value that keys and parameters take. A kind says how a value is read from the file, and
 //! what it must be once evaluated.
 
-use super::words::{ANCHORS, DIRECTIONS, FLAGS, Spellings};
+use super::choice::{Anchor, Choice, Compass, Solid};
+use super::words::Spellings;
 
 /// What a file is named for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -88,17 +89,15 @@ pub enum Kind {
 /// What stands for the clip's name in the path of an image.
 pub const ANIMATION: &str = "{animation}";
 
-const SOLIDS: &[&str] = &[FLAGS[0], FLAGS[1], "top 頂部 顶部 上"];
-
 impl Kind {
     /// The words that stand for values of this kind.
     pub fn words(self) -> &'static [&'static str] {
         match self {
             Self::Choice(words) => words,
-            Self::Direction => DIRECTIONS,
-            Self::Anchor => ANCHORS,
-            Self::Flag => FLAGS,
-            Self::Solid => SOLIDS,
+            Self::Direction => Compass::WORDS,
+            Self::Anchor => Anchor::WORDS,
+            Self::Flag => bool::WORDS,
+            Self::Solid => Solid::WORDS,
             _ => &[],
         }
     }

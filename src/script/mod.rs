@@ -1,6 +1,7 @@
 //! Values and step declarations; compiles scripts and expressions against them. Runs nothing.
 
 mod button;
+mod choice;
 mod code;
 mod coerce;
 mod compile;
@@ -13,6 +14,7 @@ mod function;
 pub mod guesses;
 mod kind;
 mod names;
+mod op;
 pub mod operators;
 pub mod rhai;
 mod value;
@@ -20,19 +22,20 @@ mod vocabulary;
 mod words;
 
 pub use button::Button;
-pub use code::{Code, Gift, NamedScript, Node, NodeId, Op, Spawn, Unit, UnitId};
+pub(crate) use choice::choices;
+pub use choice::{Choice, Compass, Solid};
+pub use code::{Code, NamedScript, Node, NodeId, Unit, UnitId};
 pub use compile::{Compiler, list_items};
-pub use declaration::{Access, Declaration, FOR, Flow, Holder, KeyDeclaration, KeyId, Length, Parameter};
+pub use declaration::{Access, Declaration, FOR, Holder, KeyDeclaration, KeyId, Length, Parameter};
 pub use event::{EventKind, Trigger};
 pub use expr::{Expr, Field, Form};
 pub use failure::Failure;
+pub use flow::Flow;
 pub use function::{Function, Pure, Query, SPECIALS, Special, spread};
 pub use kind::{ANIMATION, FileKind, Kind};
 pub use names::{Linker, Meaning, Names, Reference};
+pub use op::{Gift, Op, Spawn, Timing};
 pub use rhai::{Rhai, RhaiFunction};
 pub use value::{ActorId, MOST_ITEMS, MOST_NESTING, Value};
 pub use vocabulary::{StepId, Vocabulary};
-pub use words::{
-    CHINESE_COLORS, DIRECTIONS, FLAGS, NONE, Spellings, callee_of, choose, color_named, color_names,
-    without_var,
-};
+pub use words::{CHINESE_COLORS, NONE, Spellings, callee_of, choose, color_named, color_names, without_var};

@@ -60,6 +60,12 @@ impl Vocabulary {
         self.key_index.get(&name).map(|&at| (KeyId(at as u8), &self.keys[at]))
     }
 
+    /// Ticks a second where the stage does not say, from the row of `rate`.
+    pub fn default_rate(&self) -> f64 {
+        let default = self.key(Name::exact("rate")).and_then(|(_, rate)| rate.default.parse().ok());
+        default.expect("the key table gives `rate` a number as its default")
+    }
+
     /// Every spelling of every key, to choose a suggestion from.
     pub fn key_spellings<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.keys.iter().flat_map(|key| key.names.all()).map(|name| -> &str { name })

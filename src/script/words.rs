@@ -1,6 +1,6 @@
 //! Built-in names in their several languages.
 
-use crate::math::{Color, Vec2};
+use crate::math::Color;
 use crate::source::{Name, fold, narrow};
 
 /// The spellings of one built-in name, separated by spaces: English first, then Traditional and
@@ -58,35 +58,6 @@ pub fn without_var(name: &str) -> (&str, bool) {
 }
 
 pub const NONE: &[&str] = &["none 無 无"];
-
-pub const DIRECTIONS: &[&str] = &[
-    "right 右 向右",
-    "down-right 右下",
-    "down 下 向下",
-    "down-left 左下",
-    "left 左 向左",
-    "up-left 左上",
-    "up 上 向上",
-    "up-right 右上",
-];
-
-pub const ANCHORS: &[&str] = &[
-    "top-left 左上",
-    "top 上",
-    "top-right 右上",
-    "left 左",
-    "center 中 centre 中心",
-    "right 右",
-    "bottom-left 左下",
-    "bottom 下",
-    "bottom-right 右下",
-];
-
-pub const FLAGS: &[&str] = &["false 假 否 no off", "true 真 是 yes on"];
-
-pub fn direction_named(word: &str) -> Option<Vec2> {
-    choose(DIRECTIONS, word).map(|at| Vec2::from_angle(45.0 * at as f64))
-}
 
 pub const CHINESE_COLORS: &[&str] = &[
     "red 紅 红",

@@ -6,8 +6,8 @@ use super::actors::UNSET;
 use super::shared_keys::Surroundings;
 use super::{Effect, Look, ROOT, SharedKeys, Slot, Wanted, World, flag};
 use crate::math::{Color, Vec2};
-use crate::scene::{Choice, Flip, Key, Library, Target};
-use crate::script::{Failure, Value};
+use crate::scene::{Flip, Key, Library, Target};
+use crate::script::{Choice, Failure, Value};
 use crate::source::Span;
 
 impl World {
@@ -135,7 +135,7 @@ impl World {
             (Key::Active, &Value::Flag(active)) => self.switch(slot, flag::INACTIVE, !active),
             (Key::Paused, &Value::Flag(paused)) => self.switch(slot, flag::PAUSED, paused),
             (Key::Flip, Value::Text(_)) => {
-                let flip = Flip::of(key, &value).unwrap_or_default();
+                let flip = key.decode::<Flip>(&value).unwrap_or_default();
                 actors.mark(slot, flag::FLIP_X, flip.x);
                 actors.mark(slot, flag::FLIP_Y, flip.y);
             }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::outline::{Group, NodeId, Outline, Setting};
 use super::{DefId, Key, Scene};
-use crate::script::{FLAGS, Names, Vocabulary, choose};
+use crate::script::{Choice, Names, Vocabulary};
 use crate::source::{Name, NameMap, Sources};
 use crate::syntax::{Snippet, Written};
 use branches::Branches;
@@ -105,7 +105,7 @@ fn is_prototype(outline: &Outline, node: NodeId) -> bool {
     let up = |&node: &NodeId| (node != 0).then(|| outline.nodes[node as usize].parent);
     let is_off = |node| {
         let value = key_line(outline, node, Key::Active).map(|line| &line.value);
-        matches!(value, Some(Written::Text(text, _)) if choose(FLAGS, text.text()) == Some(0))
+        matches!(value, Some(Written::Text(text, _)) if bool::named(text.text()) == Some(false))
     };
     std::iter::successors(Some(node), up).any(is_off)
 }

@@ -1,43 +1,8 @@
 //! The words that keys choose between, each written beside the value that it stands for.
 
-use super::Key;
 use crate::assets::Align;
 use crate::render::{Blend, Filter};
-use crate::script::{Spellings, Value, choose};
-
-/// A type whose values an author picks by a word. A key's row takes it as `Kind::Choice(Type::WORDS)`.
-pub trait Choice: Copy + PartialEq + 'static {
-    /// The [`Spellings`] of each value.
-    const WORDS: &'static [&'static str];
-    /// The values, in the same order. `choices!` makes both lists from one, so they cannot drift apart.
-    const VALUES: &'static [Self];
-
-    /// What a word stands for, in any of its spellings.
-    fn named(word: &str) -> Option<Self> {
-        choose(Self::WORDS, word).map(|at| Self::VALUES[at])
-    }
-
-    /// Decodes a value of a key that chooses from this type.
-    fn of(key: Key, value: &Value) -> Option<Self> {
-        debug_assert_eq!(key.declaration().kind.words(), Self::WORDS, "`{}` has other choices", key.name());
-        Self::named(value.as_text()?)
-    }
-
-    /// The English word.
-    fn word(self) -> &'static str {
-        let at = Self::VALUES.iter().position(|&value| value == self);
-        Spellings(Self::WORDS[at.expect("every value of a choice has a word")]).first()
-    }
-}
-
-macro_rules! choices {
-    ($($type:ty { $($spellings:literal => $value:expr,)* })*) => {
-        $(impl Choice for $type {
-            const WORDS: &'static [&'static str] = &[$($spellings,)*];
-            const VALUES: &'static [Self] = &[$($value,)*];
-        })*
-    };
-}
+use crate::script::choices;
 
 /// A shape that an actor shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

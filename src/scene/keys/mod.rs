@@ -2,12 +2,14 @@
 
 mod choices;
 mod table;
+#[cfg(test)]
+mod tests;
 
-pub use choices::{Choice, Flip, Persistence, Shape, Sort, Valign};
+pub use choices::{Flip, Persistence, Shape, Sort, Valign};
 pub use table::{KEYS, Key};
 
 use super::outline::{Group, Setting};
-use crate::script::{KeyDeclaration, KeyId};
+use crate::script::{Choice, KeyDeclaration, KeyId, Value};
 use crate::source::Name;
 
 /// Where the world keeps a key's value, and which type reads it.
@@ -67,6 +69,12 @@ impl Key {
 
     pub fn name(self) -> &'static str {
         self.declaration().names.first()
+    }
+
+    /// What a value of this key stands for. `T` must be the type whose words the key's row lists.
+    pub fn decode<T: Choice>(self, value: &Value) -> Option<T> {
+        debug_assert_eq!(self.declaration().kind.words(), T::WORDS, "`{}` has other choices", self.name());
+        T::named(value.as_text()?)
     }
 
     /// Whether the two keys set any of the same numbers, as `size` and `width` do.

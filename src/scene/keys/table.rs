@@ -4,11 +4,11 @@
 //! language server, the reference, the world and the view all ask the row, so nothing else lists keys by what
 //! they do. `docs/extending.md` goes through adding one.
 
-use super::choices::{Choice, Flip, Persistence, Shape, Side, Sort, Valign};
+use super::choices::{Flip, Persistence, Shape, Side, Sort, Valign};
 use super::{KeyGroup, Mark};
 use crate::assets::Align;
 use crate::render::{Blend, Filter};
-use crate::script::{Access, FileKind, Holder, KeyDeclaration, Kind, Spellings};
+use crate::script::{Access, Choice, FileKind, Holder, KeyDeclaration, Kind, Spellings};
 
 macro_rules! keys {
     ($($key:ident: $names:literal, $holder:ident, $access:ident, $group:ident[$($mark:ident),*], $kind:expr, $default:literal, $help:literal;)*) => {

@@ -7,13 +7,29 @@ use super::traits::SOLID;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::DefId;
 use crate::scene::outline::{Group, Outline};
-use crate::script::choose;
+use crate::script::{Choice, choices};
 use crate::source::{Name, narrow};
 use crate::syntax::grammar::{self, Call};
 use crate::syntax::{Snippet, Word, Written};
 
 /// The most things in one line of a legend.
 const MOST_ITEMS: usize = 64;
+
+/// The words that a legend understands beside the names of actors.
+#[derive(Clone, Copy, PartialEq)]
+enum Keyword {
+    None,
+    Tile,
+    Solid,
+}
+
+choices! {
+    Keyword {
+        "none 無 无" => Keyword::None,
+        "tile 圖塊 图块" => Keyword::Tile,
+        SOLID => Keyword::Solid,
+    }
+}
 
 /// The `legend.…` lines of one actor.
 pub struct Legend {
@@ -122,13 +138,13 @@ fn item(
         _ => None,
     };
     let is_actor = finder.find(outline, holder, head.text()).is_some();
-    match (choose(&["none 無 无", "tile 圖塊 图块", SOLID], head.text()), only) {
-        (Some(1), Some(path)) => find(&path).map(Item::Tile),
-        (Some(2), Some(side)) if Blocking::named(side.text()).is_some() => {
+    match (Keyword::named(head.text()), only) {
+        (Some(Keyword::Tile), Some(path)) => find(&path).map(Item::Tile),
+        (Some(Keyword::Solid), Some(side)) if Blocking::named(side.text()).is_some() => {
             Blocking::named(side.text()).map(Item::Solid)
         }
-        (Some(2), _) if !is_actor && call.is_none() => Some(Item::Solid(Blocking::All)),
-        (Some(0), _) if !is_actor => None,
+        (Some(Keyword::Solid), _) if !is_actor && call.is_none() => Some(Item::Solid(Blocking::All)),
+        (Some(Keyword::None), _) if !is_actor => None,
         _ if whole.is_empty() => None,
         _ => Some(Item::Copy(find(&head)?, call)),
     }

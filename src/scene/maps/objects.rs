@@ -9,8 +9,8 @@ use super::{Block, Blocking, Gift, Level};
 use crate::assets::{MapObject, ObjectShape};
 use crate::diagnostic::Diagnostic;
 use crate::math::Vec2;
-use crate::scene::{Key, Target};
-use crate::script::{Value, choose};
+use crate::scene::{Flip, Key, Target};
+use crate::script::{Choice, Value, choose};
 use crate::source::{Name, Span};
 
 /// The class of tile objects, or of a layer of them, that the map draws itself.
@@ -148,7 +148,7 @@ fn boxes(level: &Level, object: &MapObject) -> Vec<crate::math::Rect> {
 /// The keys that follow from how an object was drawn in Tiled.
 fn outward(object: &MapObject, is_layer_visible: bool, span: Span) -> impl Iterator<Item = Gift> {
     let mirror = object.tile.map_or(Vec2::ONE, |used| used.mirror());
-    let flip = ["none", "x", "y", "both"][usize::from(mirror.x < 0.0) + 2 * usize::from(mirror.y < 0.0)];
+    let flip = Flip { x: mirror.x < 0.0, y: mirror.y < 0.0 };
     let (points, text) = match &object.shape {
         ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => {
             (Value::list(points.iter().copied().map(Value::Vector).collect()).ok(), None)
@@ -159,7 +159,7 @@ fn outward(object: &MapObject, is_layer_visible: bool, span: Span) -> impl Itera
     [
         (Key::Size, (object.size != Vec2::ZERO).then_some(Value::Vector(object.size))),
         (Key::Rotation, (object.rotation != 0.0).then_some(Value::Number(object.rotation))),
-        (Key::Flip, (flip != "none").then(|| Value::Text(flip.into()))),
+        (Key::Flip, (flip.x || flip.y).then(|| Value::Text(flip.word().into()))),
         (Key::Opacity, (object.opacity < 1.0).then_some(Value::Number(object.opacity))),
         (Key::Visible, (!(object.visible && is_layer_visible)).then_some(Value::Flag(false))),
         (Key::Points, points),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::assets::{Properties, Property};
-use crate::scene::{DefId, Key};
-use crate::script::{Spellings, Value, choose};
+use crate::scene::{DefId, Key, Sort};
+use crate::script::{Choice, Spellings, Value, choices, choose};
 use crate::source::Name;
 
 /// The property, class and tag of tiles that block.
@@ -37,12 +37,15 @@ pub struct Traits {
     pub sorts_by_y: bool,
 }
 
-impl Blocking {
-    pub fn named(word: &str) -> Option<Self> {
-        let words = ["false 假 否 no off none 無 无", "top 上 頂部 顶部", "true 真 是 yes on all"];
-        choose(&words, word).map(|at| [Self::None, Self::Top, Self::All][at])
+choices! {
+    Blocking {
+        "false 假 否 no off none 無 无" => Blocking::None,
+        "top 上 頂部 顶部" => Blocking::Top,
+        "true 真 是 yes on all" => Blocking::All,
     }
+}
 
+impl Blocking {
     pub(super) fn of(value: &Value) -> Option<Self> {
         match value {
             Value::Text(word) => Self::named(word),
@@ -77,7 +80,7 @@ impl Traits {
             name: class.into(),
             properties: properties.iter().map(|(name, value)| (name.into(), value_of(value))).collect(),
             depth: depth.and_then(|depth| depth.as_number()),
-            sorts_by_y: sort.is_some_and(|sort| choose(&["y"], sort.as_text().unwrap_or_default()).is_some()),
+            sorts_by_y: sort.and_then(|sort| Key::Sort.decode(&sort)) == Some(Sort::ByFeet),
             ..Self::default()
         }
     }

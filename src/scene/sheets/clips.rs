@@ -6,7 +6,7 @@ use super::declared::Fixed;
 use super::sheet::{Cell, DELAY, End, Facing, LEAST_DELAY, Layout, Run, Sheet};
 use crate::diagnostic::Diagnostic;
 use crate::scene::outline::Setting;
-use crate::script::{DIRECTIONS, Declaration, Expr, Kind, Parameter, Spellings, Value, choose};
+use crate::script::{Choice, Compass, Declaration, Expr, Kind, Parameter, Spellings, Value};
 use crate::source::{Name, Span, fold};
 use crate::syntax::Written;
 
@@ -14,7 +14,6 @@ use crate::syntax::Written;
 pub(super) const MOST_FRAMES: usize = 1_000_000;
 
 const FRAMES: &str = "frames 影格 帧 幀";
-const ENDS: &[&str] = &["loop 循環 循环", "hold 停住", "hide 隱藏 隐藏", "pingpong 來回 来回 ping-pong"];
 const USAGE: &str = "write `frames(0..7)` or `frames(row=2, columns=0..7, delay=100ms)`";
 
 /// The arguments of `frames`, each with its place.
@@ -28,7 +27,7 @@ pub fn declaration() -> Declaration {
         .with(Parameter::new("row 橫排 横排 rows", Kind::Any, "A row or several, from 0."))
         .with(Parameter::new("columns 直排 竖排 column", Kind::Any, "A column or several, from 0."))
         .with(Parameter::new("delay 延遲 延迟 delays", Kind::Any, "One time for all frames, or one each."))
-        .with(Parameter::new("end 結尾 结尾", Kind::Choice(ENDS), "What follows the last frame."))
+        .with(Parameter::new("end 結尾 结尾", Kind::Choice(End::WORDS), "What follows the last frame."))
         .with(Parameter::new("file 檔案 文件", Kind::Name, "What `{animation}` stands for, if not its name."))
 }
 
@@ -81,7 +80,7 @@ impl Fixed<'_, '_> {
                 .help("after a clip's name comes `left`, `right`, `up`, `down` or one such as `up-left`");
             self.compiler
                 .problems
-                .push(problem.suggest(word, DIRECTIONS.iter().flat_map(|it| Spellings(it).all())));
+                .push(problem.suggest(word, Compass::WORDS.iter().flat_map(|it| Spellings(it).all())));
             None
         })
     }
@@ -127,8 +126,7 @@ impl Fixed<'_, '_> {
         }
         let delays =
             delay.map_or(Some(vec![DELAY; cells.len()]), |delay| self.delays(&delay, cells.len()))?;
-        let end = end.and_then(|(end, _)| choose(ENDS, end.as_text()?)).unwrap_or(0);
-        let end = [End::Loop, End::Hold, End::Hide, End::PingPong][end];
+        let end = end.and_then(|(end, _)| End::named(end.as_text()?)).unwrap_or_default();
         Some(Run { cells, delays, end, passes: None, span: Some(span) })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::points::Point;
 use crate::assets::{Area, Atlas, Image, Slice};
 use crate::math::{Color, Vec2};
-use crate::script::{DIRECTIONS, Spellings, choose};
+use crate::script::{Choice, Compass, choices};
 use crate::source::{Name, NameMap, Span};
 
 /// How long a frame shows unless its clip says, in seconds.
@@ -78,6 +78,15 @@ pub enum End {
     PingPong,
 }
 
+choices! {
+    End {
+        "loop 循環 循环" => End::Loop,
+        "hold 停住" => End::Hold,
+        "hide 隱藏 隐藏" => End::Hide,
+        "pingpong 來回 来回 ping-pong" => End::PingPong,
+    }
+}
+
 /// The frames of a clip in one facing. There is at least one.
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -118,11 +127,11 @@ impl Facing {
     }
 
     pub fn named(word: &str) -> Option<Self> {
-        choose(DIRECTIONS, word).map(|at| Self(at as u8))
+        Compass::named(word).map(|Compass(eighths)| Self(eighths))
     }
 
     pub fn word(self) -> &'static str {
-        Spellings(DIRECTIONS[usize::from(self.0)]).first()
+        Compass(self.0).word()
     }
 
     pub const fn bit(self) -> u8 {

@@ -149,18 +149,14 @@ pub fn of_script(scene: &Scene, unit: UnitId) -> Vec<(Option<Name>, Use)> {
         if seen.insert(who.unwrap_or_default().child(Name(node.into())), ()).is_some() {
             continue;
         }
-        let mut follow = |nodes: &[NodeId]| pending.extend(nodes.iter().map(|&node| (node, who)));
-        match &code.node(node).op {
-            Op::Sequence(members) | Op::Together(members) | Op::OneOf(members) => follow(members),
-            Op::Repeat(_, body) | Op::Forever(body) | Op::Run(body) | Op::Until(_, Some(body)) => {
-                follow(&[*body])
-            }
-            Op::If(_, then, otherwise) => follow(&[*then, otherwise.unwrap_or(*then)]),
-            Op::Call(script, _) => follow(&[code.unit(code.scripts[*script].unit).root()]),
-            Op::With(subject, body) => {
-                pending.push((*body, Some(word(subject).map_or(Name(0), |it| it.name))))
-            }
-            op => uses.extend(of_step(scene, op)[0].drain(..).map(|used| (who, used))),
+        let op = &code.node(node).op;
+        let [own, _] = of_step(scene, op);
+        uses.extend(own.into_iter().map(|used| (who, used)));
+        // A subject that is worked out at run time gets a name that no actor has.
+        let subject = op.subject().map(|subject| word(subject).map_or(Name(0), |it| it.name));
+        pending.extend(op.children().map(|child| (child, subject.or(who))));
+        if let Op::Call(script, _) = *op {
+            pending.push((code.unit(code.scripts[script].unit).root(), who));
         }
     }
     uses

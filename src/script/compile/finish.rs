@@ -1,10 +1,12 @@
 //! What can only be known once every script is compiled: how long each lasts, which call themselves, and
 //! what each reaches.
 
+use smallvec::SmallVec;
+
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
-use crate::script::{Code, Length, MOST_NESTING, NodeId, Op, Reference};
+use crate::script::{Code, Length, MOST_NESTING, NodeId, Op, Reference, Timing};
 
 impl Compiler<'_> {
     /// The scene's scripts, and every name that was met.
@@ -89,27 +91,30 @@ impl Measure<'_> {
         }
     }
 
+    /// Works out a node's length, and those of all the nodes inside it. `certain` says that it runs whenever the
+    /// named script at hand does, which is what tells endless recursion from the kind that may stop.
     fn node(&mut self, id: NodeId, certain: bool) -> Length {
         let node = self.code.node(id);
-        let timed = |inner: Length| if inner == Length::Instant { inner } else { Length::Bounded };
-        let length = match &node.op {
-            Op::Nothing | Op::Step(..) | Op::Rhai(..) | Op::Set(_) | Op::Spawn(_) | Op::Run(_) => node.length,
-            Op::Sequence(members) => self.sequence(&members.clone(), certain),
-            Op::Together(members) => self.greatest(&members.clone(), certain),
-            Op::OneOf(members) => self.greatest(&members.clone(), false),
-            &Op::If(_, then, otherwise) => {
-                self.node(then, false).max(self.greatest(otherwise.as_slice(), false))
-            }
-            &Op::Call(script, _) => self.script(script, certain),
-            &Op::Forever(body) => {
-                self.node(body, certain);
+        let children: SmallVec<[NodeId; 4]> = node.op.children().collect();
+        let length = match node.op.timing() {
+            Timing::Declared => node.length,
+            Timing::Script(script) => self.script(script, certain),
+            Timing::InTurn => self.sequence(&children, certain),
+            Timing::AllAtOnce => self.greatest(&children, certain),
+            Timing::OneOf => self.greatest(&children, false),
+            Timing::Counted => match self.greatest(&children, false) {
+                same @ (Length::Instant | Length::Endless) => same,
+                _ => Length::Bounded,
+            },
+            Timing::Interrupted => match self.greatest(&children, false) {
+                // With nothing inside, it only waits.
+                Length::Instant if !children.is_empty() => Length::Instant,
+                _ => Length::Bounded,
+            },
+            Timing::Forever => {
+                self.greatest(&children, certain);
                 Length::Endless
             }
-            &Op::Until(_, body) => body.map_or(Length::Bounded, |body| timed(self.node(body, false))),
-            &Op::Repeat(_, body) | &Op::With(_, body) => match self.node(body, false) {
-                Length::Endless => Length::Endless,
-                inner => timed(inner),
-            },
         };
         self.code.nodes[id as usize].length = length;
         length

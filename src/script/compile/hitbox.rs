@@ -2,23 +2,35 @@
 
 use super::Compiler;
 use crate::math::Vec2;
-use crate::script::{Declaration, Expr, Form, Kind, Parameter, Spellings, Value, choose};
+use crate::script::{Choice, Declaration, Expr, Form, Kind, Parameter, Value, choices};
 use crate::source::fold;
 use crate::syntax::Snippet;
 use crate::syntax::grammar::{self, Binary};
 
+#[derive(Clone, Copy, PartialEq)]
+enum HitboxShape {
+    Box,
+    Circle,
+}
+
+choices! {
+    HitboxShape {
+        "box 方框 rect 矩形" => HitboxShape::Box,
+        "circle 圓形 圆形 圓 圆" => HitboxShape::Circle,
+    }
+}
+
 impl Compiler<'_> {
     pub(super) fn hitbox(&mut self, text: &Snippet) -> Expr {
-        const SHAPES: &[&str] = &["box 方框 rect 矩形", "circle 圓形 圆形 圓 圆"];
         let head = fold(text.text());
-        let Some(shape) = head.split_once('(').and_then(|(head, _)| choose(SHAPES, head)) else {
+        let Some(shape) = head.split_once('(').and_then(|(head, _)| HitboxShape::named(head)) else {
             return self.expression_text(text, Kind::Any);
         };
         let size = |names: &'static str| Parameter::new(names, Kind::Size, "").required();
-        let declaration = Declaration::command(SHAPES[shape], "");
+        let declaration = Declaration::command(shape.spellings().0, "");
         let declaration = match shape {
-            0 => declaration.with(size("width 寬 宽 w")).with(size("height 高 h")),
-            _ => declaration.with(size("radius 半徑 半径 r")),
+            HitboxShape::Box => declaration.with(size("width 寬 宽 w")).with(size("height 高 h")),
+            HitboxShape::Circle => declaration.with(size("radius 半徑 半径 r")),
         };
         let declaration = declaration.with(Parameter::new("at 位於 位于", Kind::Vector, ""));
         let span = text.span();
@@ -33,7 +45,7 @@ impl Compiler<'_> {
             }
             Err(sides) => Form::Tuple(sides.into()),
         };
-        let shape = Expr::constant(Value::Text(Spellings(SHAPES[shape]).first().into()), span);
+        let shape = Expr::constant(Value::Text(shape.word().into()), span);
         let parts = [shape, self.folded(size, span), at];
         self.folded(Form::List(parts.into()), span)
     }

@@ -98,7 +98,7 @@ impl<'a> Compiler<'a> {
             sources,
             linker,
             problems,
-            rate: 60.0,
+            rate: vocabulary.default_rate(),
             references,
             code,
             here,

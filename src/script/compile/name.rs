@@ -2,7 +2,8 @@
 
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::script::words::{FLAGS, NONE, choose, direction_named};
+use crate::script::choice::{Choice, direction_named};
+use crate::script::words::{NONE, choose};
 use crate::script::{Expr, Field, Form, Meaning, SPECIALS, Special, Trigger, Value, color_named};
 use crate::source::Name;
 use crate::syntax::{Word, grammar};
@@ -143,8 +144,8 @@ impl Compiler<'_> {
 }
 
 fn constant_named(text: &str) -> Option<Value> {
-    if let Some(flag) = choose(FLAGS, text) {
-        return Some(Value::Flag(flag == 1));
+    if let Some(flag) = bool::named(text) {
+        return Some(Value::Flag(flag));
     }
     if choose(NONE, text).is_some() {
         return Some(Value::None);

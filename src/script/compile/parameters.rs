@@ -3,8 +3,8 @@
 //! With `dress(item) = wear(hat, item)`, `dress(cap.png)` means just what `wear(hat, cap.png)` does.
 
 use super::Compiler;
-use crate::script::words::{FLAGS, NONE, choose, is_word};
-use crate::script::{Expr, Kind, MOST_NESTING};
+use crate::script::words::{NONE, choose, is_word};
+use crate::script::{Choice, Expr, Kind, MOST_NESTING};
 use crate::source::{Name, narrow};
 use crate::syntax::Snippet;
 
@@ -106,7 +106,7 @@ impl Compiler<'_> {
         // A script that also asks for `who.x`, or tests a flag, needs the value itself.
         let is_actor = matches!(wanted.kind, Some(Kind::Who | Kind::Prototype | Kind::Item))
             && text.split('.').all(|part| self.names.actors.has(Name::new(part)));
-        let is_needed = wanted.is_in_expression() && (is_actor || choose(FLAGS, text).is_some());
+        let is_needed = wanted.is_in_expression() && (is_actor || bool::named(text).is_some());
         is_plain(text) && !is_expression && !is_needed && choose(NONE, text).is_none()
     }
 }

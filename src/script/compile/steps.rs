@@ -115,11 +115,11 @@ impl Compiler<'_> {
         let matched = self.matched(&call.name, &labels, declaration);
         let mut head = Expr { form: Form::Invalid, span: call.span };
         let mut scripts = Vec::new();
-        let (foreign, subject) = (self.here.foreign, flow == Flow::With);
+        let foreign = self.here.foreign;
         for (parameter, given) in declaration.parameters.iter().zip(matched) {
             for text in given.iter().map(|&at| &call.arguments[at].value) {
                 if parameter.kind == Kind::Script {
-                    self.here.foreign |= subject;
+                    self.here.foreign |= flow.changes_subject();
                     scripts.push(self.script_text(text));
                 } else {
                     head = self.value(text, parameter.kind);
@@ -127,19 +127,12 @@ impl Compiler<'_> {
             }
         }
         self.here.foreign = foreign;
-        let body = match (flow, scripts.as_slice()) {
-            (_, []) => return Op::Nothing,
-            (Flow::If, [then, otherwise @ ..]) => return Op::If(head, *then, otherwise.first().copied()),
-            (Flow::OneOf, _) => return Op::OneOf(scripts.into()),
-            (_, [only]) => *only,
-            _ => self.push(Op::Sequence(scripts.into()), call.span),
-        };
-        match flow {
-            Flow::Repeat => Op::Repeat(head, body),
-            Flow::Until => Op::Until(head, Some(body)),
-            Flow::With => Op::With(head, body),
-            Flow::Run => Op::Run(body),
-            _ => Op::Forever(body),
+        if scripts.is_empty() {
+            return Op::Nothing;
         }
+        flow.op(head, &scripts, |scripts| match scripts {
+            [only] => *only,
+            several => self.push(Op::Sequence(several.into()), call.span),
+        })
     }
 }

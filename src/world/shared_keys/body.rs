@@ -3,18 +3,8 @@
 use super::{Keys, Look};
 use crate::math::{Rect, Vec2};
 use crate::scene::Key;
-use crate::script::Value;
+use crate::script::{Solid, Value};
 use crate::world::geometry::Region;
-
-/// How an actor blocks bodies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Solid {
-    #[default]
-    No,
-    Yes,
-    /// Only those that come down on it.
-    Top,
-}
 
 /// What an actor is hit by.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,9 +45,7 @@ impl BodySettings {
             size.map(|size| Region { rect: Rect::new(-size.times(look.anchor), size), is_round: false });
         let solid = match keys.value(Key::Solid) {
             Value::Flag(true) => Solid::Yes,
-            // `top` is the only word that is not turned into a flag.
-            Value::Text(_) => Solid::Top,
-            _ => Solid::No,
+            word => Key::Solid.decode(word).unwrap_or(Solid::No),
         };
         Self {
             hitbox,

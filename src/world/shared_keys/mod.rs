@@ -16,14 +16,15 @@ mod values;
 
 use std::sync::Arc;
 
-pub use body::{BodySettings, Hitbox, Solid};
+pub use crate::script::Solid;
+pub use body::{BodySettings, Hitbox};
 pub use look::Look;
 pub use panel::Panel;
 pub use stage::{CameraBounds, StageSettings};
 pub use text::{LaidOutText, TextSettings};
 use values::{KeyValues, Keys};
 
-use crate::scene::{Asset, Choice, Key, Library, Persistence, Pose, Scene};
+use crate::scene::{Asset, Key, Library, Persistence, Pose, Scene};
 use crate::script::{FileKind, Value};
 use crate::source::{Name, Span};
 
@@ -100,7 +101,7 @@ impl SharedKeys {
 
     /// What the actor's own `persistent` says.
     pub fn persistence(&self) -> Option<Persistence> {
-        <Option<Persistence>>::of(Key::Persistent, self.get(Key::Persistent)?).flatten()
+        Key::Persistent.decode::<Option<Persistence>>(self.get(Key::Persistent)?).flatten()
     }
 
     /// Works out everything that follows from the keys.

@@ -1,8 +1,8 @@
 //! The values of shared keys as they were given, and a reader that falls back on the key table's defaults.
 
 use crate::math::{Color, Vec2};
-use crate::scene::{Choice, Key};
-use crate::script::Value;
+use crate::scene::Key;
+use crate::script::{Choice, Value};
 use crate::source::Name;
 
 /// The keys that were given a value. There are few, so a list is searched faster than a map.
@@ -68,12 +68,12 @@ impl<'a> Keys<'a> {
     }
 
     pub fn choice<T: Choice>(self, key: Key) -> T {
-        self.read(key, |value| T::of(key, value))
+        self.read(key, |value| key.decode(value))
     }
 
     /// For a key whose default depends on something else.
     pub fn given_choice<T: Choice>(self, key: Key) -> Option<T> {
-        T::of(key, self.given.get(key)?)
+        key.decode(self.given.get(key)?)
     }
 
     pub fn flag(self, key: Key) -> bool {
