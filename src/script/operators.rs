@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::words::direction_named;
+use super::choice::direction_named;
 use super::{Failure, MOST_ITEMS, Value};
 use crate::math::Vec2;
 use crate::syntax::grammar::{Binary, Unary};

@@ -1,9 +1,10 @@
 //! Stops bodies at solids, and lets them ride those that move.
 
+use super::Solid;
 use super::contacts::Press;
 use super::grid::{Allowance, Cover};
 use super::group::{Group, Phase, Sought};
-use super::matter::{Footing, LEVEL, Solid, UP, sideways};
+use super::matter::{Footing, LEVEL, UP, sideways};
 use super::piece::{Carrier, Piece};
 use super::slide::{Obstacle, Slide};
 use super::tiles::Tile;

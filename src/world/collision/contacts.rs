@@ -1,9 +1,9 @@
 //! Finds what the listening actors touch in this tick, and which of those contacts begin or end.
 
+use super::Solid;
 use super::figure::{Impact, Pair, SKIN};
 use super::grid::{Allowance, Cover};
 use super::group::{Group, Phase, Sought};
-use super::matter::Solid;
 use super::piece::{Carrier, Piece};
 use super::tiles::{Patch, Tile};
 use crate::math::Vec2;
