@@ -1,6 +1,6 @@
-"""Print the tables of docs/performance.md: python3 benches/compare PEERS [PART...]
+"""Print the tables of docs/performance.md: python3 benches/compare [PART...]
 
-PEERS is the folder of rival renderers, with its `run` and `generate.py`. Run nothing else meanwhile.
+Run nothing else meanwhile. The rivals are those of benches/peers, which are installed and built when first needed.
 `sizes` and `web` need the web player, which `pack --web` must find, and `web` needs `chromium`.
 """
 
@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,16 +27,11 @@ import web
 from display import HEIGHT, WIDTH, display
 
 ROOT = Path(__file__).resolve().parents[2]
+PEERS = ROOT / "benches/peers"
 BLITTERS = "blend2d,blend2d-mt,sdl3,sdl2,pixman"
 SHADERS = "blend2d,blend2d-mt,vello,vello-mt"
-# Each workload's target, and the peers that come near the fastest on it.
-WORKLOADS = {
-    "sprites": (2, BLITTERS),
-    "translucent": (1.5, BLITTERS),
-    "rotated": (5, SHADERS),
-    "dolls": (4, BLITTERS),
-    "circles": (5, SHADERS),
-}
+# The peers that come near the fastest on each workload.
+WORKLOADS = {"sprites": BLITTERS, "translucent": BLITTERS, "rotated": SHADERS, "dolls": BLITTERS, "circles": SHADERS}
 
 Record = dict[str, Any]
 Rows = Iterator[list[str]]
@@ -56,7 +51,8 @@ def fastest(records: list[Record]) -> Record:
 @dataclass
 class Bench:
     binary: Path
-    peers: Path
+    against: Path | None
+    samples: Path
     folder: Path
     rounds: int
     all_peers: bool
@@ -73,15 +69,15 @@ class Bench:
 
 
 def workload(name: str, bench: Bench) -> Rows:
-    target, contenders = WORKLOADS[name]
+    contenders = WORKLOADS[name]
     if not (scene := bench.folder / f"{name}.txt").exists():
-        output(sys.executable, bench.peers / "generate.py", bench.folder)
+        output(sys.executable, PEERS / "generate.py", bench.folder)
     chosen = [] if bench.all_peers else ["--peers", f"{contenders},memcpy"]
     shared, alone, lines = [], [], []
     for _ in range(bench.rounds):
         shared.append(bench.frames(scene, 200))
         alone.append(bench.frames(scene, 200, "--threads", "1"))
-        lines += output(sys.executable, bench.peers / "run", name, "--frames", "20", *chosen).splitlines()
+        lines += output(sys.executable, PEERS / "run.py", name, "--frames", "20", *chosen).splitlines()
     records = [json.loads(line) for line in lines]
     floor = fastest([record for record in records if record["peer"] == "memcpy"])["median_ms"]
     rivals = [record for record in records if not record["peer"].startswith("memcpy")]
@@ -93,7 +89,6 @@ def workload(name: str, bench: Bench) -> Rows:
         f"{ms:.2f}",
         f"{rival['median_ms']:.2f} {rival['peer']}",
         f"**{rival['median_ms'] / ms:.1f} ×**",
-        f"{target} ×",
         f"{one:.2f}",
         f"{lone['median_ms']:.2f} {lone['peer']}",
         f"{lone['median_ms'] / one:.1f} ×",
@@ -103,18 +98,18 @@ def workload(name: str, bench: Bench) -> Rows:
 
 
 def orbits(bench: Bench) -> Rows:
-    love = min(float(output("love", bench.peers / "src/love").split()[-1]) for _ in range(bench.rounds))
+    love = min(float(output("love", PEERS / "src/love").split()[-1]) for _ in range(bench.rounds))
     scene = bench.scene(scenes.orbits(100_000))
     ours, one = bench.best(scene, 120), bench.best(scene, 120, "--threads", "1")
     update = ours["update_ms"]
-    yield ["Update", f"{update:.2f} ms; LÖVE {love:.2f} ms: **{love / update:.1f} ×**", "4 ×"]
-    yield ["Whole frame", f"{ours['median_ms']:.1f} ms; on one thread {one['median_ms']:.1f} ms", "16.7 ms"]
+    yield ["Update", f"{update:.2f} ms; LÖVE {love:.2f} ms: **{love / update:.1f} ×**"]
+    yield ["Whole frame", f"{ours['median_ms']:.1f} ms; on one thread {one['median_ms']:.1f} ms"]
 
 
 def heap(_: Bench) -> Rows:
     printed = output("cargo", "test", "--quiet", "--test", "memory", "--", "--nocapture")
     for size in re.findall(r"(\d+) bytes an actor", printed):
-        yield ["Heap for each further actor", f"{size} bytes", "400 bytes"]
+        yield ["Heap for each further actor", f"{size} bytes"]
 
 
 def peak_mib(bench: Bench, scene: Path, frames: int) -> float:
@@ -141,7 +136,7 @@ def general(bench: Bench) -> Rows:
         ours, one = bench.best(scene, count, *options), bench.best(scene, count, *options, "--threads", "1")
         return [name, *(f"{ms:.2f}" for ms in (ours["median_ms"], ours["update_ms"], one["median_ms"]))]
 
-    for name, text in scenes.crowds(bench.folder, bench.peers.parent / "samples").items():
+    for name, text in scenes.crowds(bench.folder, bench.samples).items():
         yield row(name, bench.scene(text), 60)
     for game in edits.GAMES:
         yield row(f"The {game}, as its test plays it", ROOT, 1800, "--input", f"tests/{game}.play")
@@ -149,18 +144,21 @@ def general(bench: Bench) -> Rows:
 
 def hits(bench: Bench) -> Rows:
     few, many = (bench.best(ROOT / f"benches/scenes/hits-{n}.txt", 60)["update_ms"] for n in (10_000, 100_000))
-    yield ["Update of 10,000 moving actors with `on hit`", f"{few:.2f} ms", "4.17 ms"]
-    yield ["Of 100,000 at the same density", f"{many:.1f} ms: **{many / few:.1f} ×** that", "13 ×"]
+    yield ["Update of 10,000 moving actors with `on hit`", f"{few:.2f} ms"]
+    yield ["Of 100,000 at the same density", f"{many:.1f} ms: **{many / few:.1f} ×** that"]
 
 
 def maps(bench: Bench) -> Rows:
     small, large = (bench.best(scenes.tiled(bench.folder, *size), 300)["median_ms"] for size in ((82, 46), (1000, 1000)))
-    yield ["A scrolling 1,000 × 1,000 tile map", f"{large:.2f} ms: **{large / small:.2f} ×** one screen's", "1.2 ×"]
+    yield ["A scrolling 1,000 × 1,000 tile map", f"{large:.2f} ms: **{large / small:.2f} ×** one screen's"]
 
 
 def outfits(bench: Bench) -> Rows:
-    scene = bench.scene(scenes.outfits(bench.folder, bench.peers.parent / "samples"))
-    yield ["1,000 dolls in 1,000 outfits", f"{peak_mib(bench, scene, 240):.0f} MiB", "100 MiB"]
+    if not bench.samples.is_dir():
+        yield ["1,000 dolls in 1,000 outfits", "not measured: it needs `--samples`"]
+        return
+    scene = bench.scene(scenes.outfits(bench.folder, bench.samples))
+    yield ["1,000 dolls in 1,000 outfits", f"{peak_mib(bench, scene, 240):.0f} MiB"]
 
 
 def solar_system() -> str:
@@ -197,7 +195,7 @@ def window(bench: Bench) -> Rows:
             time.sleep(1)
             before = program.cpu_seconds()
             time.sleep(4)
-            yield ["A still scene", f"{(program.cpu_seconds() - before) / 4:.1%} of one core", "2%"]
+            yield ["A still scene", f"{(program.cpu_seconds() - before) / 4:.1%} of one core"]
 
 
 def sample(bench: Bench, template: str) -> Path:
@@ -211,8 +209,8 @@ def sizes(bench: Bench) -> Rows:
         game, page, program = sample(bench, template), bench.folder / "page.zip", bench.folder / "program"
         output(bench.binary, "pack", game, "--web", page)
         output(bench.binary, "pack", game, "--exe", "-o", program)
-        yield [f"The {template} for the web, zipped", f"{page.stat().st_size / 2**20:.1f} MiB", "8 MiB"]
-        yield [f"The {template} as an executable", f"{program.stat().st_size / 2**20:.1f} MiB", "25 MiB"]
+        yield [f"The {template} for the web, zipped", f"{page.stat().st_size / 2**20:.1f} MiB"]
+        yield [f"The {template} as an executable", f"{program.stat().st_size / 2**20:.1f} MiB"]
 
 
 def web_frames(bench: Bench) -> Rows:
@@ -221,54 +219,82 @@ def web_frames(bench: Bench) -> Rows:
         options = ["--input", str(path / "tests" / play)] if play else []
         native = bench.best(path, count, "--threads", "1", *options)["median_ms"]
         frame, shown = web.frames(site, play, count, bench.rounds)
-        return [name, f"{native:.3f}", f"{frame:.3f}", f"**{frame / native:.1f} ×**", "3 ×", f"{shown:.3f}"]
+        return [name, f"{native:.3f}", f"{frame:.3f}", f"**{frame / native:.1f} ×**", f"{shown:.3f}"]
 
     for game in edits.GAMES:
         yield row(f"The {game}, as its test plays it", sample(bench, game), 1800, f"{game}.play")
     (heavy := bench.folder / "heavy").mkdir()
-    output(sys.executable, bench.peers / "generate.py", heavy)
+    output(sys.executable, PEERS / "generate.py", heavy)
     (heavy / "orbits.txt").write_text(scenes.orbits(100_000), encoding="utf-8")
     (heavy / "hits.txt").write_bytes((ROOT / "benches/scenes/hits-10000.txt").read_bytes())
     for name in (*WORKLOADS, "orbits", "hits"):
         yield row(f"`{name}`", heavy / f"{name}.txt", 60)
 
 
-RIVALS = "Workload|Paperstage|Fastest peer|Ratio|Target|One thread|Peer on one|Ratio|p99 ÷ median|÷ `memcpy`"
-TARGETS = "Measure|Found|Target"
+def against(bench: Bench) -> Rows:
+    """This build beside another, in turns, to show what a change costs."""
+    if not bench.against:
+        return
+    other = replace(bench, binary=bench.against)
+    output(sys.executable, PEERS / "generate.py", bench.folder)
+    cases = {f"`{name}`": bench.folder / f"{name}.txt" for name in WORKLOADS}
+    cases["`orbits`"] = bench.scene(scenes.orbits(100_000))
+    cases["`hits`"] = ROOT / "benches/scenes/hits-10000.txt"
+    cases["A scrolling map"] = scenes.tiled(bench.folder, 1000, 1000)
+    runs = {name: (scene, 100, ["--threads", "1"]) for name, scene in cases.items()}
+    for game in edits.GAMES:
+        runs[f"The {game}"] = (ROOT, 1800, ["--threads", "1", "--input", f"tests/{game}.play"])
+    for name, (scene, count, options) in runs.items():
+        turns = [[build.frames(scene, count, *options) for build in (bench, other)] for _ in range(bench.rounds)]
+        row = [name]
+        for field in ("update_ms", "median_ms"):
+            ours, theirs = (min(turn[side][field] for turn in turns) for side in (0, 1))
+            row.append(f"{ours:.3f} ÷ {theirs:.3f} = **{ours / theirs:.2f}**")
+        yield row
+
+
+RIVALS = "Workload|Paperstage|Fastest peer|Ratio|One thread|Peer on one|Ratio|p99 ÷ median|÷ `memcpy`"
+MEASURES = "Measure|Found"
 PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     **{name: (RIVALS, partial(workload, name)) for name in WORKLOADS},
-    "orbits": (TARGETS, orbits),
-    "heap": (TARGETS, heap),
+    "orbits": (MEASURES, orbits),
+    "heap": (MEASURES, heap),
     "scale": ("Actors|Load and one frame|Update|Whole frame|Peak MiB", scale),
-    "hits": (TARGETS, hits),
-    "maps": (TARGETS, maps),
-    "outfits": (TARGETS, outfits),
+    "hits": (MEASURES, hits),
+    "maps": (MEASURES, maps),
+    "outfits": (MEASURES, outfits),
     "general": ("Scene|Whole frame|Its update|On one thread", general),
     "start": ("Engine|Start to first frame|Peak MiB", start),
-    "window": (TARGETS, window),
-    "sizes": (TARGETS, sizes),
-    "web": ("Scene|Desktop, one thread|Web|Ratio|Target|Web, with the copy to the canvas", web_frames),
-    "replays": (TARGETS, lambda bench: edits.replays(bench.binary, bench.folder)),
-    "saves": ("Scene|Median|95th percentile|Target|Frames dropped", lambda bench: edits.saves(bench.binary, bench.folder)),
+    "window": (MEASURES, window),
+    "sizes": (MEASURES, sizes),
+    "web": ("Scene|Desktop, one thread|Web|Ratio|Web, with the copy to the canvas", web_frames),
+    "replays": (MEASURES, lambda bench: edits.replays(bench.binary, bench.folder)),
+    "saves": ("Scene|Median|95th percentile|Frames dropped", lambda bench: edits.saves(bench.binary, bench.folder)),
+    "against": ("Scene, on one thread|Update, over the other build's|Whole frame", against),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peers", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
     parser.add_argument("--binary", type=Path, help="time this program, and build none")
+    parser.add_argument("--against", type=Path, help="another build of the program, for the part `against`")
+    parser.add_argument("--samples", type=Path, default=ROOT.parent / "shared/samples", help="real art, if you have it")
     parser.add_argument("--rounds", type=int, default=3, help="each program's best round counts (default: 3)")
     parser.add_argument("--all-peers", action="store_true", help="time the slow peers too")
     options = parser.parse_intermixed_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    if "against" in options.parts and not options.against:
+        parser.error("the part `against` needs --against")
+    parts = options.parts or [name for name in PARTS if name != "against" or options.against]
     if not options.binary:
         subprocess.run(["cargo", "build", "--release"], check=True, cwd=ROOT)
     binary, last_heading = (options.binary or ROOT / "target/release/paperstage").resolve(), ""
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(binary, options.peers.resolve(), Path(folder), options.rounds, options.all_peers)
-        for heading, part in (PARTS[name] for name in options.parts or PARTS):
+        other = options.against.resolve() if options.against else None
+        bench = Bench(binary, other, options.samples, Path(folder), options.rounds, options.all_peers)
+        for heading, part in (PARTS[name] for name in parts):
             if heading != last_heading:
                 print(f"\n| {heading.replace('|', ' | ')} |\n|{'---|' * (heading.count('|') + 1)}")
             last_heading = heading

@@ -67,10 +67,10 @@ def copy_of(game: str, folder: Path) -> Edited:
 
 
 def saves(binary: Path, folder: Path) -> Iterator[list[str]]:
-    cases = [(f"The {game}", copy_of(game, folder / game), GAMES[game][0], "50") for game in GAMES]
+    cases = [(f"The {game}", copy_of(game, folder / game), GAMES[game][0]) for game in GAMES]
     long = Edited(folder / "long.txt", scenes.long_file(10_000))
     with display() as screen:
-        for name, edited, level, target in [*cases, ("A file of 10,000 actors", long, "long.txt", "100")]:
+        for name, edited, level in [*cases, ("A file of 10,000 actors", long, "long.txt")]:
             edited.save()
             with screen.run([binary, edited.path.with_name(level)]):
                 screen.until(edited.color, *SAVED)
@@ -80,7 +80,7 @@ def saves(binary: Path, folder: Path) -> Iterator[list[str]]:
                     found.append(edited.time_a_save(screen))
             times = sorted(ms for ms, _ in found)
             dropped = sum(ticks for _, ticks in found)
-            yield [name, f"{times[SAVES // 2]:.0f}", f"{times[SAVES * 95 // 100 - 1]:.0f}", target, str(dropped)]
+            yield [name, f"{times[SAVES // 2]:.0f}", f"{times[SAVES * 95 // 100 - 1]:.0f}", str(dropped)]
 
 
 def replays(binary: Path, folder: Path) -> Iterator[list[str]]:
@@ -96,4 +96,4 @@ def replays(binary: Path, folder: Path) -> Iterator[list[str]]:
         time.sleep(60)
         for game, edited, screen in playing:
             times = sorted(edited.time_a_save(screen)[0] for _ in range(3))
-            yield [f"Replaying a minute of the {game}, from the save to its frame", f"{times[1]:.0f} ms", "250 ms"]
+            yield [f"Replaying a minute of the {game}, from the save to its frame", f"{times[1]:.0f} ms"]

@@ -57,7 +57,7 @@ def crowds(folder: Path, samples: Path) -> dict[str, str]:
     """Scenes by what they show. Their images go into the folder; without the samples, real art is left out."""
     for side in (8, 32, 128):
         write_disc(folder / f"disc{side}.png", side)
-    write_disc(folder / "veil128.png", 128, 0.5)
+    write_disc(folder / "translucent128.png", 128, 0.5)
     discs = "image = disc32.png"
     camera = "camera = eye\ncamera_bounds = 0, 0, 2560, 1440\n"
     eye = "[eye]\nx = 1280\ny = 720\nscript = circle(300, 0, 40deg/s)\n"
@@ -65,7 +65,7 @@ def crowds(folder: Path, samples: Path) -> dict[str, str]:
         "50,000 sprites of 8 px": stage() + crowd(50_000, "image = disc8.png"),
         "10,000 sprites of 32 px": stage() + crowd(10_000, discs),
         "1,000 sprites of 128 px": stage() + crowd(1_000, "image = disc128.png"),
-        "1,000 translucent sprites of 128 px": stage() + crowd(1_000, "image = veil128.png"),
+        "1,000 translucent sprites of 128 px": stage() + crowd(1_000, "image = translucent128.png"),
         "10,000 of 32 px, 1920 × 1080": stage(1920, 1080) + crowd(10_000, discs, 1920, 1080),
         "40,000 of 32 px, a camera scrolling over a quarter": stage(more=camera)
         + eye
