@@ -22,6 +22,8 @@ mod maps;
 mod play;
 #[cfg(feature = "desktop")]
 mod process;
+#[cfg(feature = "desktop")]
+mod released;
 mod scenes;
 #[cfg(feature = "desktop")]
 mod sheets;
