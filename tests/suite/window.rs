@@ -273,7 +273,7 @@ fn x11_serves_whatever_else_the_environment_names() {
 /// Weston draws no title bars, as GNOME does not, and its kiosk shell makes the window fill its own.
 #[test]
 #[ignore = "needs Weston, which `.ci/full` installs"]
-fn a_game_is_shown_played_and_resized_under_wayland() {
+fn slow_a_game_is_shown_played_and_resized_under_wayland() {
     let screen = Screen::start();
     let project = Project::of(&(scene("red") + COUNTERS));
     let mut weston = Command::new("weston");

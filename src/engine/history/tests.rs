@@ -351,7 +351,7 @@ fn the_images_of_scenes_that_were_left_count_toward_the_budget() {
 #[test]
 #[ignore = "plays an hour of a large scene"]
 #[cfg(target_os = "linux")]
-fn an_hour_of_play_and_its_replay_hold_at_most_256_mib() {
+fn slow_an_hour_of_play_and_its_replay_hold_at_most_256_mib() {
     let mebibytes = |field: &str| {
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
         let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();

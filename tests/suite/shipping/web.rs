@@ -112,7 +112,7 @@ fn trial(name: &str, files: &[(String, Vec<u8>)]) -> Option<Value> {
 
 #[test]
 #[ignore = "needs Chromium and the web player, which .ci/web sets up"]
-fn the_page_plays_in_a_browser() {
+fn slow_the_page_plays_in_a_browser() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let cases = Path::new(env!("CARGO_TARGET_TMPDIR")).join("web-cases.json");
     let trials: Value = crate::cases::games().iter().filter_map(|(name, files)| trial(name, files)).collect();
