@@ -57,7 +57,8 @@ impl Company {
             guests.iter().filter(|guest| !is_at_home(guest, outline, sources)).collect();
         while let Some(home) = awaited.first().map(|guest| guest.home.as_str()) {
             let party: Vec<&Guest> = awaited.extract_if(.., |guest| guest.home == home).collect();
-            Graft::new(outline, read(home, sources), home.into(), &mut company).run(&party, vocabulary);
+            Graft::new(outline, read(home, sources), home.into(), &mut company, vocabulary)
+                .run(&party, vocabulary);
         }
         company
     }
@@ -128,14 +129,20 @@ struct Graft<'a> {
     branches: Branches,
     /// Where the origin's settings begin among the host's.
     offset: u32,
-    mentions: Mentions,
+    mentions: Mentions<'a>,
 }
 
 impl<'a> Graft<'a> {
-    fn new(host: &'a mut Outline, origin: Outline, home: Arc<str>, company: &'a mut Company) -> Self {
+    fn new(
+        host: &'a mut Outline,
+        origin: Outline,
+        home: Arc<str>,
+        company: &'a mut Company,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
         let (offset, branches) = (host.settings.len() as u32, Branches::of(&host.nodes));
         host.settings.extend(origin.settings.iter().cloned());
-        Self { host, origin, home, company, branches, offset, mentions: Mentions::default() }
+        Self { host, origin, home, company, branches, offset, mentions: Mentions::new(vocabulary) }
     }
 
     fn run(mut self, party: &[&Guest], vocabulary: &Vocabulary) {
@@ -151,7 +158,7 @@ impl<'a> Graft<'a> {
         self.host.input.extend(actions.iter().map(|id| id + self.offset));
         while self.mentions.has_grown() {
             self.take_named_lines();
-            self.take_named_sections(vocabulary);
+            self.take_named_sections();
         }
         self.note_strangers(vocabulary);
         self.host.nodes = self.branches.into_nodes();
@@ -193,7 +200,9 @@ impl<'a> Graft<'a> {
 
     fn take_one(&mut self, id: NodeId, is_pattern: bool) {
         let node = &self.origin.nodes[id as usize];
-        node.settings.iter().for_each(|&line| self.mentions.read(&self.origin.settings[line as usize]));
+        node.settings
+            .iter()
+            .for_each(|&line| self.mentions.read_actor_line(&self.origin.settings[line as usize]));
         let mut lines: Vec<u32> = node.settings.iter().map(|line| line + self.offset).collect();
         // The host's lines may use vars that only its own version has.
         let own = self.branches.lines(node.path);
@@ -241,12 +250,12 @@ impl<'a> Graft<'a> {
     }
 
     /// Grafts the prototypes that are named, unless the host has an actor of that name.
-    fn take_named_sections(&mut self, vocabulary: &Vocabulary) {
+    fn take_named_sections(&mut self) {
         for id in 1..self.origin.nodes.len() as NodeId {
             let name = self.origin.nodes[id as usize].word.name;
             if self.mentions.has_in_value(name)
                 && !self.branches.has_name(name)
-                && (is_prototype(&self.origin, id) || self.mentions.is_spawned(name, vocabulary))
+                && (is_prototype(&self.origin, id) || self.mentions.is_spawned(name))
             {
                 self.take(id, Role::Pattern);
             }

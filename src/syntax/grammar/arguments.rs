@@ -22,6 +22,46 @@ pub fn split_list(snippet: &Snippet) -> Vec<Snippet> {
         .collect()
 }
 
+/// What stands between two commas, before anything is made of it.
+pub struct RawPart {
+    /// With the spaces round it.
+    pub range: Range<usize>,
+    /// Its first single `=` outside brackets and quotes.
+    pub equals: Option<Range<usize>>,
+    pub ending: Ending,
+}
+
+/// What ends a part.
+pub enum Ending {
+    Comma(Range<usize>),
+    Closer(Range<usize>),
+    /// This sign is inside too many brackets. The part takes the rest of the text.
+    TooDeep(Range<usize>),
+    EndOfText,
+}
+
+/// The part from `start`, where `signs` stands, to the next comma that is inside `level` of the brackets that
+/// `signs` has passed. `depth` more brackets stand round those.
+pub fn next_part(text: &str, signs: &mut Signs, start: usize, level: usize, depth: usize) -> RawPart {
+    let mut equals = None;
+    for sign in signs {
+        let here = sign.start..sign.end;
+        if depth + sign.depth > NESTING_LIMIT {
+            return RawPart { range: start..text.len(), equals, ending: Ending::TooDeep(here) };
+        }
+        if sign.depth < level {
+            return RawPart { range: start..sign.start, equals, ending: Ending::Closer(here) };
+        }
+        if sign.depth == level && sign.sign == ',' {
+            return RawPart { range: start..sign.start, equals, ending: Ending::Comma(here) };
+        }
+        if sign.depth == level && sign.sign == '=' && equals.is_none() && is_single(text, &here) {
+            equals = Some(here);
+        }
+    }
+    RawPart { range: start..text.len(), equals, ending: Ending::EndOfText }
+}
+
 /// Reads the arguments in the bracket at which `signs` stands, itself inside `depth` others. Gives them
 /// and the offset after the closing bracket, or reports why there is none.
 pub fn read(
@@ -32,35 +72,35 @@ pub fn read(
 ) -> Option<(Vec<Argument>, usize)> {
     let text = snippet.text();
     let opener = signs.next()?;
-    let (mut arguments, mut start, mut equals) = (Vec::new(), opener.end, None);
-    for sign in signs {
-        let here = sign.start..sign.end;
-        if depth + sign.depth > NESTING_LIMIT {
-            problems.push(mistakes::too_deep(snippet.span_of(here)));
-            return None;
-        }
-        let closes = sign.depth == 0;
-        if closes || (sign.depth == 1 && sign.sign == ',') {
-            let part = trim(text, start..sign.start);
-            if !part.is_empty() {
-                arguments.extend(argument(snippet, part, equals.take(), problems));
-            } else if !closes && !problems.is_full() {
-                let missing =
-                    Diagnostic::error(snippet.span_of(here), "an argument is missing before this comma");
-                problems.push(
-                    missing.help("remove the comma; to skip an argument, name the next, as in `for=2`"),
-                );
+    let (mut arguments, mut start) = (Vec::new(), opener.end);
+    loop {
+        let RawPart { range, equals, ending } = next_part(text, signs, start, 1, depth);
+        let (sign, is_last) = match ending {
+            Ending::Comma(comma) => (comma, false),
+            Ending::Closer(closer) => (closer, true),
+            Ending::TooDeep(sign) => {
+                problems.push(mistakes::too_deep(snippet.span_of(sign)));
+                return None;
             }
-            start = sign.end;
-        } else if sign.depth == 1 && sign.sign == '=' && equals.is_none() && is_single(text, &here) {
-            equals = Some(here);
+            Ending::EndOfText => {
+                problems.push(mistakes::unclosed(snippet.span_of(opener.start..opener.end), '('));
+                return None;
+            }
+        };
+        let part = trim(text, range);
+        start = sign.end;
+        if !part.is_empty() {
+            arguments.extend(argument(snippet, part, equals, problems));
+        } else if !is_last && !problems.is_full() {
+            let missing =
+                Diagnostic::error(snippet.span_of(sign), "an argument is missing before this comma");
+            problems
+                .push(missing.help("remove the comma; to skip an argument, name the next, as in `for=2`"));
         }
-        if closes {
-            return Some((arguments, sign.end));
+        if is_last {
+            return Some((arguments, start));
         }
     }
-    problems.push(mistakes::unclosed(snippet.span_of(opener.start..opener.end), '('));
-    None
 }
 
 /// Whether an `=` is no part of a comparison, even one typed the wrong way round.

@@ -69,15 +69,33 @@ pub fn closing_quote(sign: char) -> Option<char> {
     QUOTES[quote_kind(sign)?].1.chars().next()
 }
 
+/// What to make of a quotation mark that has no partner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UnclosedQuote {
+    /// It is a character like any other, as it may be in a file name. This is how files load.
+    #[default]
+    IsASign,
+    /// It opens a text that is still being typed.
+    RunsToTheEnd,
+}
+
 /// Finds the ends of quoted texts. It remembers searches that failed, so a pass over a value stays linear.
 #[derive(Default)]
 pub struct Quotes {
     unclosed: [bool; QUOTES.len()],
     unpaired_brace: bool,
+    when_unclosed: UnclosedQuote,
 }
 
 impl Quotes {
+    pub fn new(when_unclosed: UnclosedQuote) -> Self {
+        Self { when_unclosed, ..Self::default() }
+    }
+
     /// If a quoted text starts at `at`: its inside, and the offset after its closing mark.
+    ///
+    /// A mark inside `{braces}` belongs to the expression there, as in `"{if(a, "x", "y")}"`. But if the brace
+    /// turns out never to close, the first such mark ends the text after all.
     pub fn read(&mut self, text: &str, at: usize) -> Option<(Range<usize>, usize)> {
         let (opener, start) = sign_at(text, at)?;
         let kind = quote_kind(opener).filter(|&kind| !self.unclosed[kind])?;
@@ -109,6 +127,9 @@ impl Quotes {
             }
             next = end;
         }
+        if first.is_none() && self.when_unclosed == UnclosedQuote::RunsToTheEnd {
+            return Some((start..text.len(), text.len()));
+        }
         self.unpaired_brace |= first.is_some();
         self.unclosed[kind] = first.is_none();
         first
@@ -135,7 +156,11 @@ pub struct Signs<'a> {
 
 impl<'a> Signs<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, quotes: Quotes::default(), open: Vec::new(), open_of_kind: [0; 3] }
+        Self::with(text, UnclosedQuote::IsASign)
+    }
+
+    pub fn with(text: &'a str, quotes: UnclosedQuote) -> Self {
+        Self { text, at: 0, quotes: Quotes::new(quotes), open: Vec::new(), open_of_kind: [0; 3] }
     }
 
     /// Goes on from a later offset, with no bracket open.

@@ -63,7 +63,7 @@ pub(super) fn parse_nested_text(
 }
 
 /// The character that a text starts with and how many bytes spell it, unless an expression starts there.
-fn literal_at(text: &str, escapes: bool) -> Option<(char, usize)> {
+pub(super) fn literal_at(text: &str, escapes: bool) -> Option<(char, usize)> {
     match text.as_bytes() {
         [b'{', b'{', ..] => Some(('{', 2)),
         [b'}', b'}', ..] => Some(('}', 2)),
