@@ -38,7 +38,8 @@ fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// A shared extension must not make two unrelated names look alike, and `level2` is no slip for `level1`.
+/// The file whose name is nearest. Extensions are left out, or `.png` would make any two names look alike. So are
+/// files that differ only in a number, since `level2` is no typing mistake for `level1`.
 fn misspelt<'a>(name: &str, files: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let is_numeral = |sign: char| sign.is_numeric() || "一二三四五六七八九十".contains(sign);
     let series =

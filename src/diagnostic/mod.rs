@@ -75,7 +75,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// Past this many, a file is not a scene with mistakes but something else, and more would only take time.
+    /// The most errors that are kept, and the most warnings. A file with more is probably not a scene at all.
     const MOST: usize = 500;
 
     /// Adds a problem, unless it is there already or the list is full.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::context::Expected;
-use super::reading::Reading;
+use super::file_view::FileView;
 use crate::scene::outline::Setting;
 use crate::script::{Declaration, Flow, Kind};
 use crate::source::Name;
@@ -27,7 +27,7 @@ pub struct Call<'a> {
     pub arguments: Vec<(Option<Range<usize>>, Range<usize>)>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> FileView<'a> {
     /// What a name before a bracket calls. An author's script wins over a built-in step.
     pub fn callee(self, name: Name, expected: Expected) -> Option<Callee<'a>> {
         let frames = || FRAMES.names.has(name).then(|| Callee::BuiltIn("functions", &FRAMES));
@@ -95,7 +95,7 @@ impl<'a> Reading<'a> {
     /// A named script's parameters, each with its default.
     pub fn parameters(self, script: &Setting) -> Vec<(Word, Option<String>)> {
         let head =
-            grammar::parse_call(&script.key.snippet(&self.study.analysis.sources), &mut Default::default());
+            grammar::parse_call(&script.key.snippet(&self.index.analysis.sources), &mut Default::default());
         let each = |argument: grammar::Argument| {
             let name = argument.name.as_ref().unwrap_or(&argument.value);
             (

@@ -4,29 +4,28 @@ use std::ops::Range;
 
 use super::Project;
 use super::context::Expected;
-use super::scan::{Syntax, is_letter};
-use super::symbols::words;
+use super::words::{is_letter, words};
 use crate::math::Color;
 use crate::script::{Kind, color_named, color_names};
 use crate::source::Name;
+use crate::syntax::Syntax;
 
-/// No editor shows more.
+/// The most swatches in one file. No editor shows more.
 const MOST: usize = 5000;
 
 pub fn swatches(project: &Project, path: &str) -> Vec<(Range<usize>, Color)> {
-    let Some(reading) = project.readings(path).next() else { return Vec::new() };
-    let (text, names) = (reading.text, &reading.study.analysis.names);
-    let each = |item| {
-        let value = super::scan::Item::value(item).unwrap_or_default();
+    let Some(view) = project.views(path).next() else { return Vec::new() };
+    let (text, names) = (view.text, &view.index.analysis.names);
+    let each = |statement| {
+        let value = crate::syntax::Statement::value(statement).unwrap_or_default();
         words(text, value.clone(), |sign| is_letter(sign) || sign == '#').filter_map(move |mut word| {
             if text[word.end..].starts_with('(') {
                 word.end += text[word.end..value.end].chars().take(60).position(|sign| sign == ')')? + 1;
             }
             let typed = text.get(word.clone())?;
             let (color, name) = (color_named(typed)?, Name::new(typed));
-            let is_authors =
-                names.vars.has(name) || names.globals.has(name) || reading.follows_dot(word.start);
-            let is_color = match reading.within(item, word.start).expected {
+            let is_authors = names.vars.has(name) || names.globals.has(name) || view.follows_dot(word.start);
+            let is_color = match view.context_in(statement, word.start).expected {
                 Expected::Value(Kind::Color | Kind::Outline) => !is_authors,
                 // In TOML and RON, a var's `"red"` is a text.
                 Expected::Value(Kind::Any | Kind::Condition) => {
@@ -38,7 +37,7 @@ pub fn swatches(project: &Project, path: &str) -> Vec<(Range<usize>, Color)> {
             is_color.then_some((word, color))
         })
     };
-    reading.study.items(reading.file).iter().flat_map(each).take(MOST).collect()
+    view.index.statements(view.file).iter().flat_map(each).take(MOST).collect()
 }
 
 /// Each way to write a colour, with the text that puts it at a place.
@@ -49,8 +48,7 @@ pub fn presentations(project: &Project, path: &str, at: usize, color: Color) -> 
         _ => vec![color.to_string(), format!("rgba({r}, {g}, {b}, {:.3})", f64::from(a) / 255.0)],
     };
     ways.extend(color_names().into_iter().find(|name| color_named(name) == Some(color)).map(str::to_owned));
-    let context =
-        project.readings(path).next().and_then(|reading| Some(reading.within(reading.item(at)?, at)));
+    let context = project.views(path).next().and_then(|view| Some(view.context_in(view.statement(at)?, at)));
     let needs_quotes = Syntax::of(path) != Syntax::Ini && context.is_some_and(|context| !context.in_string);
     ways.into_iter().map(|way| (way.clone(), if needs_quotes { format!("\"{way}\"") } else { way })).collect()
 }

@@ -1,16 +1,24 @@
-//! What is expected at a place in a file, judging only by the text before it.
+//! What is expected at a place in a file.
+//!
+//! A statement's key says what kind its value is. From there the value's tree is followed down to the place,
+//! and each call on the way says what kind its argument is, as it does for the compiler. Only what stands before
+//! the place counts, so the answer is the same whether or not the rest has been typed.
 
 use std::ops::Range;
 
 use super::calls::Call;
-use super::reading::Reading;
-use super::scan::{self, Home, Item, Role, Syntax, closer, is_letter, trim, word_at};
+use super::cursor;
+use super::file_view::{FileView, touches};
+use super::home::Home;
+use super::words::is_letter;
 use crate::scene::outline::{Group, Reserved};
 use crate::script::{FileKind, Kind};
-use crate::source::{Name, narrow};
+use crate::source::Name;
+use crate::syntax::grammar::nesting::{Bracket, Nested, Part, Template};
+use crate::syntax::{Fragment, Quoting, Role, Statement, trim};
 
-/// More brackets than this are not followed; the checker refuses them anyway.
-const DEEPEST: usize = 256;
+/// So many of the arguments before a place are listed. No call has as many parameters.
+const MOST_ARGUMENTS: usize = 256;
 
 /// What may be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,40 +44,50 @@ pub struct Context<'a> {
     pub in_string: bool,
 }
 
-struct Frame<'a> {
-    call: Option<Call<'a>>,
-    expected: Expected,
-    start: usize,
-    quote: Option<char>,
+impl Context<'_> {
+    fn new(expected: Expected, start: usize) -> Self {
+        Self { expected, calls: Vec::new(), start, may_name: false, in_string: false }
+    }
 }
 
-impl<'a> Reading<'a> {
-    /// The item that is being typed at a place, and the context there.
-    pub fn at(self, at: usize) -> Option<(Item, Context<'a>)> {
-        let item = scan::last(self.path, &self.text[..at])?;
-        let context = self.within(&item, at);
-        Some((item, context))
+impl Expected {
+    /// What the items take of a bracket that stands here and is no call.
+    fn of_items(self) -> Self {
+        match self {
+            Self::Value(Kind::Script | Kind::Names) | Self::Include | Self::Button => self,
+            _ => Self::Value(Kind::Any),
+        }
+    }
+}
+
+impl<'a> FileView<'a> {
+    /// The statement that is being typed at a place, and the context there.
+    pub fn context_while_typing(self, at: usize) -> Option<(Statement, Context<'a>)> {
+        let statement = cursor::statement_at(self.path, self.text, at)?;
+        let context = self.context_in(&statement, at);
+        Some((statement, context))
     }
 
-    /// The context at a place in an item.
-    pub fn within(self, item: &Item, at: usize) -> Context<'a> {
-        let (home, key) = (item.home(self.path), item.key().range.start.min(at));
-        match (&item.role, home) {
-            (Role::Value(value), _) if value.start <= at => {
-                let string = self.open_string(value.start..at);
-                let context = self.walk(self.of_value(item), string.unwrap_or(value.start)..at);
-                Context { in_string: string.is_some(), ..context }
-            }
-            (_, Home::Actor(_, Group::On)) => self.walk(Expected::Event, key..at),
-            (Role::Header, _) => self.walk(Expected::Section, key..key),
-            _ => self.walk(Expected::Key, key..key),
+    /// The context at a place in a statement.
+    pub fn context_in(self, statement: &Statement, at: usize) -> Context<'a> {
+        let key = statement.key().range.start.min(at);
+        match (&statement.role, Home::of_key(self.path, statement)) {
+            (Role::Value(value), _) if value.start <= at => statement
+                .fragment_at(at)
+                .and_then(|fragment| self.context_in_fragment(fragment, self.of_value(statement), at))
+                .unwrap_or(Context::new(Expected::Nothing, at)),
+            (_, Home::Actor(_, Group::On)) => self
+                .context_in_fragment(&statement.head, Expected::Event, at)
+                .unwrap_or(Context::new(Expected::Event, key)),
+            (Role::Header, _) => Context::new(Expected::Section, key),
+            _ => Context::new(Expected::Key, key),
         }
     }
 
-    fn of_value(self, item: &Item) -> Expected {
-        let key = item.key().name;
+    fn of_value(self, statement: &Statement) -> Expected {
+        let key = statement.key().name;
         let declared = || self.vocabulary.key(key).map(|(_, key)| Expected::Value(key.kind));
-        match item.home(self.path) {
+        match Home::of_key(self.path, statement) {
             Home::Top if Reserved::at_top(key) == Some(Reserved::Include) => Expected::Include,
             Home::Top => Expected::Nothing,
             Home::Reserved(Reserved::Scripts) | Home::Actor(_, Group::On) => Expected::Value(Kind::Script),
@@ -84,92 +102,96 @@ impl<'a> Reading<'a> {
         }
     }
 
-    /// Where the inside starts of the TOML or RON string that is open at the end of this part of a value.
-    fn open_string(self, value: Range<usize>) -> Option<usize> {
-        let (mut open, mut at) = (None::<(&str, usize)>, value.start);
-        while at < value.end && Syntax::of(self.path) != Syntax::Ini {
-            let rest = &self.text[at..value.end];
-            let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
-            let length = match (open, quote) {
-                (None, Some(quote)) => {
-                    let is_raw = self.text[..at].ends_with("r#");
-                    open = Some((if is_raw { "\"#" } else { quote }, at + quote.len()));
-                    quote.len()
-                }
-                (Some((close, _)), _) if rest.starts_with(close) => open.take().map_or(1, |_| close.len()),
-                (Some(("\"" | "\"\"\"", _)), _) if rest.starts_with('\\') => 2,
-                _ => 1,
-            };
-            at = self.text.ceil_char_boundary(at + length);
+    /// There is none in a comment between the lines of a value.
+    fn context_in_fragment(self, fragment: &Fragment, expected: Expected, at: usize) -> Option<Context<'a>> {
+        let mut context = Context::new(expected, fragment.range().start);
+        context.in_string = fragment.quoting == Quoting::String;
+        if fragment.in_list && !context.in_string {
+            context.expected = expected.of_items();
         }
-        open.map(|(_, start)| start)
-    }
-
-    /// Follows the brackets, commas and quotes of a value.
-    fn walk(self, expected: Expected, range: Range<usize>) -> Context<'a> {
-        let mut frames = vec![Frame { call: None, expected, start: range.start, quote: None }];
-        let mut previous = ' ';
-        for (at, sign) in self.text[range.clone()].char_indices() {
-            self.pass(&mut frames, range.start + at, previous, sign);
-            previous = narrow(sign);
-        }
-        let last = frames.len() - 1;
-        let Frame { expected, start, quote, call } = &frames[last];
-        let is_plain =
-            quote.is_none() || matches!(expected, Expected::Include | Expected::Value(Kind::File(_)));
-        let start = trim(self.text, *start..range.end).start;
-        let is_unnamed =
-            call.as_ref().and_then(|call| call.arguments.last()).is_some_and(|(name, _)| name.is_none());
-        Context {
-            expected: if is_plain { *expected } else { Expected::Value(Kind::Text) },
-            may_name: is_unnamed && self.text[start..range.end].chars().all(is_letter),
-            start,
-            in_string: false,
-            calls: frames.into_iter().filter_map(|frame| frame.call).collect(),
-        }
-    }
-
-    fn pass(self, frames: &mut Vec<Frame<'a>>, at: usize, previous: char, sign: char) {
-        let (depth, after) = (frames.len(), at + sign.len_utf8());
-        let frame = &mut frames[depth - 1];
-        let is_text = frame.quote.is_some() || depth == 1 && frame.expected == Expected::Value(Kind::Text);
-        let inner = |expected, call| Frame { call, expected, start: after, quote: None };
-        match narrow(sign) {
-            '{' if depth < DEEPEST => frames.push(inner(Expected::Value(Kind::Any), None)),
-            sign if frame.quote == Some(sign) => frame.quote = None,
-            _ if is_text => {}
-            '(' | '[' if depth < DEEPEST => {
-                let word = word_at(&self.text[..at], self.text[..at].trim_end_matches(' ').len(), is_letter);
-                let callee =
-                    self.callee(Name::new(&self.text[word]), frame.expected).filter(|_| narrow(sign) == '(');
-                let call = callee.map(|callee| Call { callee, arguments: vec![(None, after..after)] });
-                let plain = match frame.expected {
-                    Expected::Value(Kind::Script) if !is_letter(previous) => frame.expected,
-                    Expected::Value(Kind::Names) | Expected::Include | Expected::Button => frame.expected,
-                    _ => Expected::Value(Kind::Any),
-                };
-                frames.push(inner(call.as_ref().map_or(plain, |call| self.of_argument(call)), call));
-            }
-            ')' | ']' | '}' if depth > 1 => _ = frames.pop(),
-            ',' => self.next_argument(frame, at, after, false),
-            '=' if !"=<>!".contains(previous) && !self.text[after..].starts_with(['=', '＝']) => {
-                self.next_argument(frame, at, after, true);
-            }
-            _ => frame.quote = closer(previous, sign),
-        }
-    }
-
-    /// Passes a comma, or the `=` after an argument's name.
-    fn next_argument(self, frame: &mut Frame<'a>, at: usize, after: usize, was_name: bool) {
-        let typed = trim(self.text, std::mem::replace(&mut frame.start, after)..at);
-        let Some(call) = frame.call.as_mut().filter(|call| call.arguments.len() < DEEPEST) else { return };
-        let last = call.arguments.len() - 1;
-        if was_name {
-            call.arguments[last] = (Some(typed), after..after);
+        let is_text = match context.expected {
+            Expected::Value(Kind::Text) => true,
+            Expected::Value(Kind::Any | Kind::Frame) => fragment.quoting == Quoting::Quoted,
+            _ => false,
+        };
+        let mut descent = Descent { view: self, fragment, at: fragment.snippet.offset_of(at)?, context };
+        if is_text {
+            descent.enter_text(fragment.as_text());
         } else {
-            call.arguments[last].1 = typed;
-            call.arguments.push((None, after..after));
+            descent.enter_parts(fragment.as_code(), None);
         }
-        frame.expected = self.of_argument(call);
+        Some(descent.context)
+    }
+}
+
+/// The way down a value's tree to a place. Each step updates the context.
+struct Descent<'a, 'f> {
+    view: FileView<'a>,
+    fragment: &'f Fragment,
+    /// The place, in the fragment's text.
+    at: usize,
+    context: Context<'a>,
+}
+
+impl<'a, 'f> Descent<'a, 'f> {
+    fn text(&self) -> &'f str {
+        self.fragment.snippet.text()
+    }
+
+    /// The one of these siblings that holds the place.
+    fn holder<'n, T>(&self, siblings: &'n [T], range: impl Fn(&T) -> &Range<usize>) -> Option<&'n T> {
+        let next = siblings.partition_point(|sibling| range(sibling).end < self.at);
+        siblings.get(next).filter(|sibling| touches(range(sibling), self.at))
+    }
+
+    fn enter_text(&mut self, template: &Template) {
+        self.context.may_name = false;
+        if let Some(brace) = self.holder(&template.braces, |brace| &brace.inside) {
+            self.enter_bracket(brace);
+        } else if !matches!(self.context.expected, Expected::Include | Expected::Value(Kind::File(_))) {
+            self.context.expected = Expected::Value(Kind::Text);
+        }
+    }
+
+    fn enter_bracket(&mut self, bracket: &Bracket) {
+        let outside = self.context.expected;
+        let is_script = outside == Expected::Value(Kind::Script);
+        let name = if is_script { &bracket.step_name } else { &bracket.function_name };
+        let callee = self.view.callee(Name::new(&self.text()[name.clone()]), outside);
+        let call =
+            callee.filter(|_| bracket.opener == '(').map(|callee| Call { callee, arguments: Vec::new() });
+        let is_unknown_step = is_script && !name.is_empty();
+        self.context.expected = if bracket.opener == '{' || is_unknown_step {
+            Expected::Value(Kind::Any)
+        } else {
+            outside.of_items()
+        };
+        self.enter_parts(&bracket.parts, call);
+    }
+
+    /// Enters the part that holds the place. The parts are the arguments of `call`, if there is one.
+    fn enter_parts(&mut self, parts: &[Part], call: Option<Call<'a>>) {
+        let (text, fragment) = (self.text(), self.fragment);
+        let earlier = &parts[..parts.partition_point(|part| part.range.end < self.at)];
+        let Some(part) = parts.get(earlier.len()) else { return };
+        let equals = part.equals.as_ref().filter(|equals| equals.end <= self.at);
+        let typed = trim(text, equals.map_or(part.range.start, |equals| equals.end)..self.at).start;
+        self.context.start = fragment.in_file(typed..typed).start;
+        self.context.may_name =
+            call.is_some() && equals.is_none() && text[typed..self.at].chars().all(is_letter);
+        if let Some(mut call) = call {
+            let name = |part: &Part| part.name(text).map(|name| fragment.in_file(name));
+            for part in earlier.iter().take(MOST_ARGUMENTS) {
+                call.arguments.push((name(part), fragment.in_file(part.value(text))));
+            }
+            call.arguments.push((equals.and_then(|_| name(part)), self.context.start..self.context.start));
+            self.context.expected = self.view.of_argument(&call);
+            self.context.calls.push(call);
+        }
+        match self.holder(&part.nested, Nested::inside) {
+            Some(Nested::Bracket(bracket)) => self.enter_bracket(bracket),
+            Some(Nested::Text(template)) => self.enter_text(template),
+            None => {}
+        }
     }
 }

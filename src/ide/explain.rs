@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use super::study::{is_stage, title};
+use super::cursor;
+use super::home::Home;
+use super::scene_index::{is_stage, title};
 use crate::diagnostic::{did_you_mean, printable};
 use crate::engine::Registry;
 use crate::scene::outline::{Group, Node, NodeId, Outline, RESERVED, Reserved, Setting};
@@ -97,8 +99,8 @@ fn overridden_in(analysis: &Analysis, section: Reserved, winners: &[u32]) -> Vec
     let settings = &analysis.outline.settings;
     let is_inside = |span: Span| {
         let file = analysis.sources.get(span.file);
-        let item = super::scan::last(&file.path, &file.text[..file.range(span).end]);
-        item.is_some_and(|item| item.home(&file.path) == super::scan::Home::Reserved(section))
+        let typed = cursor::statement_at(&file.path, &file.text, file.range(span).end);
+        typed.is_some_and(|statement| Home::of_key(&file.path, &statement) == Home::Reserved(section))
     };
     let has_lost = |id: &u32| {
         let setting = &settings[*id as usize];
@@ -109,7 +111,7 @@ fn overridden_in(analysis: &Analysis, section: Reserved, winners: &[u32]) -> Vec
     let mut lost: Vec<u32> = (0..settings.len() as u32).filter(has_lost).collect();
     // `scripts/` is read last, and yields to every scene file.
     lost.sort_by_key(|&id| {
-        !super::scan::in_scripts(analysis.sources.path(settings[id as usize].key.span.file))
+        !crate::syntax::in_scripts(analysis.sources.path(settings[id as usize].key.span.file))
     });
     lost
 }

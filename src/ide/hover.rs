@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::calls::Callee;
 use super::context::Expected;
-use super::reading::Reading;
-use super::scan::{Home, is_letter, word_at};
+use super::file_view::FileView;
+use super::home::Home;
 use super::symbols::{Symbol, file_at};
+use super::words::{is_letter, word_at};
 use super::{Project, explain};
 use crate::engine::reference;
 use crate::scene::outline::{Group, Reserved};
@@ -23,30 +24,31 @@ pub fn hover(project: &Project, path: &str, at: usize) -> Option<(Range<usize>, 
     if let Some(symbol) = Symbol::at(project, path, at) {
         return Some((symbol.asked[0].place.range.clone(), own(project, &symbol)));
     }
-    let reading = project.readings(path).next()?;
+    let view = project.views(path).next()?;
     if let Some(file) = file_at(project, path, at) {
-        return Some((reading.file_name(at)?, format!("The file `{}`", file.path)));
+        return Some((view.file_name(at)?, format!("The file `{}`", file.path)));
     }
-    let word = word_at(reading.text, at, is_letter);
-    Some((word.clone(), built_in(reading, word)?))
+    let word = word_at(view.text, at, is_letter);
+    Some((word.clone(), built_in(view, word)?))
 }
 
 /// An author's name: the lines that declare it, with their comments.
 fn own(project: &Project, symbol: &Symbol) -> String {
-    let Some(reading) = project.readings(&symbol.asked[0].place.path).next() else { return String::new() };
+    let Some(view) = project.views(&symbol.asked[0].place.path).next() else { return String::new() };
     let mut page = format!(
         "{} `{}`\n",
-        symbol.asked[0].things[0].noun(),
-        &reading.text[symbol.asked[0].place.range.clone()]
+        symbol.asked[0].referents[0].noun(),
+        &view.text[symbol.asked[0].place.range.clone()]
     );
     for place in symbol.declarations().into_iter().take(MOST_SHOWN).map(|mention| &mention.place) {
-        let Some(reading) = project.readings(&place.path).next() else { continue };
-        let written = reading.item(place.range.start).map_or(place.range.clone(), |item| item.range.clone());
-        let mut lines = reading.text[written.clone()].lines().filter(|line| !line.trim().is_empty());
+        let Some(view) = project.views(&place.path).next() else { continue };
+        let written = view
+            .statement(place.range.start)
+            .map_or(place.range.clone(), |statement| statement.range.clone());
+        let mut lines = view.text[written.clone()].lines().filter(|line| !line.trim().is_empty());
         let shown: Vec<&str> = lines.by_ref().take(MOST_LINES).collect();
-        let line = reading.study.analysis.sources.get(reading.file).line_column(written.start as u32).0;
-        let (comment, more) =
-            (comment_above(reading.text, written.start), lines.next().map_or("", |_| "\n…"));
+        let line = view.index.analysis.sources.get(view.file).line_column(written.start as u32).0;
+        let (comment, more) = (comment_above(view.text, written.start), lines.next().map_or("", |_| "\n…"));
         _ = write!(page, "\n{comment}\n````\n{}{more}\n````\n`{}:{line}`\n", shown.join("\n"), place.path);
     }
     page
@@ -85,25 +87,25 @@ pub fn reserved_help(word: Reserved) -> &'static str {
     }
 }
 
-fn built_in(reading: Reading<'_>, word: Range<usize>) -> Option<String> {
-    let (name, vocabulary) = (Name::new(&reading.text[word.clone()]), reading.vocabulary);
-    let (item, context) = match reading.item(word.start) {
-        Some(item) => (item.clone(), reading.within(item, word.end)),
-        None => reading.at(word.end)?,
+fn built_in(view: FileView<'_>, word: Range<usize>) -> Option<String> {
+    let (name, vocabulary) = (Name::new(&view.text[word.clone()]), view.vocabulary);
+    let (statement, context) = match view.statement(word.start) {
+        Some(statement) => (statement.clone(), view.context_in(statement, word.end)),
+        None => view.context_while_typing(word.end)?,
     };
     let key = || vocabulary.key(name).map(|(_, key)| reference::key(key).describe());
-    if let Some(at) = item.path.iter().position(|part| part.range == word) {
-        let home = Home::of(reading.path, &item.path[..at]);
+    if let Some(at) = statement.path.iter().position(|part| part.range == word) {
+        let home = Home::of(view.path, &statement.path[..at]);
         let reserved = if home == Home::Top { Reserved::at_top(name) } else { Reserved::in_actor(name) };
         match (reserved.map(reserved_help).filter(|help| !help.is_empty()), home) {
             (Some(help), _) => return Some(help.to_owned()),
             (_, Home::Actor(_, Group::Key)) => {
-                return Some(key()? + overrides(reading, word).unwrap_or_default().as_str());
+                return Some(key()? + overrides(view, word).unwrap_or_default().as_str());
             }
             _ => {}
         }
     }
-    let after = reading.text[word.end..].trim_start_matches(' ');
+    let after = view.text[word.end..].trim_start_matches(' ');
     let is_label = context.may_name && after.starts_with(['=', '＝']) && !after.starts_with("==");
     if let Some(Callee::BuiltIn(_, callee)) =
         context.calls.last().map(|call| call.callee).filter(|_| is_label)
@@ -123,7 +125,7 @@ fn built_in(reading: Reading<'_>, word: Range<usize>) -> Option<String> {
     let special = SPECIALS.iter().find(|(_, names, _)| names.has(name));
     let is_call = matches!(context.expected, Expected::Event | Expected::Value(Kind::Script))
         || after.starts_with(['(', '（']);
-    match (reading.meanings(word.start).next(), reading.callee(name, context.expected)) {
+    match (view.meanings(word.start).next(), view.callee(name, context.expected)) {
         (Some((_, Meaning::Key(_))), _) => key(),
         (Some((_, Meaning::Special(_))), _) => {
             special.map(|(_, names, help)| format!("`{}`\n\n{help}", names.first()))
@@ -136,14 +138,14 @@ fn built_in(reading: Reading<'_>, word: Range<usize>) -> Option<String> {
 }
 
 /// The other lines that set the key of this line, for the actor whose section it is in.
-fn overrides(reading: Reading<'_>, word: Range<usize>) -> Option<String> {
-    let (study, item) = (reading.study, reading.item(word.start)?);
-    let (setting, _) = study.setting_at(Span::new(reading.file, word))?;
-    let node = study.node(study.section(reading.file, &item.path[..item.path.len() - 1])?);
-    let chain = explain::chain(study.outline(), node, setting);
+fn overrides(view: FileView<'_>, word: Range<usize>) -> Option<String> {
+    let (index, statement) = (view.index, view.statement(word.start)?);
+    let (setting, _) = index.setting_at(Span::new(view.file, word))?;
+    let node = index.node(index.section(view.file, &statement.path[..statement.path.len() - 1])?);
+    let chain = explain::chain(index.outline(), node, setting);
     let others = chain.iter().filter(|other| other.key.span != setting.key.span).map(|other| {
         let how = if other.key.span == chain[0].key.span { "Overridden by" } else { "Overrides" };
-        let (at, value) = explain::origin(&study.analysis.sources, other);
+        let (at, value) = explain::origin(&index.analysis.sources, other);
         format!("\n{how} `{value}` at `{at}`.\n")
     });
     Some(others.collect())

@@ -6,7 +6,7 @@ use crate::script::Value;
 use crate::source::Span;
 use crate::world::{Slot, World};
 
-/// No panel has room for a longer text.
+/// A row is cut to so many characters, since no panel is wider.
 const LONGEST: usize = 120;
 
 /// One line of the inspector.

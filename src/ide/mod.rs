@@ -1,44 +1,49 @@
 //! What an editor asks about a game's files: completion, hover, references, rename, where a value comes
 //! from, and the edit that a drag stands for.
 //! Places are byte ranges in decoded text; protocols and disks are the caller's concern.
+//!
+//! Nothing here parses. What a name means comes from the checker's `Analysis`, and the shape of a file, broken
+//! or not, from `syntax`: its statements, and each value's tree of brackets.
 
+mod bare_names;
 mod buffers;
 mod calls;
 mod colors;
 mod complete;
-mod contents;
 mod context;
+mod cursor;
+mod detect;
 mod drag;
 mod explain;
+mod file_view;
+mod home;
 mod hover;
 mod inspect;
-mod labels;
+mod outline;
 mod project;
-mod reading;
-mod recognise;
 mod rename;
-mod scan;
+mod scene_index;
 mod signature;
-mod study;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use colors::{presentations, swatches};
 pub use complete::{Completion, complete};
-pub use contents::{Heading, contents};
 pub use drag::drag;
 pub use explain::explain;
 pub use hover::hover;
 pub use inspect::{Row, inspect};
+pub use outline::{Heading, contents};
 pub use project::{Finding, Place, Project};
 pub use rename::{renamable, rename};
 pub use signature::signature;
 pub use symbols::{definitions, references};
 
-/// What sort of thing a word is, for the icon beside it.
+/// What a word stands for, for the icon beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sort {
+pub enum Category {
     Section,
     Actor,
     Key,

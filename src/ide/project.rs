@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::buffers::Buffers;
-use super::recognise::is_scene;
-use super::study::Study;
+use super::detect::is_scene;
+use super::scene_index::SceneIndex;
 use crate::diagnostic::Severity;
 use crate::engine::{Loader, Registry};
 use crate::script::Vocabulary;
@@ -26,7 +26,7 @@ pub struct Project {
     pub(super) models: Vec<String>,
     loader: Loader,
     /// Each file that might be a scene, and its analysis if it is one.
-    studies: BTreeMap<String, Option<Study>>,
+    indexes: BTreeMap<String, Option<SceneIndex>>,
     /// Those that no other one includes.
     scenes: Vec<String>,
     is_stale: bool,
@@ -66,7 +66,7 @@ impl Project {
             vocabulary,
             models,
             loader,
-            studies: BTreeMap::new(),
+            indexes: BTreeMap::new(),
             scenes: Vec::new(),
             is_stale: true,
         }
@@ -78,15 +78,15 @@ impl Project {
             Some(text) => self.files.open().insert(path.to_owned(), text),
             None => self.files.open().remove(path),
         };
-        let has_read = |study: &Study| study.reads.files.contains_key(path);
-        self.studies.retain(|scene, study| scene != path && !study.as_ref().is_some_and(has_read));
+        let has_read = |index: &SceneIndex| index.reads.files.contains_key(path);
+        self.indexes.retain(|scene, index| scene != path && !index.as_ref().is_some_and(has_read));
         self.is_stale = true;
         earlier
     }
 
     /// Forgets all that was read from the game's files, as any of them may have changed.
     pub fn forget(&mut self) {
-        self.studies.clear();
+        self.indexes.clear();
         self.is_stale = true;
     }
 
@@ -95,19 +95,19 @@ impl Project {
         if !std::mem::take(&mut self.is_stale) {
             return;
         }
-        let mut earlier = std::mem::take(&mut self.studies);
+        let mut earlier = std::mem::take(&mut self.indexes);
         let folder = self.files.list("").into_iter().find(|name| name.eq_ignore_ascii_case("scenes/"));
         let mut paths = folder.as_ref().map_or_else(|| self.files.list(""), |folder| self.files_in(folder));
         paths.extend(self.files.open().keys().filter(|path| !path.contains('/')).cloned());
         for path in paths.into_iter().filter(|path| is_scene_file(path)).collect::<BTreeSet<_>>() {
-            let study = earlier.remove(&path).unwrap_or_else(|| {
+            let index = earlier.remove(&path).unwrap_or_else(|| {
                 is_scene(&path, &self.text(&path)?, &self.vocabulary)
-                    .then(|| Study::new(self.loader.analyse(&path)))
+                    .then(|| SceneIndex::new(self.loader.analyse(&path)))
             });
-            self.studies.insert(path, study);
+            self.indexes.insert(path, index);
         }
-        if folder.is_some() && self.studies.values().all(Option::is_none) {
-            self.studies.insert(NO_SCENE.into(), Some(Study::new(self.loader.analyse(NO_SCENE))));
+        if folder.is_some() && self.indexes.values().all(Option::is_none) {
+            self.indexes.insert(NO_SCENE.into(), Some(SceneIndex::new(self.loader.analyse(NO_SCENE))));
         }
         self.scenes = self.outermost();
     }
@@ -115,14 +115,14 @@ impl Project {
     /// Alone, a fragment might lack what its includer declares. Of files that include one another, the
     /// first stands for the rest.
     fn outermost(&self) -> Vec<String> {
-        let all = || self.studies.iter().filter_map(|(path, study)| Some((path, study.as_ref()?)));
-        let includes = |study: &Study, path: &str| study.analysis.sources.find(path).is_some();
-        let is_covered = |path: &String, own: &Study| {
-            all().any(|(other, study)| {
-                other != path && includes(study, path) && (other < path || !includes(own, other))
+        let all = || self.indexes.iter().filter_map(|(path, index)| Some((path, index.as_ref()?)));
+        let includes = |index: &SceneIndex, path: &str| index.analysis.sources.find(path).is_some();
+        let is_covered = |path: &String, own: &SceneIndex| {
+            all().any(|(other, index)| {
+                other != path && includes(index, path) && (other < path || !includes(own, other))
             })
         };
-        all().filter(|(path, study)| !is_covered(path, study)).map(|(path, _)| path.clone()).collect()
+        all().filter(|(path, index)| !is_covered(path, index)).map(|(path, _)| path.clone()).collect()
     }
 
     /// The paths of the files in and below a folder, whose own path is empty or ends in `/`.
@@ -164,7 +164,7 @@ impl Project {
         let open = self.files.open().get(path).cloned();
         open.or_else(|| {
             let analysed =
-                self.users(path).next().map(|(study, file)| study.analysis.sources.get(file).text.clone());
+                self.users(path).next().map(|(index, file)| index.analysis.sources.get(file).text.clone());
             analysed.or_else(|| {
                 let (mut sources, bytes) = (Sources::default(), self.files.read(path, TEXT_LIMIT).ok()?);
                 let (file, _) = sources.add(path.into(), &bytes, &|word| self.vocabulary.knows(word));
@@ -173,18 +173,18 @@ impl Project {
         })
     }
 
-    pub(super) fn scenes(&self) -> impl Iterator<Item = &Study> + Clone {
-        self.scenes.iter().filter_map(|path| self.studies.get(path)?.as_ref())
+    pub(super) fn scenes(&self) -> impl Iterator<Item = &SceneIndex> + Clone {
+        self.scenes.iter().filter_map(|path| self.indexes.get(path)?.as_ref())
     }
 
     /// The scenes that read a file, each with its id there.
-    pub(super) fn users<'a>(&'a self, path: &str) -> impl Iterator<Item = (&'a Study, FileId)> + Clone {
-        self.scenes().filter_map(move |study| Some((study, study.analysis.sources.find(path)?)))
+    pub(super) fn users<'a>(&'a self, path: &str) -> impl Iterator<Item = (&'a SceneIndex, FileId)> + Clone {
+        self.scenes().filter_map(move |index| Some((index, index.analysis.sources.find(path)?)))
     }
 
     /// Whether a file is written in the scene language. Any other is left alone.
     pub fn serves(&self, path: &str) -> bool {
-        self.users(path).any(|(study, _)| study.is_part(path))
+        self.users(path).any(|(index, _)| index.is_scene_language(path))
     }
 
     /// The problems of all scenes, each once, in the order of their files and places.
@@ -192,10 +192,10 @@ impl Project {
         // A traveller or a shared file may meet a tag in another scene.
         let exists = |tag| {
             self.scenes()
-                .any(|study| study.analysis.names.actors.has(tag) || study.analysis.names.tags.has(tag))
+                .any(|index| index.analysis.names.actors.has(tag) || index.analysis.names.tags.has(tag))
         };
         let mut findings = Vec::new();
-        for analysis in self.scenes().map(|study| &study.analysis) {
+        for analysis in self.scenes().map(|index| &index.analysis) {
             let place = |span: Span| Place::new(&analysis.sources, span);
             let problems =
                 analysis.problems.iter().filter(|problem| !problem.missing_tag.is_some_and(exists));

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::reading::touches;
-use super::scan::{Syntax, is_letter};
-use super::symbols::{self, Symbol, Thing, words};
+use super::file_view::touches;
+use super::symbols::{self, Referent, Symbol};
+use super::words::{is_letter, words};
 use super::{Finding, Place, Project};
 use crate::diagnostic::Severity;
 use crate::scene::outline::Reserved;
 use crate::script::{Button, Vocabulary};
 use crate::source::Name;
+use crate::syntax::Syntax;
 
 /// The name at a place, or why it cannot be renamed.
 pub fn renamable(project: &Project, path: &str, at: usize) -> Result<Place, String> {
@@ -20,7 +21,7 @@ pub fn renamable(project: &Project, path: &str, at: usize) -> Result<Place, Stri
 fn symbol(project: &Project, path: &str, at: usize) -> Result<Symbol, String> {
     Symbol::at(project, path, at).ok_or_else(|| {
         let text = project.text(path).unwrap_or_default();
-        match &text[super::scan::word_at(&text, at.min(text.len()), is_letter)] {
+        match &text[super::words::word_at(&text, at.min(text.len()), is_letter)] {
             word if is_built_in(&project.vocabulary, word) => {
                 format!("`{word}` is built in, so it cannot be renamed")
             }
@@ -46,7 +47,7 @@ pub fn rename(
         refuse_clash(project, &symbol, new)?;
     }
     let before = project.findings();
-    refuse_unread(project, &symbol, &before)?;
+    refuse_unchecked_use(project, &symbol, &before)?;
     let edits: Vec<(Place, String)> =
         symbol.places(true).into_iter().map(|place| (place.clone(), spelled(project, &place, new))).collect();
     let after = findings_after(project, &edits);
@@ -75,10 +76,10 @@ fn is_keyword(vocabulary: &Vocabulary, word: &str) -> bool {
 /// An author's name wins over a built-in one, and so would take over that one's uses.
 fn refuse_built_in(vocabulary: &Vocabulary, symbol: &Symbol, new: &str) -> Result<(), String> {
     let name = Name::new(new);
-    let is_taken = match symbol.asked[0].things[0] {
-        Thing::Script => vocabulary.step(name).is_some(),
-        Thing::Action => Button::named(new).is_some(),
-        Thing::Tag => false,
+    let is_taken = match symbol.asked[0].referents[0] {
+        Referent::Script => vocabulary.step(name).is_some(),
+        Referent::Action => Button::named(new).is_some(),
+        Referent::Tag => false,
         _ => vocabulary.key(name).is_some() || vocabulary.constant(new, crate::script::Kind::Any).is_some(),
     };
     if is_taken || is_keyword(vocabulary, new) {
@@ -89,37 +90,42 @@ fn refuse_built_in(vocabulary: &Vocabulary, symbol: &Symbol, new: &str) -> Resul
 }
 
 fn refuse_clash(project: &Project, symbol: &Symbol, new: &str) -> Result<(), String> {
-    let own: BTreeSet<(usize, Thing)> = symbol
+    let own: BTreeSet<(usize, Referent)> = symbol
         .mentions
         .iter()
-        .flat_map(|mention| mention.things.iter().map(|&thing| (mention.scene, thing)))
+        .flat_map(|mention| mention.referents.iter().map(|&referent| (mention.scene, referent)))
         .collect();
-    let studies: Vec<_> = project.scenes().collect();
+    let indexes: Vec<_> = project.scenes().collect();
     for rival in symbols::mentions(project, Name::new(new)) {
-        let line = |span| studies[rival.scene].setting_at(span).map(|(setting, _)| setting.key.span);
-        let here = studies[rival.scene].analysis.sources.find(&rival.place.path);
+        let line = |span| indexes[rival.scene].setting_at(span).map(|(setting, _)| setting.key.span);
+        let here = indexes[rival.scene].analysis.sources.find(&rival.place.path);
         let here = here.and_then(|file| line(crate::source::Span::new(file, rival.place.range.clone())));
-        let meets = |theirs: Thing, &(scene, ours): &(usize, Thing)| match (ours, theirs) {
-            (Thing::Global, Thing::Global) => true,
+        let meets = |theirs: Referent, &(scene, ours): &(usize, Referent)| match (ours, theirs) {
+            (Referent::Global, Referent::Global) => true,
             _ if scene != rival.scene => false,
-            (Thing::Parameter(declared), _) => line(declared) == here,
-            (_, Thing::Parameter(declared)) => symbol.mentions.iter().any(|mention| {
-                let file = studies[scene].analysis.sources.find(&mention.place.path);
+            (Referent::Parameter(declared), _) => line(declared) == here,
+            (_, Referent::Parameter(declared)) => symbol.mentions.iter().any(|mention| {
+                let file = indexes[scene].analysis.sources.find(&mention.place.path);
                 file.is_some_and(|file| {
                     line(crate::source::Span::new(file, mention.place.range.clone())) == line(declared)
                 })
             }),
-            (Thing::Var(_), Thing::Var(_))
-            | (Thing::Script | Thing::Action, _)
-            | (_, Thing::Script | Thing::Action) => ours == theirs,
-            (Thing::Tag, Thing::Var(_) | Thing::Global) | (Thing::Var(_) | Thing::Global, Thing::Tag) => {
-                false
-            }
-            (Thing::Traveller(..), _) | (_, Thing::Traveller(..)) => false,
+            (Referent::Var(_), Referent::Var(_))
+            | (Referent::Script | Referent::Action, _)
+            | (_, Referent::Script | Referent::Action) => ours == theirs,
+            (Referent::Tag, Referent::Var(_) | Referent::Global)
+            | (Referent::Var(_) | Referent::Global, Referent::Tag) => false,
+            (Referent::Traveller(..), _) | (_, Referent::Traveller(..)) => false,
             _ => true,
         };
-        if let Some(thing) = rival.things.iter().find(|&&theirs| own.iter().any(|ours| meets(theirs, ours))) {
-            return Err(format!("`{new}` is taken: {} has such {}", rival.place.path, article(thing.noun())));
+        if let Some(referent) =
+            rival.referents.iter().find(|&&theirs| own.iter().any(|ours| meets(theirs, ours)))
+        {
+            return Err(format!(
+                "`{new}` is taken: {} has such {}",
+                rival.place.path,
+                article(referent.noun())
+            ));
         }
     }
     Ok(())
@@ -130,35 +136,35 @@ fn article(noun: &str) -> String {
 }
 
 /// A mistake can keep the checker from reading a use of the name, which would then be left behind.
-fn refuse_unread(project: &Project, symbol: &Symbol, findings: &[Finding]) -> Result<(), String> {
+fn refuse_unchecked_use(project: &Project, symbol: &Symbol, findings: &[Finding]) -> Result<(), String> {
     let scenes: BTreeSet<usize> = symbol.mentions.iter().map(|mention| mention.scene).collect();
     for Finding { place, .. } in findings.iter().filter(|found| found.severity == Severity::Error) {
-        let mut studies = project.scenes().enumerate().filter(|(scene, _)| scenes.contains(scene));
-        let Some((study, file)) =
-            studies.find_map(|(_, study)| Some((study, study.analysis.sources.find(&place.path)?)))
+        let mut indexes = project.scenes().enumerate().filter(|(scene, _)| scenes.contains(scene));
+        let Some((index, file)) =
+            indexes.find_map(|(_, index)| Some((index, index.analysis.sources.find(&place.path)?)))
         else {
             continue;
         };
-        let (reading, at) = (project.reading(study, file), place.range.start);
+        let (view, at) = (project.view(index, file), place.range.start);
         let is_read = |word: &std::ops::Range<usize>| {
             let known = symbol.mentions.iter().chain(&symbol.others);
             known
                 .map(|mention| &mention.place)
                 .any(|known| known.path == place.path && touches(&known.range, word.start))
-                || reading.meanings(word.start).next().is_some()
+                || view.meanings(word.start).next().is_some()
         };
-        let own = reading.item(at).map_or(place.range.clone(), |item| item.range.clone());
+        let own = view.statement(at).map_or(place.range.clone(), |statement| statement.range.clone());
         // RON is read no further than its first mistake.
         let has_stopped =
             Syntax::of(&place.path) == Syntax::Ron
-                && !study.outline().settings.iter().any(|setting| {
+                && !index.outline().settings.iter().any(|setting| {
                     setting.key.span.file == file && setting.key.span.start as usize > own.end
                 });
-        let doubtful = own.start..if has_stopped { reading.text.len() } else { own.end };
-        if words(reading.text, doubtful, is_letter)
-            .any(|word| Name::new(&reading.text[word.clone()]) == symbol.name && !is_read(&word))
+        let doubtful = own.start..if has_stopped { view.text.len() } else { own.end };
+        if words(view.text, doubtful, is_letter)
+            .any(|word| Name::new(&view.text[word.clone()]) == symbol.name && !is_read(&word))
         {
-            let line = study.analysis.sources.get(file).line_column(at as u32).0;
+            let line = index.analysis.sources.get(file).line_column(at as u32).0;
             return Err(format!(
                 "mend the error at {}:{line} first, as it hides a use of this name",
                 place.path
@@ -170,9 +176,10 @@ fn refuse_unread(project: &Project, symbol: &Symbol, findings: &[Finding]) -> Re
 
 /// The new name, with quotes where TOML wants them round a key.
 fn spelled(project: &Project, place: &Place, new: &str) -> String {
-    let item = project.readings(&place.path).next().and_then(|reading| reading.item(place.range.start));
-    let is_bare =
-        item.is_some_and(|item| item.path.iter().any(|part| part.range == place.range && !part.is_quoted));
+    let statement = project.views(&place.path).next().and_then(|view| view.statement(place.range.start));
+    let is_bare = statement.is_some_and(|statement| {
+        statement.path.iter().any(|part| part.range == place.range && !part.in_string)
+    });
     if is_bare && !new.is_ascii() && Syntax::of(&place.path) == Syntax::Toml {
         format!("\"{new}\"")
     } else {

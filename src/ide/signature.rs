@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Project;
 use super::calls::Callee;
+use super::file_view::FileView;
 use super::hover::{comment_above, parameter_help};
-use super::reading::Reading;
 use crate::script::callee_of;
 
 pub struct Signature {
@@ -18,14 +18,14 @@ pub struct Signature {
 }
 
 pub fn signature(project: &Project, path: &str, at: usize) -> Option<Signature> {
-    project.readings(path).find_map(|reading| {
-        let call = reading.at(at)?.1.calls.pop()?;
-        Some(Signature { active: reading.active(&call), ..Signature::of(reading, call.callee) })
+    project.views(path).find_map(|view| {
+        let call = view.context_while_typing(at)?.1.calls.pop()?;
+        Some(Signature { active: view.active(&call), ..Signature::of(view, call.callee) })
     })
 }
 
 impl Signature {
-    pub(in crate::ide) fn of(reading: Reading<'_>, callee: Callee<'_>) -> Self {
+    pub(in crate::ide) fn of(view: FileView<'_>, callee: Callee<'_>) -> Self {
         let (name, help, parameters): (_, _, Vec<(String, String)>) = match callee {
             Callee::BuiltIn(_, declaration) => {
                 let parameters = declaration
@@ -41,12 +41,12 @@ impl Signature {
                         String::new(),
                     )
                 };
-                let text = reading.other_file(script.key.span.file).text;
+                let text = view.other_file(script.key.span.file).text;
                 let name = callee_of(&script.key.text);
                 (
                     name,
                     comment_above(text, script.key.span.start as usize),
-                    reading.parameters(script).into_iter().map(each).collect(),
+                    view.parameters(script).into_iter().map(each).collect(),
                 )
             }
         };

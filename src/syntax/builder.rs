@@ -10,7 +10,7 @@ use crate::source::{FileId, Name, NameMap, Span};
 /// How deep actors and brackets may nest.
 pub(super) const NESTING_LIMIT: usize = 64;
 
-/// The deepest actor still needs room for keys such as `point.hand.walk.down`.
+/// Keys such as `point.hand.walk.down` add three tables below the deepest actor.
 const DEEPEST_TABLE: usize = NESTING_LIMIT + 3;
 
 /// So many entries of a table are searched one by one; most tables have no more.

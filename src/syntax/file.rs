@@ -1,12 +1,36 @@
 //! From a file's bytes to its document, in whichever syntax its name says.
 
+use std::sync::Arc;
+
 use super::builder::Builder;
+use super::statement::{Recorder, Statement};
 use super::{Table, ini, ron, toml};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Found, Sources, Span};
 
 /// The extensions of scenes, in the order in which they are tried.
 pub const SCENE_EXTENSIONS: &[&str] = &["txt", "scene", "ini", "toml", "ron"];
+
+/// The three ways to write a scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Ini,
+    Toml,
+    Ron,
+}
+
+impl Syntax {
+    /// The syntax that a file's name says.
+    pub fn of(path: &str) -> Self {
+        if has_extension(path, "toml") {
+            Self::Toml
+        } else if has_extension(path, "ron") {
+            Self::Ron
+        } else {
+            Self::Ini
+        }
+    }
+}
 
 /// The files that a scene's name may mean, as it may lack its extension.
 pub fn scene_files(written: &str) -> Vec<String> {
@@ -40,16 +64,30 @@ pub fn read_text(
 pub fn parse_document(file: FileId, sources: &Sources, problems: &mut Diagnostics) -> Table {
     let source = sources.get(file);
     let mut builder = Builder::new(file, &source.text, problems);
-    if has_extension(&source.path, "toml") {
-        toml::parse(&mut builder);
-    } else if has_extension(&source.path, "ron") {
-        ron::parse(&mut builder);
-    } else {
-        let in_scripts =
-            source.path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("scripts"));
-        ini::parse(&mut builder, in_scripts);
+    match Syntax::of(&source.path) {
+        Syntax::Ini => ini::parse(&mut builder, in_scripts(&source.path), None),
+        Syntax::Toml => toml::parse(&mut builder),
+        Syntax::Ron => ron::parse(&mut builder),
     }
     builder.finish()
+}
+
+/// The sections and keys of a text, in order, as the file at `path` would be read. Nothing is reported.
+pub fn parse_statements(path: &str, text: &Arc<str>) -> Vec<Statement> {
+    // Statements have ranges and no spans, so it does not matter which file this is.
+    let (file, mut ignored) = (FileId(0), Diagnostics::default());
+    let (mut builder, mut recorder) = (Builder::new(file, text, &mut ignored), Recorder::new(file, text));
+    match Syntax::of(path) {
+        Syntax::Ini => ini::parse(&mut builder, in_scripts(path), Some(&mut recorder)),
+        Syntax::Toml => toml::record(&builder, &mut recorder),
+        Syntax::Ron => ron::record(&mut builder, &mut recorder),
+    }
+    recorder.statements
+}
+
+/// Whether a file is in `scripts/`, where every key is a named script.
+pub fn in_scripts(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("scripts"))
 }
 
 fn has_extension(path: &str, extension: &str) -> bool {

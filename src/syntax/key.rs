@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Word;
-use super::builder::{Builder, NESTING_LIMIT, TableId};
+use super::builder::{Builder, NESTING_LIMIT};
 use super::signs::{Nesting, inside_quotes, is_blank, is_invisible, plain_length, trim};
 use crate::source::{Name, Span, narrow};
 
@@ -17,13 +17,13 @@ const LEGEND: [Name; 3] = [Name::exact("legend"), Name::exact("圖例"), Name::e
 
 /// Whether `on hit` is two names, as in a key, or one, as in a section's name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum Position {
     Key,
     Section,
 }
 
 /// Splits a name at its dots. One that is badly formed is reported.
-pub(super) fn split(builder: &mut Builder, range: Range<usize>, role: Role) -> Option<Path> {
+pub(super) fn split(builder: &mut Builder, range: Range<usize>, position: Position) -> Option<Path> {
     let text: &str = builder.text;
     let mut path = Path::new();
     let whole = &text[range.clone()];
@@ -37,7 +37,7 @@ pub(super) fn split(builder: &mut Builder, range: Range<usize>, role: Role) -> O
         let at = range.start + at;
         if at == range.end || matches!(sign, '.' | '．' | '。') && nesting.is_outside() {
             let mut part = trim(text, start..at);
-            if let Some((on, event)) = handler(text, part.clone()).filter(|_| role == Role::Key) {
+            if let Some((on, event)) = handler(text, part.clone()).filter(|_| position == Position::Key) {
                 path.push(word(&text[on.clone()], builder.span(on)));
                 part = event;
             }
@@ -61,14 +61,15 @@ pub(super) fn split(builder: &mut Builder, range: Range<usize>, role: Role) -> O
     Some(path)
 }
 
-/// A key of TOML or RON, which is `decoded` and stands at `range`, inside any quotes.
+/// A key of TOML or RON, which is `decoded` and stands at `range`, inside any quotes. `table` is the
+/// name of the table that holds it.
 ///
 /// Quotes there are often required, so they do not make a name exact, except for the signs of a legend.
-pub(super) fn foreign(builder: &Builder, table: TableId, decoded: &str, range: Range<usize>) -> Path {
+pub(super) fn foreign(builder: &Builder, table: Option<Name>, decoded: &str, range: Range<usize>) -> Path {
     let text: &str = builder.text;
     let is_verbatim = text.get(range.clone()) == Some(decoded);
     let halves = is_verbatim.then(|| handler(text, range.clone()).or_else(|| grouped(text, range.clone())));
-    if is_legend(builder, table) {
+    if is_legend(table) {
         Path::from_iter([exact(decoded, builder.span(range))])
     } else if let Some((group, key)) = halves.flatten() {
         [group, key].into_iter().map(|part| word(&text[part.clone()], builder.span(part))).collect()
@@ -77,8 +78,8 @@ pub(super) fn foreign(builder: &Builder, table: TableId, decoded: &str, range: R
     }
 }
 
-pub(super) fn is_legend(builder: &Builder, table: TableId) -> bool {
-    builder.name(table).is_some_and(|name| LEGEND.contains(&name))
+pub(super) fn is_legend(table: Option<Name>) -> bool {
+    table.is_some_and(|name| LEGEND.contains(&name))
 }
 
 /// The two halves of `on hit(enemy)`.

@@ -1,4 +1,9 @@
 //! Text to trees: the three file syntaxes become one document, and values parse as scripts and expressions.
+//!
+//! No parser here stops at a mistake if it can help it, because an author should see every error of a save at
+//! once. INI goes on with the next line, TOML with the next key, and RON keeps all that it had read. So a
+//! document always comes back, and may be trusted to be whole only if no error was reported. Editors read a
+//! file's [`Statement`]s instead, which the same parsers give and which keep the broken lines too.
 
 mod builder;
 mod document;
@@ -9,16 +14,21 @@ mod key;
 mod literal;
 mod play;
 mod ron;
-mod ron_cursor;
 mod signs;
 mod snippet;
+mod statement;
 #[cfg(test)]
 mod tests;
 mod time;
 mod toml;
 
 pub use document::{Entry, Item, Quoting, Table, Word, Written};
-pub use file::{SCENE_EXTENSIONS, is_scene_file, parse_document, read_text, scene_files};
+pub use file::{
+    SCENE_EXTENSIONS, Syntax, in_scripts, is_scene_file, parse_document, parse_statements, read_text,
+    scene_files,
+};
 pub use play::{Cue, Cues, PLAY_VERSION, is_play_word, parse_play};
+pub use signs::trim;
 pub use snippet::Snippet;
+pub use statement::{Fragment, Role, Segment, Statement};
 pub use time::{Elapsed, Time};

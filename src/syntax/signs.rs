@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::source::narrow;
 
-/// Whether a character takes no room. These come along when text is pasted from the web or a chat.
+/// Whether a character has no width. These come along when text is pasted from the web or a chat.
 pub(super) fn is_invisible(character: char) -> bool {
     matches!(character, '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
         || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}')
@@ -22,7 +22,7 @@ pub(super) fn plain_length(text: &str) -> usize {
 }
 
 /// A range of `text` without the blanks at either end.
-pub(super) fn trim(text: &str, range: Range<usize>) -> Range<usize> {
+pub fn trim(text: &str, range: Range<usize>) -> Range<usize> {
     let rest = text[range.clone()].trim_start_matches(is_blank);
     let start = range.end - rest.len();
     start..start + rest.trim_end_matches(is_blank).len()

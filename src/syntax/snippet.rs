@@ -55,6 +55,21 @@ impl Snippet {
         Span { file: self.file, start, end: end.max(start) }
     }
 
+    /// Where an offset of the file is in [`Self::text`]; nowhere if it is outside, or in a comment or an escape.
+    pub fn offset_of(&self, in_file: usize) -> Option<usize> {
+        let in_file = in_file as u32;
+        let offset = match &self.anchors {
+            None => in_file,
+            Some(anchors) => {
+                let &(at, start) =
+                    anchors[..anchors.partition_point(|&(_, start)| start <= in_file)].last()?;
+                at + (in_file - start)
+            }
+        };
+        let inside = offset.checked_sub(self.range.start)? as usize;
+        (self.text().is_char_boundary(inside) && self.in_file(offset) == in_file).then_some(inside)
+    }
+
     fn in_file(&self, offset: u32) -> u32 {
         let Some(anchors) = &self.anchors else { return offset };
         let before = &anchors[..anchors.partition_point(|&(at, _)| at <= offset)];

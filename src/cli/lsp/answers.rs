@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::lines::{Lines, units};
 use super::workspace::{Game, Workspace};
-use crate::ide::{self, Completion, Heading, Place, Sort};
+use crate::ide::{self, Category, Completion, Heading, Place};
 
 pub type Refusal = (ErrorCode, String);
 
@@ -88,7 +88,7 @@ impl Question<'_> {
         let (range, completions) = ide::complete(&self.game.project, &self.path, self.at()?);
         let range = self.lines.range(&range);
         let item = |(at, offer): (usize, Completion)| CompletionItem {
-            kind: Some(icons(offer.sort).0),
+            kind: Some(icons(offer.category).0),
             detail: Some(offer.detail),
             documentation: documentation(offer.help),
             sort_text: Some(format!("{}{at:05}", u8::from(offer.is_alias))),
@@ -162,7 +162,7 @@ impl Question<'_> {
             json!({
                 "name": heading.name,
                 "detail": heading.detail,
-                "kind": icons(heading.sort).1,
+                "kind": icons(heading.category).1,
                 "range": self.lines.range(&heading.range),
                 "selectionRange": self.lines.range(&heading.name_range),
                 "children": self.headings(heading.children),
@@ -204,17 +204,17 @@ impl Question<'_> {
     }
 }
 
-fn icons(sort: Sort) -> (CompletionItemKind, SymbolKind) {
-    match sort {
-        Sort::Section => (CompletionItemKind::MODULE, SymbolKind::NAMESPACE),
-        Sort::Actor => (CompletionItemKind::CLASS, SymbolKind::CLASS),
-        Sort::Key => (CompletionItemKind::PROPERTY, SymbolKind::PROPERTY),
-        Sort::Event => (CompletionItemKind::EVENT, SymbolKind::EVENT),
-        Sort::Step => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
-        Sort::Parameter => (CompletionItemKind::FIELD, SymbolKind::FIELD),
-        Sort::Var => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
-        Sort::Word => (CompletionItemKind::ENUM_MEMBER, SymbolKind::ENUM_MEMBER),
-        Sort::Color => (CompletionItemKind::COLOR, SymbolKind::CONSTANT),
-        Sort::File => (CompletionItemKind::FILE, SymbolKind::FILE),
+fn icons(category: Category) -> (CompletionItemKind, SymbolKind) {
+    match category {
+        Category::Section => (CompletionItemKind::MODULE, SymbolKind::NAMESPACE),
+        Category::Actor => (CompletionItemKind::CLASS, SymbolKind::CLASS),
+        Category::Key => (CompletionItemKind::PROPERTY, SymbolKind::PROPERTY),
+        Category::Event => (CompletionItemKind::EVENT, SymbolKind::EVENT),
+        Category::Step => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
+        Category::Parameter => (CompletionItemKind::FIELD, SymbolKind::FIELD),
+        Category::Var => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
+        Category::Word => (CompletionItemKind::ENUM_MEMBER, SymbolKind::ENUM_MEMBER),
+        Category::Color => (CompletionItemKind::COLOR, SymbolKind::CONSTANT),
+        Category::File => (CompletionItemKind::FILE, SymbolKind::FILE),
     }
 }

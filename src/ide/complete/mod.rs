@@ -7,23 +7,25 @@ use std::ops::Range;
 
 use super::calls::{Callee, FRAMES};
 use super::context::{Context, Expected};
+use super::file_view::FileView;
+use super::home::Home;
 use super::hover::{parameter_help, reserved_help};
-use super::reading::Reading;
-use super::scan::{Home, Item, Role, Syntax, is_letter, word_at};
-use super::study::is_stage;
-use super::{Project, Sort};
+use super::scene_index::is_stage;
+use super::words::{is_letter, word_at};
+use super::{Category, Project};
 use crate::engine::reference;
 use crate::scene::outline::{Group, RESERVED, Reserved};
 use crate::scene::sheets::SHEET_KEYS;
 use crate::script::{Access, Declaration, Flow, Holder, KeyDeclaration, Kind, Spellings};
 use crate::source::Name;
 use crate::syntax::SCENE_EXTENSIONS;
+use crate::syntax::{Role, Statement, Syntax};
 
 /// One word on offer.
 #[derive(Clone, Debug)]
 pub struct Completion {
     pub label: String,
-    pub sort: Sort,
+    pub category: Category,
     pub detail: String,
     /// In Markdown.
     pub help: String,
@@ -33,9 +35,9 @@ pub struct Completion {
     pub is_alias: bool,
 }
 
-struct Offers<'a> {
+struct Completer<'a> {
     project: &'a Project,
-    reading: Reading<'a>,
+    view: FileView<'a>,
     /// Where the word that is being typed starts.
     start: usize,
     list: Vec<Completion>,
@@ -44,13 +46,13 @@ struct Offers<'a> {
 /// The text that a completion replaces, and the completions.
 pub fn complete(project: &Project, path: &str, at: usize) -> (Range<usize>, Vec<Completion>) {
     let (mut range, mut all, mut seen) = (at..at, Vec::new(), BTreeSet::new());
-    for reading in project.readings(path) {
-        let Some((item, context)) = reading.at(at) else { break };
-        range = typed(&reading.text[..at], &context)..at;
-        let mut offers = Offers { project, reading, start: range.start, list: Vec::new() };
-        offers.fill(&item, &context);
-        let list = offers.list.into_iter().filter(|offer| seen.insert(offer.text.clone()));
-        all.extend(list.map(|offer| quoted(offer, path, &item, &context)));
+    for view in project.views(path) {
+        let Some((statement, context)) = view.context_while_typing(at) else { break };
+        range = typed(&view.text[..at], &context)..at;
+        let mut completer = Completer { project, view, start: range.start, list: Vec::new() };
+        completer.fill(&statement, &context);
+        let list = completer.list.into_iter().filter(|completion| seen.insert(completion.text.clone()));
+        all.extend(list.map(|completion| quoted(completion, path, &statement, &context)));
     }
     (range, all)
 }
@@ -69,83 +71,87 @@ fn typed(text: &str, context: &Context<'_>) -> usize {
 }
 
 /// TOML and RON have no bare words for values, and TOML no bare Chinese keys.
-fn quoted(offer: Completion, path: &str, item: &Item, context: &Context<'_>) -> Completion {
-    let needs_quotes = match (Syntax::of(path), &item.role) {
+fn quoted(completion: Completion, path: &str, statement: &Statement, context: &Context<'_>) -> Completion {
+    let needs_quotes = match (Syntax::of(path), &statement.role) {
         (Syntax::Ini, _) => false,
-        (_, Role::Value(_)) => !context.in_string && !["true", "false"].contains(&&*offer.text),
-        (syntax, _) => syntax == Syntax::Toml && !item.key().is_quoted && !offer.text.is_ascii(),
+        (_, Role::Value(_)) => !context.in_string && !["true", "false"].contains(&&*completion.text),
+        (syntax, _) => syntax == Syntax::Toml && !statement.key().in_string && !completion.text.is_ascii(),
     };
-    if needs_quotes { Completion { text: format!("\"{}\"", offer.text), ..offer } } else { offer }
+    if needs_quotes {
+        Completion { text: format!("\"{}\"", completion.text), ..completion }
+    } else {
+        completion
+    }
 }
 
-impl Offers<'_> {
-    fn fill(&mut self, item: &Item, context: &Context<'_>) {
-        let (home, vocabulary) = (item.home(self.reading.path), self.reading.vocabulary);
+impl Completer<'_> {
+    fn fill(&mut self, statement: &Statement, context: &Context<'_>) {
+        let (home, vocabulary) = (Home::of_key(self.view.path, statement), self.view.vocabulary);
         match context.expected {
-            Expected::Section => self.sections(item, home),
-            Expected::Key => self.keys(item, home),
+            Expected::Section => self.sections(statement, home),
+            Expected::Key => self.keys(statement, home),
             Expected::Event => {
-                vocabulary.events.iter().for_each(|(_, event)| self.call("events", Sort::Event, event))
+                vocabulary.events.iter().for_each(|(_, event)| self.call("events", Category::Event, event))
             }
             Expected::Include => self.files(SCENE_EXTENSIONS),
             Expected::Button => self.buttons(),
             Expected::Value(kind) => {
                 self.parameters(context);
-                match self.reading.label(item, context) {
+                match self.view.bare_name(statement, context) {
                     Some(label) => self.labels(label, context),
-                    None if self.reading.is_in_sheet(item)
+                    None if self.view.is_in_sheet(statement)
                         && context.calls.is_empty()
                         && kind == Kind::Any =>
                     {
-                        self.call("functions", Sort::Step, &FRAMES)
+                        self.call("functions", Category::Step, &FRAMES)
                     }
-                    None => self.values(kind, item),
+                    None => self.values(kind, statement),
                 }
             }
             Expected::Nothing => {}
         }
     }
 
-    fn add(&mut self, label: &str, sort: Sort, detail: &str, help: &str) {
+    fn add(&mut self, label: &str, category: Category, detail: &str, help: &str) {
         let (label, detail, help) = (label.to_owned(), detail.to_owned(), help.to_owned());
-        self.list.push(Completion { text: label.clone(), label, sort, detail, help, is_alias: false });
+        self.list.push(Completion { text: label.clone(), label, category, detail, help, is_alias: false });
     }
 
     fn spelled<'s>(
         &mut self,
         spellings: impl IntoIterator<Item = &'s str>,
-        sort: Sort,
+        category: Category,
         detail: &str,
         help: &str,
     ) {
         let first = self.list.len();
-        spellings.into_iter().for_each(|spelling| self.add(spelling, sort, detail, help));
-        self.list.iter_mut().skip(first + 1).for_each(|offer| offer.is_alias = true);
+        spellings.into_iter().for_each(|spelling| self.add(spelling, category, detail, help));
+        self.list.iter_mut().skip(first + 1).for_each(|completion| completion.is_alias = true);
     }
 
-    fn own<'s>(&mut self, names: impl IntoIterator<Item = &'s str>, sort: Sort, detail: &str) {
-        names.into_iter().for_each(|name| self.add(name, sort, detail, ""));
+    fn own<'s>(&mut self, names: impl IntoIterator<Item = &'s str>, category: Category, detail: &str) {
+        names.into_iter().for_each(|name| self.add(name, category, detail, ""));
     }
 
-    fn call(&mut self, topic: &'static str, sort: Sort, declaration: &Declaration) {
+    fn call(&mut self, topic: &'static str, category: Category, declaration: &Declaration) {
         let entry = reference::call(topic, declaration);
-        self.spelled(entry.names.all(), sort, &entry.usage, &entry.describe());
+        self.spelled(entry.names.all(), category, &entry.usage, &entry.describe());
     }
 
     fn built_in_keys(&mut self, wanted: impl Fn(&KeyDeclaration) -> bool) {
-        for entry in self.reading.vocabulary.keys.iter().filter(|key| wanted(key)).map(reference::key) {
-            self.spelled(entry.names.all(), Sort::Key, &entry.usage, &entry.describe());
+        for entry in self.view.vocabulary.keys.iter().filter(|key| wanted(key)).map(reference::key) {
+            self.spelled(entry.names.all(), Category::Key, &entry.usage, &entry.describe());
         }
     }
 
     fn reserved(&mut self, wanted: impl Fn(Reserved) -> bool) {
         for (word, spellings) in RESERVED.into_iter().filter(|(word, _)| wanted(*word)) {
-            self.spelled(spellings.iter().copied(), Sort::Section, spellings[0], reserved_help(word));
+            self.spelled(spellings.iter().copied(), Category::Section, spellings[0], reserved_help(word));
         }
     }
 
-    fn sections(&mut self, item: &Item, home: Home) {
-        let Reading { study, file, .. } = self.reading;
+    fn sections(&mut self, statement: &Statement, home: Home) {
+        let FileView { index, file, .. } = self.view;
         let parent = match home {
             Home::Top => {
                 self.reserved(|word| {
@@ -158,24 +164,24 @@ impl Offers<'_> {
             }
             Home::Actor(names, Group::Key) => {
                 self.reserved(|word| matches!(word, Reserved::Group(_)));
-                study.section(file, &item.path[..names])
+                index.section(file, &statement.path[..names])
             }
             _ => None,
         };
-        let children = study.outline().nodes[1..].iter().filter(|node| Some(node.parent) == parent);
+        let children = index.outline().nodes[1..].iter().filter(|node| Some(node.parent) == parent);
         let start = self.start;
         let others =
             children.filter(|node| (node.word.span.file, node.word.span.start as usize) != (file, start));
-        self.own(others.map(|node| &*node.word.text), Sort::Actor, "actor");
+        self.own(others.map(|node| &*node.word.text), Category::Actor, "actor");
     }
 
-    fn keys(&mut self, item: &Item, home: Home) {
-        let on_stage = is_stage(item.path[0].name);
+    fn keys(&mut self, statement: &Statement, home: Home) {
+        let on_stage = is_stage(statement.path[0].name);
         match home {
             Home::Top => {
                 self.reserved(|word| word == Reserved::Include);
-                if Syntax::of(self.reading.path) == Syntax::Ron {
-                    self.sections(item, home);
+                if Syntax::of(self.view.path) == Syntax::Ron {
+                    self.sections(statement, home);
                 }
             }
             Home::Actor(_, Group::Key) => {
@@ -184,9 +190,9 @@ impl Offers<'_> {
                 self.reserved(|word| matches!(word, Reserved::Group(group) if is_open(group)));
             }
             Home::Actor(_, group) => self.members(group, None),
-            Home::Reserved(_) if self.reading.is_in_sheet(item) && item.path.len() == 3 => {
+            Home::Reserved(_) if self.view.is_in_sheet(statement) && statement.path.len() == 3 => {
                 SHEET_KEYS.iter().for_each(|key| {
-                    self.spelled(Spellings(key).all(), Sort::Key, Spellings(key).first(), "")
+                    self.spelled(Spellings(key).all(), Category::Key, Spellings(key).first(), "")
                 });
             }
             Home::Reserved(_) => {}
@@ -195,22 +201,22 @@ impl Offers<'_> {
 
     /// The names in a group, of these actors or of all.
     fn members(&mut self, group: Group, owners: Option<&[u32]>) {
-        let (study, start) = (self.reading.study, self.start);
+        let (index, start) = (self.view.index, self.start);
         let settings: Vec<_> = match owners {
-            Some(owners) => owners.iter().take(1000).flat_map(|&owner| study.settings(owner)).collect(),
-            None => study.outline().settings.iter().collect(),
+            Some(owners) => owners.iter().take(1000).flat_map(|&owner| index.settings(owner)).collect(),
+            None => index.outline().settings.iter().collect(),
         };
         let others = settings
             .into_iter()
             .filter(|setting| setting.group == group && setting.key.span.start as usize != start);
         let names: BTreeSet<&str> = others.filter_map(|setting| setting.key.text.split('.').next()).collect();
-        self.own(names, Sort::Var, if group == Group::Var { "var" } else { "" });
+        self.own(names, Category::Var, if group == Group::Var { "var" } else { "" });
     }
 
     /// The names of the parameters that the call has not been given.
     fn parameters(&mut self, context: &Context<'_>) {
         let Some(call) = context.calls.last().filter(|_| context.may_name) else { return };
-        let (text, first) = (self.reading.text, self.list.len());
+        let (text, first) = (self.view.text, self.list.len());
         let given: Vec<Name> =
             call.arguments.iter().filter_map(|(name, _)| Some(Name::new(&text[name.clone()?]))).collect();
         match call.callee {
@@ -221,19 +227,24 @@ impl Offers<'_> {
                     .filter(|each| !each.rest && !given.iter().any(|&name| each.names.has(name)))
                 {
                     let detail = format!("{}={}", parameter.names.first(), parameter.default);
-                    self.spelled(parameter.names.all(), Sort::Parameter, &detail, &parameter_help(parameter));
+                    self.spelled(
+                        parameter.names.all(),
+                        Category::Parameter,
+                        &detail,
+                        &parameter_help(parameter),
+                    );
                 }
             }
             Callee::Script(script) => {
-                let parameters = self.reading.parameters(script);
+                let parameters = self.view.parameters(script);
                 let open = parameters.iter().filter(|(word, _)| !given.contains(&word.name));
-                self.own(open.map(|(word, _)| &*word.text), Sort::Parameter, "parameter");
+                self.own(open.map(|(word, _)| &*word.text), Category::Parameter, "parameter");
             }
         }
         if call.flow() == Some(Flow::Spawn) && call.arguments.len() > 1 {
             self.members(Group::Var, None);
             self.built_in_keys(|key| key.holder != Holder::Stage && key.access == Access::Free);
         }
-        self.list[first..].iter_mut().for_each(|offer| offer.text.push('='));
+        self.list[first..].iter_mut().for_each(|completion| completion.text.push('='));
     }
 }

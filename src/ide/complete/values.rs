@@ -1,59 +1,59 @@
 //! Offers what a value of each kind may hold.
 
-use super::Offers;
-use crate::ide::Sort;
+use super::Completer;
+use crate::ide::Category;
+use crate::ide::bare_names::BareName;
 use crate::ide::calls::Callee;
 use crate::ide::context::Context;
-use crate::ide::labels::Label;
-use crate::ide::reading::Reading;
-use crate::ide::scan::{Item, in_scripts};
+use crate::ide::file_view::FileView;
 use crate::ide::signature::Signature;
 use crate::scene::outline::Group;
 use crate::script::{Access, Button, FileKind, Holder, Kind, SPECIALS, Spellings};
 use crate::source::{Name, folder_of};
 use crate::syntax::SCENE_EXTENSIONS;
+use crate::syntax::{Statement, in_scripts};
 
-impl Offers<'_> {
-    pub(super) fn values(&mut self, kind: Kind, item: &Item) {
-        let Reading { study, vocabulary, .. } = self.reading;
-        let names = &study.analysis.names;
+impl Completer<'_> {
+    pub(super) fn values(&mut self, kind: Kind, statement: &Statement) {
+        let FileView { index, vocabulary, .. } = self.view;
+        let names = &index.analysis.names;
         for word in kind.words().iter().map(|word| Spellings(word)) {
-            self.spelled(word.all(), Sort::Word, word.first(), "");
+            self.spelled(word.all(), Category::Word, word.first(), "");
         }
         match kind {
             Kind::Text | Kind::Name | Kind::Choice(_) | Kind::Anchor => {}
             Kind::File(file) => self.assets(file),
             Kind::Item => {
-                self.own(names.actors.spellings().chain(["none"]), Sort::Actor, "");
+                self.own(names.actors.spellings().chain(["none"]), Category::Actor, "");
                 self.assets(FileKind::Image);
             }
             Kind::Action => {
-                self.own(names.actions.spellings(), Sort::Event, "action");
+                self.own(names.actions.spellings(), Category::Event, "action");
                 self.buttons();
             }
-            _ if self.reading.follows_dot(self.start) => self.fields(kind),
+            _ if self.view.follows_dot(self.start) => self.fields(kind),
             Kind::Script => {
-                for script in self.reading.scripts() {
-                    let Signature { label, help, .. } = Signature::of(self.reading, Callee::Script(script));
-                    self.add(label.split('(').next().unwrap_or_default(), Sort::Step, &label, &help);
+                for script in self.view.scripts() {
+                    let Signature { label, help, .. } = Signature::of(self.view, Callee::Script(script));
+                    self.add(label.split('(').next().unwrap_or_default(), Category::Step, &label, &help);
                 }
-                vocabulary.steps.iter().for_each(|step| self.call("steps", Sort::Step, step));
+                vocabulary.steps.iter().for_each(|step| self.call("steps", Category::Step, step));
             }
-            Kind::Prototype => self.own(names.actors.spellings(), Sort::Actor, "actor"),
-            Kind::Names => self.own(names.tags.spellings(), Sort::Word, "tag"),
+            Kind::Prototype => self.own(names.actors.spellings(), Category::Actor, "actor"),
+            Kind::Names => self.own(names.tags.spellings(), Category::Word, "tag"),
             Kind::Tag | Kind::Who => {
-                self.own(names.actors.spellings(), Sort::Actor, "actor");
-                self.own(names.tags.spellings(), Sort::Word, "tag");
+                self.own(names.actors.spellings(), Category::Actor, "actor");
+                self.own(names.tags.spellings(), Category::Word, "tag");
                 if kind == Kind::Who {
-                    self.expression(kind, item);
+                    self.expression(kind, statement);
                 }
             }
-            Kind::Hitbox => self.own(["box", "circle", "none"], Sort::Word, "hitbox"),
+            Kind::Hitbox => self.own(["box", "circle", "none"], Category::Word, "hitbox"),
             Kind::Color | Kind::Outline => {
                 self.colors();
-                self.expression(kind, item);
+                self.expression(kind, statement);
             }
-            _ => self.expression(kind, item),
+            _ => self.expression(kind, statement),
         }
     }
 
@@ -67,59 +67,59 @@ impl Offers<'_> {
         {
             // Editors draw a swatch from this.
             let hex = format!("#{:02x}{:02x}{:02x}", color.r, color.g, color.b);
-            self.add(&name, Sort::Color, &hex, "");
+            self.add(&name, Category::Color, &hex, "");
         }
     }
 
-    fn expression(&mut self, kind: Kind, item: &Item) {
-        let reading = self.reading;
-        let (names, vocabulary) = (&reading.study.analysis.names, reading.vocabulary);
-        let key = (reading.file, item.key().range.start as u32);
+    fn expression(&mut self, kind: Kind, statement: &Statement) {
+        let view = self.view;
+        let (names, vocabulary) = (&view.index.analysis.names, view.vocabulary);
+        let key = (view.file, statement.key().range.start as u32);
         if let Some(script) =
-            reading.scripts().find(|script| (script.key.span.file, script.key.span.start) == key)
+            view.scripts().find(|script| (script.key.span.file, script.key.span.start) == key)
         {
             self.own(
-                reading.parameters(script).iter().map(|(word, _)| &*word.text),
-                Sort::Parameter,
+                view.parameters(script).iter().map(|(word, _)| &*word.text),
+                Category::Parameter,
                 "parameter",
             );
         }
-        self.members(Group::Var, reading.owners(self.start).as_deref());
-        self.own(names.globals.spellings(), Sort::Var, "global");
-        self.own(names.actors.spellings(), Sort::Actor, "actor");
+        self.members(Group::Var, view.owners(self.start).as_deref());
+        self.own(names.globals.spellings(), Category::Var, "global");
+        self.own(names.actors.spellings(), Category::Actor, "actor");
         self.built_in_keys(|key| key.access == Access::Free);
         SPECIALS
             .iter()
-            .for_each(|(_, names, help)| self.spelled(names.all(), Sort::Word, names.first(), help));
+            .for_each(|(_, names, help)| self.spelled(names.all(), Category::Word, names.first(), help));
         if kind != Kind::Place {
             vocabulary
                 .functions
                 .iter()
-                .for_each(|(_, function)| self.call("functions", Sort::Step, function));
-            self.own(["true", "false", "none"], Sort::Word, "");
+                .for_each(|(_, function)| self.call("functions", Category::Step, function));
+            self.own(["true", "false", "none"], Category::Word, "");
         }
         if kind == Kind::Condition {
-            vocabulary.events.iter().for_each(|(_, event)| self.call("events", Sort::Event, event));
+            vocabulary.events.iter().for_each(|(_, event)| self.call("events", Category::Event, event));
         }
     }
 
     /// What may follow a dot.
     fn fields(&mut self, kind: Kind) {
-        let Reading { study, text, vocabulary, .. } = self.reading;
-        let whole = &text[self.reading.before_dot(self.start).unwrap_or_default()];
+        let FileView { index, text, vocabulary, .. } = self.view;
+        let whole = &text[self.view.before_dot(self.start).unwrap_or_default()];
         let is_vector = vocabulary
             .key(Name::new(whole))
             .is_some_and(|(_, key)| matches!(key.kind, Kind::Vector | Kind::Pair | Kind::Direction));
-        let owners = self.reading.owners(self.start);
+        let owners = self.view.owners(self.start);
         if is_vector && owners.is_none() {
-            return self.own(["x", "y", "angle", "length"], Sort::Key, "");
+            return self.own(["x", "y", "angle", "length"], Category::Key, "");
         } else if whole.starts_with(|first: char| first.is_ascii_digit()) {
             return;
         }
-        let children = study.outline().nodes[1..]
+        let children = index.outline().nodes[1..]
             .iter()
             .filter(|node| owners.as_ref().is_some_and(|owners| owners.contains(&node.parent)));
-        self.own(children.map(|node| &*node.word.text), Sort::Actor, "actor");
+        self.own(children.map(|node| &*node.word.text), Category::Actor, "actor");
         if kind != Kind::Prototype {
             self.members(Group::Var, owners.as_deref());
             let misplaced = if owners == Some(vec![0]) { Holder::Actor } else { Holder::Stage };
@@ -127,24 +127,23 @@ impl Offers<'_> {
         }
     }
 
-    pub(super) fn labels(&mut self, label: Label, context: &Context<'_>) {
-        let (project, reading) = (self.project, self.reading);
+    pub(super) fn labels(&mut self, label: BareName, context: &Context<'_>) {
+        let (project, view) = (self.project, self.view);
         match label {
-            Label::Clip => {
-                self.own(reading.clips(project, self.start).iter().map(String::as_str), Sort::Word, "clip")
+            BareName::Clip => {
+                self.own(view.clips(project, self.start).iter().map(String::as_str), Category::Word, "clip")
             }
-            Label::Message => self.own(reading.messages(self.start), Sort::Event, "message"),
-            Label::Model => self.own(project.models.iter().map(String::as_str), Sort::Word, "model"),
-            Label::Slot => self.members(Group::Wear, None),
-            Label::Point => self.members(Group::Point, None),
-            Label::Map => self.files(&["tmx", "tmj", "map"]),
-            Label::Scene => self.files(SCENE_EXTENSIONS),
-            Label::Arrival => {
-                let there =
-                    reading.destination(project, context).and_then(|scene| project.scenes().nth(scene));
+            BareName::Message => self.own(view.messages(self.start), Category::Event, "message"),
+            BareName::Model => self.own(project.models.iter().map(String::as_str), Category::Word, "model"),
+            BareName::Slot => self.members(Group::Wear, None),
+            BareName::Point => self.members(Group::Point, None),
+            BareName::Map => self.files(&["tmx", "tmj", "map"]),
+            BareName::Scene => self.files(SCENE_EXTENSIONS),
+            BareName::Arrival => {
+                let there = view.destination(project, context).and_then(|scene| project.scenes().nth(scene));
                 self.own(
-                    there.into_iter().flat_map(|study| study.analysis.names.actors.spellings()),
-                    Sort::Actor,
+                    there.into_iter().flat_map(|index| index.analysis.names.actors.spellings()),
+                    Category::Actor,
                     "actor",
                 );
             }
@@ -158,17 +157,17 @@ impl Offers<'_> {
             FileKind::Sheet => &["json", "xml", "aseprite", "ase"],
             FileKind::Sound => &["wav", "ogg", "mp3"],
         });
-        let sheets = self.reading.study.outline().sheets.iter().map(|(word, _)| &*word.text).chain(["lpc"]);
-        self.own(sheets.filter(|_| kind == FileKind::Sheet), Sort::Section, "sheet");
+        let sheets = self.view.index.outline().sheets.iter().map(|(word, _)| &*word.text).chain(["lpc"]);
+        self.own(sheets.filter(|_| kind == FileKind::Sheet), Category::Section, "sheet");
     }
 
     pub(super) fn buttons(&mut self) {
-        self.own(Button::names(), Sort::Word, "button");
+        self.own(Button::names(), Category::Word, "button");
     }
 
     /// The files with these endings, each by the shortest name that finds it.
     pub(super) fn files(&mut self, extensions: &[&str]) {
-        let path = self.reading.path;
+        let path = self.view.path;
         let beside = format!("{}/", folder_of(path));
         let fits = |file: &&String| {
             file.rsplit_once('.').is_some_and(|(_, end)| extensions.contains(&&*end.to_ascii_lowercase()))
@@ -177,7 +176,7 @@ impl Offers<'_> {
             self.project.files_in("").iter().filter(fits).filter(|file| *file != path && !in_scripts(file))
         {
             let name = file.strip_prefix(&beside).or(file.strip_prefix("assets/")).unwrap_or(file);
-            self.add(name, Sort::File, file, "");
+            self.add(name, Category::File, file, "");
         }
     }
 }

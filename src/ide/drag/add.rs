@@ -1,43 +1,46 @@
 //! Adds keys to an actor's own section, in the manner of the file.
 
-use crate::ide::scan::{Home, Item, Role, Syntax, is_letter};
-use crate::ide::study::Study;
+use crate::ide::home::Home;
+use crate::ide::scene_index::SceneIndex;
+use crate::ide::words::is_letter;
 use crate::scene::Key;
 use crate::scene::outline::{Group, NodeId};
 use crate::source::{FileId, Name, Span};
+use crate::syntax::{Role, Statement, Syntax};
 
 /// Where to write what. An actor with no section, such as an inherited child, is reached from its parent's.
-pub fn keys(study: &Study, node: NodeId, keys: &[(Key, Vec<String>)]) -> (Span, String) {
+pub fn keys(index: &SceneIndex, node: NodeId, keys: &[(Key, Vec<String>)]) -> (Span, String) {
     let (mut holder, mut below) = (node, Vec::new());
     let (file, section) = loop {
         if holder == 0 {
-            break (study.node(node).word.span.file, None);
-        } else if let Some((file, section)) = section_of(study, holder) {
+            break (index.node(node).word.span.file, None);
+        } else if let Some((file, section)) = section_of(index, holder) {
             break (file, Some(section));
         }
-        below.insert(0, &*study.node(holder).word.text);
-        holder = study.node(holder).parent;
+        below.insert(0, &*index.node(holder).word.text);
+        holder = index.node(holder).parent;
     };
-    let source = study.analysis.sources.get(file);
+    let source = index.analysis.sources.get(file);
     let writer = Writer { text: &source.text, syntax: Syntax::of(&source.path), keys };
     let (at, text) = match section {
-        Some(Item { role: Role::Table(inside), .. }) => (*inside, writer.in_table(*inside, &below)),
-        Some(header) => writer.under(header, study.items(file), &below),
+        Some(Statement { role: Role::Table(inside), .. }) => (*inside, writer.in_table(*inside, &below)),
+        Some(header) => writer.under(header, index.statements(file), &below),
         None => (source.text.len(), writer.new_section(&below)),
     };
     (Span::new(file, at..at), text)
 }
 
 /// The scene's own file comes first.
-fn section_of(study: &Study, node: NodeId) -> Option<(FileId, &Item)> {
-    let name = study.node(node).word.name;
-    study.files().find_map(|file| {
-        let path = study.analysis.sources.path(file);
-        let is_actor = |item: &&Item| {
-            item.is_section() && matches!(Home::of(path, &item.path), Home::Actor(_, Group::Key))
+fn section_of(index: &SceneIndex, node: NodeId) -> Option<(FileId, &Statement)> {
+    let name = index.node(node).word.name;
+    index.files().find_map(|file| {
+        let path = index.analysis.sources.path(file);
+        let is_actor = |statement: &&Statement| {
+            statement.is_section() && matches!(Home::of(path, &statement.path), Home::Actor(_, Group::Key))
         };
-        let mut sections = study.items(file).iter().filter(|item| item.key().name == name).filter(is_actor);
-        Some((file, sections.find(|item| study.section(file, &item.path) == Some(node))?))
+        let mut sections =
+            index.statements(file).iter().filter(|statement| statement.key().name == name).filter(is_actor);
+        Some((file, sections.find(|statement| index.section(file, &statement.path) == Some(node))?))
     })
 }
 
@@ -86,13 +89,13 @@ impl Writer<'_> {
     }
 
     /// New lines after a section's `x`, or else after its header.
-    fn under(&self, header: &Item, items: &[Item], below: &[&str]) -> (usize, String) {
-        let is_x = |item: &&Item| {
-            header.range.contains(&item.range.start)
-                && item.path.len() == header.path.len() + 1
-                && item.key().name == Name::exact("x")
+    fn under(&self, header: &Statement, statements: &[Statement], below: &[&str]) -> (usize, String) {
+        let is_x = |statement: &&Statement| {
+            header.range.contains(&statement.range.start)
+                && statement.path.len() == header.path.len() + 1
+                && statement.key().name == Name::exact("x")
         };
-        let (start, end) = items
+        let (start, end) = statements
             .iter()
             .find(is_x)
             .map_or((header.range.start, header.key().range.end), |x| (x.range.start, x.range.end));

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::explain::{file_and_line, origin};
-use super::study::Study;
+use super::scene_index::SceneIndex;
 use crate::engine::Loader;
 use crate::math::Vec2;
 use crate::scene::outline::{NodeId, Setting};
@@ -30,26 +30,26 @@ pub fn drag(world: &World, slot: Slot, by: Vec2, loader: &Loader) -> Result<Vec<
         return Err(format!("`{}` is a copy, and has no line of its own", world.path(copy)));
     }
     let inverse = world.parent_transform(slot).inverse().ok_or("its parent has been scaled to nothing")?;
-    let study = Study::new(loader.analyse(&world.scene.path));
-    refuse_changed(&study, &world.scene)?;
-    let node = study.outline().nodes.iter().position(|node| node.path == world.definition(slot).path);
+    let index = SceneIndex::new(loader.analyse(&world.scene.path));
+    refuse_changed(&index, &world.scene)?;
+    let node = index.outline().nodes.iter().position(|node| node.path == world.definition(slot).path);
     let edits =
-        edits(&study, node.ok_or("it is not declared in this scene's files")? as NodeId, inverse.vector(by))?;
+        edits(&index, node.ok_or("it is not declared in this scene's files")? as NodeId, inverse.vector(by))?;
 
     let mut by_file: BTreeMap<FileId, Vec<(Span, String)>> = BTreeMap::new();
     edits.into_iter().for_each(|edit| by_file.entry(edit.0.file).or_default().push(edit));
-    let rewrite = |(file, edits)| rewritten(study.analysis.sources.get(file), edits);
+    let rewrite = |(file, edits)| rewritten(index.analysis.sources.get(file), edits);
     let rewrites: Option<Vec<Rewrite>> = by_file.into_iter().map(rewrite).collect();
     let rewrites = rewrites.ok_or("the file's encoding cannot spell its name")?;
     refuse_broken(&rewrites, &world.scene.path, loader)?;
     Ok(rewrites)
 }
 
-fn refuse_changed(study: &Study, playing: &Scene) -> Result<(), String> {
+fn refuse_changed(index: &SceneIndex, playing: &Scene) -> Result<(), String> {
     let is_same = |now: &SourceFile| {
         playing.sources.find(&now.path).is_some_and(|file| playing.sources.get(file).text == now.text)
     };
-    match study.files().map(|file| study.analysis.sources.get(file)).find(|now| !is_same(now)) {
+    match index.files().map(|file| index.analysis.sources.get(file)).find(|now| !is_same(now)) {
         Some(changed) => Err(format!("{} has changed on disk since it was loaded", changed.path)),
         None => Ok(()),
     }
@@ -71,7 +71,7 @@ fn refuse_broken(rewrites: &[Rewrite], scene: &str, loader: &Loader) -> Result<(
 }
 
 /// New numbers for the actor's own lines, and new lines for those that it lacks or inherits.
-fn edits(study: &Study, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, String> {
+fn edits(index: &SceneIndex, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, String> {
     let (mut edits, mut added) = (Vec::new(), Vec::<(Key, Vec<String>)>::new());
     for (axis, (key, shift)) in [(Key::X, by.x), (Key::Y, by.y)]
         .into_iter()
@@ -79,7 +79,7 @@ fn edits(study: &Study, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, S
         .filter(|(_, (_, shift))| spelled(*shift) != "0")
     {
         let Some(setting) =
-            study.settings(node).filter(|setting| setting.is(key) || setting.is(Key::Position)).last()
+            index.settings(node).filter(|setting| setting.is(key) || setting.is(Key::Position)).last()
         else {
             added.push((key, vec![spelled(shift)]));
             continue;
@@ -91,10 +91,10 @@ fn edits(study: &Study, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, S
             .filter(|_| parts.len() == if key == Key::Position { 2 } else { 1 })
             .and_then(number)
             .ok_or_else(|| {
-                let (at, value) = origin(&study.analysis.sources, setting);
+                let (at, value) = origin(&index.analysis.sources, setting);
                 format!("`{} = {value}` at {at} is an expression", setting.key.text)
             })?;
-        if is_own(study, node, setting) {
+        if is_own(index, node, setting) {
             edits.push((span, spelled(old + shift)));
             continue;
         }
@@ -103,15 +103,15 @@ fn edits(study: &Study, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, S
         }
         added.last_mut().into_iter().for_each(|(_, parts)| parts[at] = spelled(old + shift));
     }
-    edits.extend((!added.is_empty()).then(|| add::keys(study, node, &added)));
+    edits.extend((!added.is_empty()).then(|| add::keys(index, node, &added)));
     Ok(edits)
 }
 
-fn is_own(study: &Study, node: NodeId, setting: &Setting) -> bool {
+fn is_own(index: &SceneIndex, node: NodeId, setting: &Setting) -> bool {
     let Span { file, start, .. } = setting.key.span;
-    study
-        .item_at(file, start as usize)
-        .is_some_and(|item| study.section(file, &item.path[..item.path.len() - 1]) == Some(node))
+    index
+        .statement_at(file, start as usize)
+        .is_some_and(|item| index.section(file, &item.path[..item.path.len() - 1]) == Some(node))
 }
 
 /// The items of `1`, `1, 2`, `(1, 2)` or `[1, 2]`.

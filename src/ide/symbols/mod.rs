@@ -6,15 +6,13 @@
 mod mentions;
 mod owners;
 
-pub use mentions::words;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::bare_names::{BareName, clip_name};
 use super::context::Expected;
-use super::labels::{Label, clip_name};
-use super::reading::{Reading, touches};
-use super::scan::{self, is_letter, word_at};
+use super::file_view::{FileView, touches};
+use super::words::{is_letter, word_at};
 use super::{Place, Project};
 use crate::scene::outline::NodeId;
 use crate::script::{FileKind, Kind, Meaning};
@@ -22,7 +20,7 @@ use crate::source::{Name, Span};
 
 /// What a name may mean in one scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
+pub enum Referent {
     Actor(NodeId),
     /// This actor's.
     Var(NodeId),
@@ -42,7 +40,7 @@ pub struct Mention {
     pub place: Place,
     /// The place of its scene among the project's.
     pub scene: usize,
-    pub things: Vec<Thing>,
+    pub referents: Vec<Referent>,
     pub declares: bool,
 }
 
@@ -57,7 +55,7 @@ pub struct Symbol {
     pub others: Vec<Mention>,
 }
 
-impl Thing {
+impl Referent {
     pub fn noun(self) -> &'static str {
         match self {
             Self::Actor(_) | Self::Traveller(_, false) => "actor",
@@ -72,10 +70,12 @@ impl Thing {
 }
 
 impl Mention {
-    /// Its things, told apart from those of other scenes unless they outlive their own.
-    fn meanings(&self) -> impl Iterator<Item = (Option<usize>, Thing)> {
-        let scene = |thing| (!matches!(thing, Thing::Global | Thing::Traveller(..))).then_some(self.scene);
-        self.things.iter().map(move |&thing| (scene(thing), thing))
+    /// Its referents, told apart from those of other scenes unless they outlive their own.
+    fn meanings(&self) -> impl Iterator<Item = (Option<usize>, Referent)> {
+        let scene = |referent| {
+            (!matches!(referent, Referent::Global | Referent::Traveller(..))).then_some(self.scene)
+        };
+        self.referents.iter().map(move |&referent| (scene(referent), referent))
     }
 
     fn order(&self) -> (&str, usize) {
@@ -85,7 +85,7 @@ impl Mention {
 
 /// Every mention of a name in the game, in the order of files and places.
 pub fn mentions(project: &Project, name: Name) -> Vec<Mention> {
-    let each = |(scene, study)| mentions::find(project, study, scene, name);
+    let each = |(scene, index)| mentions::find(project, index, scene, name);
     let mut all: Vec<Mention> = project.scenes().enumerate().flat_map(each).collect();
     all.sort_by(|one, other| one.order().cmp(&other.order()));
     all
@@ -93,8 +93,7 @@ pub fn mentions(project: &Project, name: Name) -> Vec<Mention> {
 
 impl Symbol {
     pub fn at(project: &Project, path: &str, at: usize) -> Option<Self> {
-        let names: BTreeSet<Name> =
-            project.readings(path).flat_map(|reading| names_at(reading, at)).collect();
+        let names: BTreeSet<Name> = project.views(path).flat_map(|view| names_at(view, at)).collect();
         let is_asked = |mention: &Mention| *mention.place.path == *path && touches(&mention.place.range, at);
         names.into_iter().find_map(|name| {
             let all = mentions(project, name);
@@ -106,7 +105,7 @@ impl Symbol {
         })
     }
 
-    /// Where it is declared: for the things that the asked mention itself means, if they are known.
+    /// Where it is declared: for the referents that the asked mention itself means, if they are known.
     pub fn declarations(&self) -> Vec<&Mention> {
         let meant: BTreeSet<_> = self.asked.iter().flat_map(Mention::meanings).collect();
         let all = self.mentions.iter().filter(|mention| mention.declares);
@@ -148,63 +147,62 @@ fn connected(all: &[Mention], first: usize) -> Vec<bool> {
 }
 
 /// The names that the text round a place might spell: a name in a section or a list may hold spaces and signs.
-fn names_at(reading: Reading<'_>, at: usize) -> Vec<Name> {
-    let spelled =
-        |belongs: fn(char) -> bool| Name::new(reading.text[word_at(reading.text, at, belongs)].trim());
+fn names_at(view: FileView<'_>, at: usize) -> Vec<Name> {
+    let spelled = |belongs: fn(char) -> bool| Name::new(view.text[word_at(view.text, at, belongs)].trim());
     let mut names = vec![spelled(is_letter), spelled(|sign| is_letter(sign) || sign == '-')];
     names.push(spelled(|sign| is_letter(sign) || sign == '-' || sign == ' '));
     names.extend(
-        reading
-            .item(at)
+        view.statement(at)
             .into_iter()
-            .flat_map(|item| &item.path)
+            .flat_map(|statement| &statement.path)
             .filter(|part| touches(&part.range, at))
             .map(|part| part.name),
     );
     names
 }
 
-impl Reading<'_> {
+impl FileView<'_> {
     /// The name of a file that stands at a place.
     pub fn file_name(self, at: usize) -> Option<Range<usize>> {
         let linked = self.meanings(at).find(|(_, meaning)| matches!(meaning, Meaning::File(_)));
         linked.map(|(range, _)| range).or_else(|| {
-            let (item, belongs) = (self.item(at)?, |sign: char| !"=:,，()（）[]\"'\r\n".contains(sign));
-            let context = self.within(item, at);
+            let (statement, belongs) =
+                (self.statement(at)?, |sign: char| !"=:,，()（）[]\"'\r\n".contains(sign));
+            let context = self.context_in(statement, at);
             let is_file = matches!(context.expected, Expected::Include | Expected::Value(Kind::File(_)))
-                || matches!(self.label(item, &context), Some(Label::Map | Label::Scene));
-            is_file.then(|| scan::trim(self.text, word_at(self.text, at, belongs)))
+                || matches!(self.bare_name(statement, &context), Some(BareName::Map | BareName::Scene));
+            is_file.then(|| crate::syntax::trim(self.text, word_at(self.text, at, belongs)))
         })
     }
 }
 
 /// The start of the file that is named at a place.
 pub fn file_at(project: &Project, path: &str, at: usize) -> Option<Place> {
-    let reading = project.readings(path).next()?;
-    let written = reading.text[reading.file_name(at)?].split(" #").next()?.trim().trim_matches('"');
+    let view = project.views(path).next()?;
+    let written = view.text[view.file_name(at)?].split(" #").next()?.trim().trim_matches('"');
     Some(Place { path: project.find(written, path)?, range: 0..0 })
 }
 
 /// Where the sheet or the clip that is named at a place is declared.
-fn in_sheets(reading: Reading<'_>, at: usize) -> Option<Vec<Place>> {
-    let (item, outline) = (reading.item(at)?, reading.study.outline());
+fn in_sheets(view: FileView<'_>, at: usize) -> Option<Vec<Place>> {
+    let (statement, outline) = (view.statement(at)?, view.index.outline());
     let (context, name) =
-        (reading.within(item, at), Name::new(&reading.text[word_at(reading.text, at, is_letter)]));
-    let is_clip = reading.label(item, &context) == Some(Label::Clip);
+        (view.context_in(statement, at), Name::new(&view.text[word_at(view.text, at, is_letter)]));
+    let is_clip = view.bare_name(statement, &context) == Some(BareName::Clip);
     let sheets = outline.sheets.iter().map(|(word, _)| word).filter(|word| word.name == name);
     let lines =
         outline.sheets.iter().flat_map(|(_, lines)| lines).map(|&id| &outline.settings[id as usize].key);
     let clips = lines.filter(|key| is_clip && clip_name(&key.text).map(Name::new) == Some(name));
     let words =
         sheets.filter(|_| context.expected == Expected::Value(Kind::File(FileKind::Sheet))).chain(clips);
-    Some(words.map(|word| Place::new(&reading.study.analysis.sources, word.span)).collect())
+    Some(words.map(|word| Place::new(&view.index.analysis.sources, word.span)).collect())
 }
 
 /// Where the name at a place is declared, or the start of the file that it names.
 pub fn definitions(project: &Project, path: &str, at: usize) -> Vec<Place> {
     match Symbol::at(project, path, at) {
         Some(symbol) => symbol.declarations().into_iter().map(|mention| mention.place.clone()).collect(),
-        None => (project.readings(path).filter_map(|reading| in_sheets(reading, at)))
+        None => (project.views(path).filter_map(|view| in_sheets(view, at)))
             .find(|places| !places.is_empty())
             .unwrap_or_else(|| file_at(project, path, at).into_iter().collect()),
     }

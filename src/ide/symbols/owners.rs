@@ -4,21 +4,22 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::ide::context::Expected;
-use crate::ide::reading::Reading;
-use crate::ide::scan::{Home, is_letter, word_at};
-use crate::ide::symbols::words;
+use crate::ide::file_view::FileView;
+use crate::ide::home::Home;
+use crate::ide::words::{is_letter, word_at, words};
 use crate::scene::Key;
 use crate::scene::outline::{Group, NodeId, Reserved};
 use crate::script::{Flow, Kind, Meaning, Special};
 use crate::source::{Name, Span, narrow};
+use crate::syntax::{Written, grammar};
 
-/// Actors; none at all where only the running game knows.
+/// Actors, or `None` where only the running game can tell which.
 pub type Owners = Option<Vec<NodeId>>;
 
 /// How many dots, or scripts that call scripts, are followed.
 const FURTHEST: usize = 16;
 
-impl Reading<'_> {
+impl FileView<'_> {
     pub fn follows_dot(self, at: usize) -> bool {
         self.before_dot(at).is_some()
     }
@@ -37,19 +38,19 @@ impl Reading<'_> {
     pub fn takes_tag(self, at: usize) -> bool {
         let is_alone =
             !self.follows_dot(at) && !self.text[word_at(self.text, at, is_letter).end..].starts_with('.');
-        let expected = self.item(at).map(|item| self.within(item, at).expected);
+        let expected = self.statement(at).map(|statement| self.context_in(statement, at).expected);
         is_alone && matches!(expected, Some(Expected::Value(Kind::Tag | Kind::Who)))
     }
 
     /// The actors that an actor's name at a place may mean.
     pub fn actors(self, at: usize, name: Name) -> Vec<NodeId> {
-        let study = self.study;
+        let index = self.index;
         let find =
-            |owner| if self.follows_dot(at) { study.child(owner, name) } else { study.resolve(owner, name) };
+            |owner| if self.follows_dot(at) { index.child(owner, name) } else { index.resolve(owner, name) };
         let owners = if self.follows_dot(at) { self.owners(at) } else { self.runners(at, 0) };
         let found: BTreeSet<NodeId> = owners.into_iter().flatten().filter_map(find).collect();
         if found.is_empty() || self.takes_tag(at) {
-            study.namesakes(name).to_vec()
+            index.named(name).to_vec()
         } else {
             Vec::from_iter(found)
         }
@@ -57,10 +58,10 @@ impl Reading<'_> {
 
     /// The actors whose var a name at a place may be, and whether it can be nothing else.
     pub fn var_holders(self, at: usize, name: Name) -> (Vec<NodeId>, bool) {
-        let has = |&node: &NodeId| self.study.has(node, Group::Var, name);
+        let has = |&node: &NodeId| self.index.has(node, Group::Var, name);
         match self.owners(at) {
             Some(owners) => (owners.iter().copied().filter(has).collect(), owners.iter().all(has)),
-            None => ((0..self.study.outline().nodes.len() as NodeId).filter(has).collect(), false),
+            None => ((0..self.index.outline().nodes.len() as NodeId).filter(has).collect(), false),
         }
     }
 
@@ -71,21 +72,21 @@ impl Reading<'_> {
 
     fn owners_within(self, at: usize, dots: usize) -> Owners {
         let Some(word) = self.before_dot(at) else { return self.subjects(at, dots) };
-        let (study, name) = (self.study, Name::new(&self.text[word.clone()]));
+        let (index, name) = (self.index, Name::new(&self.text[word.clone()]));
         let outer = || self.owners_within(word.start, dots + 1);
-        let names = &study.analysis.names;
+        let names = &index.analysis.names;
         let is_value = names.vars.has(name) || names.globals.has(name);
         let is_parameter =
             || self.meanings(word.start).any(|(_, meaning)| matches!(meaning, Meaning::Parameter(_)));
         match self.vocabulary.special(name) {
             _ if is_value || dots > FURTHEST || is_parameter() => None,
             _ if names.actors.has(name) && self.follows_dot(word.start) => {
-                Some(outer()?.into_iter().filter_map(|owner| study.child(owner, name)).collect())
+                Some(outer()?.into_iter().filter_map(|owner| index.child(owner, name)).collect())
             }
             _ if names.actors.has(name) => Some(self.actors(word.start, name)),
             Some(Special::Own) => outer(),
             Some(Special::Parent) => {
-                Some(outer()?.into_iter().map(|owner| study.node(owner).parent).collect())
+                Some(outer()?.into_iter().map(|owner| index.node(owner).parent).collect())
             }
             Some(Special::Stage) => Some(vec![0]),
             Some(Special::Other) => self.others(at),
@@ -96,7 +97,8 @@ impl Reading<'_> {
     /// Whom a bare name is about: the copy in `spawn(a, hp=1)`, anyone under `with` or in `count`, else the
     /// actors that run the line.
     fn subjects(self, at: usize, dots: usize) -> Owners {
-        let calls = self.item(at).map(|item| self.within(item, at).calls).unwrap_or_default();
+        let calls =
+            self.statement(at).map(|statement| self.context_in(statement, at).calls).unwrap_or_default();
         let after = self.text[word_at(self.text, at, is_letter).end..].trim_start();
         let is_named = dots == 0 && after.starts_with(['=', '＝']) && !after.starts_with("==");
         match calls.last() {
@@ -112,11 +114,12 @@ impl Reading<'_> {
 
     /// The actors that have the line at a place; for a named script, those whose lines call it.
     fn runners(self, at: usize, depth: usize) -> Owners {
-        let (study, item) = (self.study, self.item(at));
-        let setting = item.and_then(|item| study.setting_at(Span::new(self.file, item.key().range.clone())));
-        match (item?.home(self.path), setting) {
+        let (index, statement) = (self.index, self.statement(at));
+        let setting = statement
+            .and_then(|statement| index.setting_at(Span::new(self.file, statement.key().range.clone())));
+        match (Home::of_key(self.path, statement?), setting) {
             (Home::Actor(..), Some((_, holders))) if !holders.is_empty() => Some(holders.to_vec()),
-            (Home::Actor(names, _), _) => Some(vec![study.section(self.file, &item?.path[..names])?]),
+            (Home::Actor(names, _), _) => Some(vec![index.section(self.file, &statement?.path[..names])?]),
             (Home::Reserved(Reserved::Scripts), Some((script, _))) if depth == 0 => self.callers(script.id),
             _ => None,
         }
@@ -126,18 +129,19 @@ impl Reading<'_> {
         let (mut scripts, mut actors, mut next) = (vec![script], Vec::new(), 0);
         while let Some(&script) = scripts.get(next) {
             next += 1;
-            let references = self.study.analysis.references.iter();
+            let references = self.index.analysis.references.iter();
             for call in references.filter(|reference| reference.meaning == Meaning::Script(script)) {
-                let (reading, at) = (self.other_file(call.span.file), call.span.start as usize);
-                let item = reading.item(at)?;
-                if next > FURTHEST || reading.within(item, at).calls.iter().any(|call| call.is_about_others())
+                let (view, at) = (self.other_file(call.span.file), call.span.start as usize);
+                let statement = view.statement(at)?;
+                if next > FURTHEST
+                    || view.context_in(statement, at).calls.iter().any(|call| call.is_about_others())
                 {
                     return None;
                 }
-                match reading.runners(at, 1) {
+                match view.runners(at, 1) {
                     Some(runners) => actors.extend(runners),
                     None => scripts.extend(
-                        Some(self.study.setting_at(call.span)?.0.id).filter(|id| !scripts.contains(id)),
+                        Some(self.index.setting_at(call.span)?.0.id).filter(|id| !scripts.contains(id)),
                     ),
                 }
             }
@@ -147,25 +151,32 @@ impl Reading<'_> {
 
     /// Who `other` may be in a handler for a tag, such as `on hit(enemy)`.
     fn others(self, at: usize) -> Owners {
-        let (study, item) = (self.study, self.item(at)?);
-        let head = &item.key().range;
+        let (index, statement) = (self.index, self.statement(at)?);
+        let head = &statement.key().range;
         let tag = words(self.text, head.clone(), is_letter).last().filter(|tag| self.takes_tag(tag.start))?;
         let name = Name::new(&self.text[tag]);
-        let is_kin = |&node: &NodeId| {
-            let line = std::iter::successors(Some(node), |&id| study.node(id).prototype);
-            line.take(64).any(|id| study.node(id).word.name == name)
+        let inherits_it = |&node: &NodeId| {
+            let line = std::iter::successors(Some(node), |&id| index.node(id).prototype);
+            line.take(64).any(|id| index.node(id).word.name == name)
         };
         let is_tagged = |&node: &NodeId| {
-            let tags = study.settings(node).find(|setting| setting.is(Key::Tags));
-            tags.is_some_and(|tags| {
-                let list = study.analysis.sources.text(tags.value.span());
-                list.split(|sign| !is_letter(sign)).any(|tag| Name::new(tag) == name)
-            })
+            let tags = index.settings(node).find(|setting| setting.is(Key::Tags));
+            tags.is_some_and(|tags| lists(&tags.value, name))
         };
         Some(
-            (1..study.outline().nodes.len() as NodeId)
-                .filter(|node| is_kin(node) || is_tagged(node))
+            (1..index.outline().nodes.len() as NodeId)
+                .filter(|node| inherits_it(node) || is_tagged(node))
                 .collect(),
         )
+    }
+}
+
+/// Whether a list of names has this one.
+fn lists(value: &Written, name: Name) -> bool {
+    match value {
+        Written::List(items, _) => items.iter().any(|item| lists(item, name)),
+        Written::Text(text, _) => {
+            grammar::nesting::names(text.text()).any(|word| Name::new(&text.text()[word]) == name)
+        }
     }
 }

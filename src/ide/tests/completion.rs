@@ -67,6 +67,22 @@ const CASES: &[(&str, &str, &str)] = &[
     ("[a]\nscript = go(‸", "part.txt", "a.ttf"),
     ("[a]\nscript = go(part, at=‸", "p", "a"),
     ("[a]\nscript = sound(‸\n--- assets/hit.wav", "hit.wav", "a.ttf"),
+    // The editor reads each of these as a load does.
+    ("[a]\ntext = {{ti‸", "", "time"),
+    ("[a]\ntext = ｛ti‸", "", "time"),
+    ("[a]\nscript = log(『a, ti‸』)", "", "time"),
+    ("[a]\nscript = log(\"a \\\" (\"), ‸", "left", "time"),
+    ("[a]\nscript = log(‘)’), circle(‸", "turns=", "hide"),
+    ("[a]\nvar.t = \"one\n  tw‸\"", "", "color time"),
+    ("[a]\nscript = tween(color,\n  #f00, ‸", "for=", "hide"),
+    ("[a]\nscript = right(\nease = ‸)", "linear", ""),
+    ("[a]\nscript = right(5,\n  ease = ‸\nx = 1", "linear", ""),
+    ("[scripts]\nbig-hop(far = 1) = up\n[a]\nscript = big-hop(‸", "far=", "high="),
+    ("[a]\ntags = foe\nx = if(true且count(‸", "foe", "time"),
+    ("--- scenes/a.toml\n[a]\n\"var.hp\" = \"ti‸", "time", ""),
+    ("--- scenes/a.toml\n[a]\nscript = \"circle\\u0028‸\"", "turns=", "hide"),
+    ("--- scenes/a.ron\n(a: (/* /* */ ) */ co‸", "color", "stage"),
+    ("--- scenes/a.ron\n(a: Some((co‸", "color", "time"),
     ("--- notes.txt\nBuy milk. co‸", "", "color include"),
 ];
 

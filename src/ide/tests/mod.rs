@@ -3,6 +3,7 @@
 mod asking;
 mod completion;
 mod naming;
+mod typing;
 
 use std::sync::Arc;
 

@@ -27,6 +27,7 @@ const SAME: &[&str] = &[
     "[«he‸ro»]\npersistent = game\n--- scenes/b.txt\n[«hero»]\npersistent = game",
     "[a]\ntags = foe\nvar.«h‸p» = 1\n[b]\nvar.hp = 2\non hit(foe) = set(other.«hp» = hp)",
     "[a]\ntags = big, «f‸oe»\nx = count(«foe»)",
+    "[a]\ntags = «f‸oe», # the foe\n  big\nx = count(«foe»)",
     "[input]\n«f‸ire» = a\n[a]\non press(«fire») = hide\nscript = wait(until=held(«fire»))",
 ];
 

@@ -121,8 +121,9 @@ impl<'a> Mentions<'a> {
         {
             self.add(first, Position::Spawned);
         }
-        let takes_prose =
-            step.is_some_and(|step| matches!(&*step.parameters, [only] if only.kind == Kind::Text));
+        let takes_prose = step.is_some_and(
+            |step| matches!(&*step.parameters, [only] if matches!(only.kind, Kind::Text | Kind::Loose)),
+        );
         for part in &bracket.parts {
             self.read_part(text, part, if takes_prose { Purpose::Prose } else { Purpose::Data });
         }

@@ -28,6 +28,8 @@ pub(super) enum Shape {
         key: Range<usize>,
         value: Range<usize>,
     },
+    /// `[name`
+    UnclosedSection(Opener),
     /// A bracket or quote in a key or a section's name runs to the end of the line.
     Unclosed(Opener),
     Other,
@@ -90,7 +92,11 @@ impl Line {
                 };
             }
         }
-        nesting.unclosed().map_or(Shape::Other, Shape::Unclosed)
+        match nesting.unclosed() {
+            Some(opener) if is_section && opener.at == start => Shape::UnclosedSection(opener),
+            Some(opener) => Shape::Unclosed(opener),
+            None => Shape::Other,
+        }
     }
 
     /// Whether the line looks like a section, and not like a list such as `[1, 2]`.

@@ -1,13 +1,15 @@
 //! The INI dialect, line by line. A bad line is reported and the next one is read as usual.
 
 mod line;
+mod statements;
 mod value;
 
 use std::ops::Range;
 
 use super::builder::{Builder, TableId};
-use super::key::{self, Path, Role};
+use super::key::{self, Path, Position};
 use super::signs::{Opener, starts_with_comment, trim};
+use super::statement::Recorder;
 use crate::diagnostic::Diagnostic;
 use crate::source::Name;
 use line::{Line, Lines, Shape};
@@ -43,6 +45,8 @@ const fn names<const N: usize>(spellings: [&str; N]) -> [Name; N] {
 
 struct Parser<'a, 'b> {
     builder: &'b mut Builder<'a>,
+    /// Only editors ask for one.
+    recorder: Option<&'b mut Recorder>,
     text: &'a str,
     lines: Lines<'a>,
     /// `None` under a bad section name: keys there are read and dropped.
@@ -55,17 +59,27 @@ struct Parser<'a, 'b> {
 }
 
 /// Reads a scene, or with `in_scripts` a file of named scripts.
-pub(super) fn parse(builder: &mut Builder, in_scripts: bool) {
+pub(super) fn parse(builder: &mut Builder, in_scripts: bool, recorder: Option<&mut Recorder>) {
     let text: &str = builder.text;
     let section = Some(TableId::ROOT);
-    let mut parser =
-        Parser { builder, text, lines: Lines::new(text), section, in_scripts, at_top: true, searched_to: 0 };
+    let mut parser = Parser {
+        builder,
+        recorder,
+        text,
+        lines: Lines::new(text),
+        section,
+        in_scripts,
+        at_top: true,
+        searched_to: 0,
+    };
     while let Some(line) = parser.lines.next() {
-        match line.shape(text) {
+        let shape = line.shape(text);
+        parser.record_line(&line, &shape);
+        match shape {
             Shape::Comment => {}
             Shape::Section { name, rest } => parser.section(name, rest),
             Shape::Pair { key, value } => parser.pair(&line, key, value),
-            Shape::Unclosed(opener) if opener.at == line.range.start && line.starts_section(text) => {
+            Shape::UnclosedSection(opener) => {
                 parser.unclosed(opener);
                 parser.open(opener.range().end..line.range.end);
             }
@@ -94,7 +108,7 @@ impl Parser<'_, '_> {
         if trim(self.text, name.clone()).is_empty() {
             return self.builder.error(name, "this section has no name", "name the actor, as in `[hero]`");
         }
-        self.section = key::split(self.builder, name, Role::Section).and_then(|mut path| {
+        self.section = key::split(self.builder, name, Position::Section).and_then(|mut path| {
             let last = path.pop()?;
             let parent = self.builder.descend(TableId::ROOT, path)?;
             self.builder.open(parent, last)
@@ -103,8 +117,10 @@ impl Parser<'_, '_> {
 
     fn pair(&mut self, line: &Line, key: Range<usize>, value: Range<usize>) {
         self.at_top &= !self.in_scripts;
-        let Some(mut path) = key::split(self.builder, key, Role::Key) else { return };
+        let Some(mut path) = key::split(self.builder, key, Position::Key) else { return };
+        let start = value.start;
         let value = if self.is_text(&path) { self.text_value(line, value) } else { self.value(line, value) };
+        self.record_value(start, &value);
         if let Some(key) = path.pop()
             && let Some(table) = self.section.and_then(|section| self.builder.descend(section, path))
         {

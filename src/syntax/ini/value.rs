@@ -1,4 +1,10 @@
 //! Finds where an INI value ends, through comments and continued lines.
+//!
+//! A value goes on while a bracket or quote is open, or its line ends in `,` or `+`. The hard case is a line
+//! like `speed = 3` under an open bracket: it may be a named argument, or the next key after a forgotten `)`.
+//! The parser takes it for an argument but keeps a checkpoint, and goes back there if the bracket never closes.
+//! So one forgotten bracket costs one error and one value, never the rest of the file. Lines that were once
+//! searched in vain are not searched again, which keeps a file of such mistakes linear.
 
 use std::ops::Range;
 
@@ -16,7 +22,7 @@ use crate::syntax::{Quoting, Snippet, Written};
 
 /// A value so far.
 #[derive(Default)]
-struct Scan {
+struct PartialValue {
     /// What it has of each line.
     pieces: SmallVec<[Range<usize>; 2]>,
     nesting: Nesting,
@@ -24,7 +30,7 @@ struct Scan {
 }
 
 /// Where a value ends if its bracket turns out never to close.
-struct Retreat {
+struct Checkpoint {
     pieces: usize,
     nesting: Nesting,
     resume_at: usize,
@@ -35,11 +41,11 @@ struct Retreat {
 enum Next {
     Continues,
     /// It looks like a key or a section, but may be a named argument or an item.
-    Perhaps,
+    Ambiguous,
     Ends,
 }
 
-impl Scan {
+impl PartialValue {
     fn take(&mut self, text: &str, range: Range<usize>) {
         let mut end = range.end;
         let rest = self.nesting.skip_plain(text, range.clone());
@@ -77,20 +83,20 @@ impl Scan {
 impl Parser<'_, '_> {
     /// The value that starts at `range` of `line`, with the lines that continue it.
     pub(super) fn value(&mut self, line: &Line, range: Range<usize>) -> Written {
-        let mut scan = Scan::default();
-        scan.take(self.text, range);
-        self.continue_value(line, &mut scan);
-        if let Some(opener) = scan.nesting.unclosed() {
+        let mut value = PartialValue::default();
+        value.take(self.text, range);
+        self.continue_value(line, &mut value);
+        if let Some(opener) = value.nesting.unclosed() {
             self.unclosed(opener);
-        } else if scan.is_unfinished(self.text) {
+        } else if value.is_unfinished(self.text) {
             // A comma after every line is a habit from other formats, and can mean nothing else.
-            let is_plus = scan.last(self.text) == Some('+');
-            let last = scan.drop_last(self.text);
+            let is_plus = value.last(self.text) == Some('+');
+            let last = value.drop_last(self.text);
             if is_plus {
                 self.builder.error(last, "nothing follows this `+`", "finish the value, or remove the `+`");
             }
         }
-        let snippet = self.join(&scan);
+        let snippet = self.join(&value);
         match snippet.text().starts_with(is_quote).then(|| unquote(&snippet)).flatten() {
             Some(inside) => Written::Text(inside, Quoting::Quoted),
             None => Written::Text(snippet, Quoting::Bare),
@@ -128,62 +134,62 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn continue_value(&mut self, first: &Line, scan: &mut Scan) {
-        let mut retreat = None;
-        while scan.is_unfinished(self.text) {
+    fn continue_value(&mut self, first: &Line, value: &mut PartialValue) {
+        let mut checkpoint = None;
+        while value.is_unfinished(self.text) {
             let mut ahead = self.lines.clone();
-            let in_quotes = scan.nesting.quote.is_some();
+            let in_quotes = value.nesting.quote.is_some();
             let Some(line) = ahead.find(|line| in_quotes || !is_comment(&self.text[line.range.clone()]))
             else {
                 break;
             };
-            match self.next(first, &line, scan) {
-                Next::Perhaps if line.range.start >= self.searched_to => {
-                    let (pieces, nesting) = (scan.pieces.len(), scan.nesting);
-                    retreat.get_or_insert(Retreat { pieces, nesting, resume_at: self.lines.at });
+            match self.next(first, &line, value) {
+                Next::Ambiguous if line.range.start >= self.searched_to => {
+                    let (pieces, nesting) = (value.pieces.len(), value.nesting);
+                    checkpoint.get_or_insert(Checkpoint { pieces, nesting, resume_at: self.lines.at });
                 }
-                Next::Perhaps | Next::Ends => break,
+                Next::Ambiguous | Next::Ends => break,
                 Next::Continues => {}
             }
             self.lines = ahead;
-            scan.take(self.text, line.range);
-            if scan.nesting.is_outside() {
-                retreat = None;
+            value.take(self.text, line.range);
+            if value.nesting.is_outside() {
+                checkpoint = None;
             }
         }
-        if let Some(Retreat { pieces, nesting, resume_at }) = retreat {
-            scan.pieces.truncate(pieces);
-            scan.nesting = nesting;
+        if let Some(Checkpoint { pieces, nesting, resume_at }) = checkpoint {
+            value.pieces.truncate(pieces);
+            value.nesting = nesting;
             self.searched_to = std::mem::replace(&mut self.lines.at, resume_at);
         }
     }
 
-    fn next(&self, first: &Line, line: &Line, scan: &Scan) -> Next {
+    fn next(&self, first: &Line, line: &Line, value: &PartialValue) -> Next {
         let is_pair = line.is_plain_pair(self.text);
         if !is_pair && !line.is_plain_section(self.text) {
             return Next::Continues;
         }
-        let may_belong = match scan.nesting.quote {
+        let may_belong = match value.nesting.quote {
             Some(quote) => {
                 let text = &self.text[line.range.clone()];
                 closing_quote(quote.sign, text).is_some_and(|close| !text[close.end..].contains(is_quote))
             }
             None => {
-                let wants_argument = is_pair && matches!(scan.last(self.text), Some(',' | '('));
-                scan.nesting.depth > 0 && (wants_argument || line.indent > first.indent)
+                let wants_argument = is_pair && matches!(value.last(self.text), Some(',' | '('));
+                value.nesting.depth > 0 && (wants_argument || line.indent > first.indent)
             }
         };
-        if may_belong { Next::Perhaps } else { Next::Ends }
+        if may_belong { Next::Ambiguous } else { Next::Ends }
     }
 
     /// The pieces with a space between them, and without invisible characters outside quotes.
-    fn join(&self, scan: &Scan) -> Snippet {
-        if let ([only], false) = (&*scan.pieces, scan.has_invisible) {
+    fn join(&self, value: &PartialValue) -> Snippet {
+        if let ([only], false) = (&*value.pieces, value.has_invisible) {
             return Snippet::verbatim(self.builder.file, self.builder.text, only.clone());
         }
         let (mut joined, mut anchors) = (String::new(), Vec::new());
         let mut nesting = Nesting::default();
-        for piece in scan.pieces.iter().filter(|piece| !piece.is_empty()) {
+        for piece in value.pieces.iter().filter(|piece| !piece.is_empty()) {
             if !joined.is_empty() {
                 joined.push(' ');
                 nesting.pass(piece.start, ' ');
@@ -199,7 +205,7 @@ impl Parser<'_, '_> {
             }
         }
         if anchors.is_empty() {
-            anchors.push((0, scan.pieces[0].start as u32));
+            anchors.push((0, value.pieces[0].start as u32));
         }
         Snippet::rebuilt(self.builder.file, &joined, anchors)
     }

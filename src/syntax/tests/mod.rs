@@ -3,6 +3,7 @@
 mod foreign;
 mod ini;
 mod properties;
+mod statements;
 
 use super::{Item, Quoting, Table, Written, is_scene_file, parse_document, read_text};
 use crate::diagnostic::{Diagnostics, Problem, Severity};

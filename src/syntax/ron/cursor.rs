@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::signs::is_blank;
 use crate::source::narrow;
+use crate::syntax::signs::is_blank;
 
 pub(super) struct Cursor<'a> {
     text: &'a str,
@@ -49,8 +49,7 @@ impl<'a> Cursor<'a> {
         }
         let ends_word = |sign: char| is_blank(sign) || ",:()[]{}/\"".contains(narrow(sign));
         let name = self.at..self.at + self.rest().find(ends_word).unwrap_or(self.rest().len());
-        let mut after = Self { text: self.text, at: name.end };
-        after.skip(&[]);
+        let after = self.moved_to(name.end);
         let is_word = self.rest().starts_with(|first: char| first.is_alphabetic() || first == '_');
         let brackets: &[char] = match (name.is_empty(), is_word) {
             (true, _) => &['(', '[', '{'],
@@ -72,7 +71,14 @@ impl<'a> Cursor<'a> {
         self.at
     }
 
-    fn rest(&self) -> &'a str {
+    /// A cursor at the first token from an offset on.
+    pub fn moved_to(&self, at: usize) -> Self {
+        let mut cursor = Self { text: self.text, at };
+        cursor.skip(&[]);
+        cursor
+    }
+
+    pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
@@ -98,7 +104,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Skips white space, comments and the given signs.
-    fn skip(&mut self, signs: &[char]) {
+    pub fn skip(&mut self, signs: &[char]) {
         loop {
             let rest = self.rest().trim_start_matches(|sign| is_space(sign) || signs.contains(&sign));
             self.at = self.text.len() - rest.len();

@@ -3,6 +3,9 @@
 //! Serde tells a visitor nothing of places, so a cursor follows the parser from token to token. What has been
 //! read goes into the document at once, and so outlives an error.
 
+mod cursor;
+mod statements;
+
 use std::fmt;
 use std::ops::Range;
 
@@ -10,9 +13,11 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::builder::{Builder, NESTING_LIMIT, TableId};
-use super::key::{self, Path, Role};
-use super::ron_cursor::{Ahead, Cursor};
+use super::key::{self, Path, Position};
 use super::{Written, literal};
+use crate::source::Name;
+use cursor::{Ahead, Cursor};
+pub(super) use statements::record;
 
 struct Walk<'a, 'b> {
     builder: &'b mut Builder<'a>,
@@ -194,9 +199,7 @@ impl<'de> Visitor<'de> for Bracket<'_, '_, '_, '_> {
         let mut items = Vec::new();
         while list.next_element_seed(Value(walk, Target::List(&mut items)))?.is_some() {}
         let range = name.start..walk.cursor.close();
-        // As in Rust, a name with a capital is a type's, and says nothing. `circle(25)` is a script.
-        let is_call = walk.builder.text[name].starts_with(|first: char| !first.is_uppercase());
-        if is_call {
+        if is_call(&walk.builder.text[name]) {
             walk.put(target, literal::bare(walk.builder, range));
         } else if is_round && items.is_empty() && !matches!(target, Target::List(_)) {
             walk.open(target);
@@ -238,12 +241,23 @@ impl<'de> DeserializeSeed<'de> for Key<'_, '_, '_> {
             Ahead::Bracket { .. } => return Err(de::Error::custom("expected a name or a string as a key")),
         };
         let Some(table) = table else { return Ok(None) };
-        // RON has no dotted keys of its own, so `"var.hp"` stands for one.
-        if decoded.contains('.') && text[range.clone()] == decoded && !key::is_legend(walk.builder, table) {
-            return Ok(key::split(walk.builder, range, Role::Key));
-        }
-        Ok(Some(key::foreign(walk.builder, table, &decoded, range)))
+        let table = walk.builder.name(table);
+        Ok(key_path(walk.builder, table, &decoded, range))
     }
+}
+
+/// The names in a key of the table so called. RON has no dotted keys of its own, so `"var.hp"` stands for one.
+fn key_path(builder: &mut Builder, table: Option<Name>, decoded: &str, range: Range<usize>) -> Option<Path> {
+    if decoded.contains('.') && builder.text[range.clone()] == *decoded && !key::is_legend(table) {
+        return key::split(builder, range, Position::Key);
+    }
+    Some(key::foreign(builder, table, decoded, range))
+}
+
+/// Whether the name before a bracket makes a script of it, as in `circle(25)`. As in Rust, a name with a capital
+/// is a type's, and says nothing.
+fn is_call(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_uppercase())
 }
 
 /// Reads a string or a single character.

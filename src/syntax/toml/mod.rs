@@ -1,5 +1,7 @@
 //! TOML files, read by the `toml` crate and carried over into the document.
 
+mod statements;
+
 use std::ops::Range;
 
 use toml::Spanned;
@@ -8,6 +10,7 @@ use toml::de::{DeString, DeTable, DeValue, Error};
 use super::builder::{Builder, NESTING_LIMIT, TableId};
 use super::{Written, key, literal};
 use crate::diagnostic::Diagnostic;
+pub(super) use statements::record;
 
 /// How far back the first of two equal keys is looked for, so that many of them stay quick in a huge file.
 const SEARCHED: usize = 1 << 18;
@@ -38,7 +41,7 @@ struct Mistake {
     line: Range<usize>,
 }
 
-/// One mistake often trips the parser several times, so each line has its say once.
+/// One mistake often trips the parser several times, so only the first error of each line is kept.
 fn one_per_line(text: &str, mut errors: Vec<Error>) -> Vec<Mistake> {
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     let mut mistakes: Vec<Mistake> = Vec::new();
@@ -57,7 +60,12 @@ fn fill(builder: &mut Builder, table: TableId, from: &DeTable) {
     // The parser's `preserve_order` would not do: it moves an `[a]` that follows `[a.b]`, in quadratic time.
     entries.sort_by_cached_key(|(key, value)| first_mention(key, value, NESTING_LIMIT));
     for (key, value) in entries {
-        let mut path = key::foreign(builder, table, key.get_ref(), inside_quotes(builder.text, key.span()));
+        let mut path = key::foreign(
+            builder,
+            builder.name(table),
+            key.get_ref(),
+            inside_quotes(builder.text, key.span()),
+        );
         let (Some(key), Some(table)) = (path.pop(), builder.descend(table, path)) else { continue };
         if let DeValue::Table(inner) = value.get_ref() {
             let is_explicit = builder.text.get(value.span()).is_some_and(|text| text.starts_with(['[', '{']));

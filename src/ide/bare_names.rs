@@ -5,19 +5,20 @@ use std::collections::BTreeSet;
 use super::Project;
 use super::calls::Callee;
 use super::context::{Context, Expected};
-use super::reading::Reading;
-use super::scan::{Home, Item, is_letter};
-use super::symbols::words;
+use super::file_view::FileView;
+use super::home::Home;
+use super::words::{is_letter, words};
 use crate::diagnostic::Diagnostics;
 use crate::scene::outline::Setting;
 use crate::scene::{Asset, AssetCache, Key, Librarian, Library};
 use crate::script::{FileKind, Kind, Linker, Spellings};
 use crate::source::{Name, Reader};
+use crate::syntax::Statement;
 use crate::syntax::Written;
 
 /// What a bare word names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Label {
+pub enum BareName {
     Clip,
     Slot,
     Point,
@@ -29,12 +30,12 @@ pub enum Label {
     Arrival,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> FileView<'a> {
     /// Goes by the English name of the parameter or key that takes the word.
-    pub fn label(self, item: &Item, context: &Context<'a>) -> Option<Label> {
+    pub fn bare_name(self, statement: &Statement, context: &Context<'a>) -> Option<BareName> {
         let names = match context.calls.last() {
             _ if context.expected != Expected::Value(Kind::Name) => return None,
-            None => ("", self.vocabulary.key(item.key().name)?.1.names.first()),
+            None => ("", self.vocabulary.key(statement.key().name)?.1.names.first()),
             Some(call) => {
                 let Callee::BuiltIn(_, callee) = call.callee else { return None };
                 let parameter =
@@ -47,14 +48,14 @@ impl<'a> Reading<'a> {
             }
         };
         Some(match names {
-            (_, "clip" | "animation") | ("play", _) => Label::Clip,
-            ("wear", _) => Label::Slot,
-            ("send" | "message", _) => Label::Message,
-            ("go", "at") => Label::Arrival,
-            (_, "scene") => Label::Scene,
-            (_, "attach") => Label::Point,
-            (_, "model") => Label::Model,
-            (_, "map") => Label::Map,
+            (_, "clip" | "animation") | ("play", _) => BareName::Clip,
+            ("wear", _) => BareName::Slot,
+            ("send" | "message", _) => BareName::Message,
+            ("go", "at") => BareName::Arrival,
+            (_, "scene") => BareName::Scene,
+            (_, "attach") => BareName::Point,
+            (_, "model") => BareName::Model,
+            (_, "map") => BareName::Map,
             _ => return None,
         })
     }
@@ -62,21 +63,22 @@ impl<'a> Reading<'a> {
     /// The messages that the scene sends or waits for, but for the one at a place.
     pub fn messages(self, at: usize) -> BTreeSet<&'a str> {
         let mut messages = BTreeSet::new();
-        for reading in self.study.files().map(|file| self.other_file(file)) {
-            let has_script = |item: &&Item| {
-                item.value().is_some() && reading.text[item.range.clone()].contains(['(', '（'])
+        for view in self.index.files().map(|file| self.other_file(file)) {
+            let has_script = |statement: &&Statement| {
+                statement.value().is_some() && view.text[statement.range.clone()].contains(['(', '（'])
             };
-            for item in self.study.items(reading.file).iter().filter(has_script) {
-                let is_first = |start: usize| reading.text[..start].trim_end().ends_with(['(', '（']);
+            for statement in self.index.statements(view.file).iter().filter(has_script) {
+                let is_first = |start: usize| view.text[..start].trim_end().ends_with(['(', '（']);
                 let firsts =
-                    words(reading.text, item.range.clone(), is_letter).filter(|word| is_first(word.start));
+                    words(view.text, statement.range.clone(), is_letter).filter(|word| is_first(word.start));
                 let named = firsts.filter(|word| {
-                    reading.label(item, &reading.within(item, word.start)) == Some(Label::Message)
+                    view.bare_name(statement, &view.context_in(statement, word.start))
+                        == Some(BareName::Message)
                 });
                 messages.extend(
                     named
-                        .filter(|word| (reading.file, word.start) != (self.file, at))
-                        .map(|word| &reading.text[word]),
+                        .filter(|word| (view.file, word.start) != (self.file, at))
+                        .map(|word| &view.text[word]),
                 );
             }
         }
@@ -85,13 +87,13 @@ impl<'a> Reading<'a> {
 
     /// The clips of the actors that a place is about: declared, ready-made, or in an atlas or an Aseprite file.
     pub fn clips(self, project: &Project, at: usize) -> BTreeSet<String> {
-        let outline = self.study.outline();
+        let outline = self.index.outline();
         let own: Vec<&Setting> = self
             .owners(at)
             .into_iter()
             .flatten()
             .take(100)
-            .flat_map(|node| self.study.settings(node))
+            .flat_map(|node| self.index.settings(node))
             .collect();
         let has_art = |setting: &&Setting| setting.is(Key::Sheet) || setting.is(Key::Image);
         let mut pending: Vec<&Setting> = own.into_iter().filter(has_art).collect();
@@ -120,7 +122,7 @@ impl<'a> Reading<'a> {
     fn clips_in_file(self, project: &Project, name: &str, setting: &Setting) -> Vec<String> {
         let (mut reader, mut cache) = (Reader::new(&*project.files), AssetCache::default());
         let mut librarian =
-            Librarian::new(&mut reader, &self.study.analysis.sources, &mut cache, Library::default());
+            Librarian::new(&mut reader, &self.index.analysis.sources, &mut cache, Library::default());
         let linked = librarian.link(FileKind::Sheet, name, setting.value.span(), &mut Diagnostics::default());
         match librarian.library.get(FileKind::Sheet, &linked) {
             Some(Asset::Sheet(sheet)) => sheet.clip_names().map(str::to_owned).collect(),
@@ -132,12 +134,13 @@ impl<'a> Reading<'a> {
     pub fn destination(self, project: &Project, context: &Context<'a>) -> Option<usize> {
         let written = self.text[context.calls.last()?.arguments[0].1.clone()].trim_matches(['"', '\\']);
         let path = project.find(written, self.path)?;
-        project.scenes().position(|study| study.outline().files.first() == Some(&path))
+        project.scenes().position(|index| index.outline().files.first() == Some(&path))
     }
 
-    /// Whether an item is a line of a `[sheet.NAME]`.
-    pub fn is_in_sheet(self, item: &Item) -> bool {
-        item.home(self.path) == Home::Reserved(crate::scene::outline::Reserved::Sheet) && item.path.len() > 2
+    /// Whether a statement is a line of a `[sheet.NAME]`.
+    pub fn is_in_sheet(self, statement: &Statement) -> bool {
+        Home::of_key(self.path, statement) == Home::Reserved(crate::scene::outline::Reserved::Sheet)
+            && statement.path.len() > 2
     }
 }
 
