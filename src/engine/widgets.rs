@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::scene::{Key, Scene, Target};
+use crate::script::rhai::calls_with_text;
 use crate::script::{Button, Op};
 use crate::source::{FileId, Name};
 use crate::steps::control::{JUMP, WAYS};
 
-/// No phone has room for more.
+/// The most controls. No more fit on a phone.
 const MOST: usize = 24;
 
 /// A control on the screen.
@@ -30,7 +31,7 @@ pub fn widgets(scene: &Scene) -> Vec<Widget> {
     let inputs = inputs(scene);
     let widget = |(label, buttons): &(Arc<str>, Vec<Button>)| {
         let has = |names: &[&str]| buttons.iter().any(|button| names.contains(&button.name()));
-        // If `up` jumps too, a thumb that strays upward should not.
+        // Prefer a button that no other action has: if `up` jumps too, the jump control must not press `up`.
         let is_own = |button: &&Button| inputs.iter().filter(|(_, all)| all.contains(button)).count() == 1;
         let mut choices = buttons.iter().filter(|button| button.name() != "mouse.left");
         let button = *choices.clone().find(is_own).or(choices.next())?;
@@ -45,7 +46,7 @@ pub fn widgets(scene: &Scene) -> Vec<Widget> {
 fn inputs(scene: &Scene) -> Vec<(Arc<str>, Vec<Button>)> {
     let declared = scene.code.actions.iter().map(|word| &*word.text);
     let keys = scene.code.keys.iter().copied().chain(keys_in_rhai(scene)).map(|key| -> &str { key.name() });
-    let steers = steers(scene);
+    let steers = uses_default_directions(scene);
     let mut inputs: Vec<(Arc<str>, Vec<Button>)> = Vec::new();
     for label in WAYS.into_iter().filter(|_| steers).chain(declared).chain(keys) {
         let name = Name::new(label);
@@ -63,7 +64,7 @@ fn inputs(scene: &Scene) -> Vec<(Arc<str>, Vec<Button>)> {
 }
 
 /// Whether some `control` goes by the four usual directions.
-fn steers(scene: &Scene) -> bool {
+fn uses_default_directions(scene: &Scene) -> bool {
     let Some((control, declaration)) = scene.vocabulary.step(Name::exact("control")) else { return false };
     scene.code.nodes.iter().any(|node| {
         let Op::Step(step, given) = &node.op else { return false };
@@ -72,14 +73,14 @@ fn steers(scene: &Scene) -> bool {
     })
 }
 
-/// The keys of `held("left")`, which no compiler of ours sees.
+/// The keys that Rhai code asks for with `held("left")`, or through a wrapper of its own such as `is_held`.
 fn keys_in_rhai(scene: &Scene) -> impl Iterator<Item = Button> {
     let functions = scene.code.rhai.iter().flat_map(|rhai| &rhai.functions);
     let mut files: Vec<FileId> = functions.map(|function| function.word.span.file).collect();
     files.dedup();
     let texts = files.into_iter().map(|file| &*scene.sources.get(file).text);
-    let calls = texts.flat_map(|text| text.split("held(\"").skip(1));
-    calls.filter_map(|rest| Button::named(rest.split('"').next()?))
+    let calls = texts.flat_map(calls_with_text);
+    calls.filter(|(function, _)| function.ends_with("held")).filter_map(|(_, key)| Button::named(key))
 }
 
 #[cfg(test)]
@@ -87,6 +88,11 @@ mod tests {
     use super::*;
     use crate::engine::{Game, Registry};
     use crate::source::MemoryFiles;
+
+    const RHAI: &str = r#"fn steer() {
+        if held("right") || held( "q" ) { } // held("w")
+        /* held("s") */ let help = `held("a") is ${held("e")}`;
+    }"#;
 
     #[test]
     fn a_scene_gets_the_controls_that_it_listens_for() {
@@ -102,9 +108,9 @@ mod tests {
             ),
             ("[a]\non press(左) = hide\nx = {if(held(z), 1, 2)}", "left:left:left main:z:z"),
             ("[input]\nfire = mouse.left, mouse.right", "main:fire:mouse.right"),
-            ("[a]\nscript = steer # rhai", "right:right:right"),
+            ("[a]\nscript = steer # rhai", "right:right:right main:q:q main:e:e"),
         ] {
-            let rhai = if scene.ends_with("rhai") { "fn steer() { if held(\"right\") { } }" } else { "" };
+            let rhai = if scene.ends_with("rhai") { RHAI } else { "" };
             let files = MemoryFiles::new().with("scenes/a.txt", scene).with("scripts/a.rhai", rhai);
             let game = Game::load(files, "scenes/a.txt", Registry::new()).unwrap();
             let widgets = widgets(&game.world().scene);

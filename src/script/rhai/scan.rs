@@ -62,6 +62,27 @@ pub fn scan(text: &str) -> Scan {
     scan
 }
 
+/// Each call whose first argument is a quoted text: the function's name, and what is inside the quotes.
+pub fn calls_with_text(text: &str) -> Vec<(&str, &str)> {
+    let (mut calls, mut before, mut at) = (Vec::new(), ["", ""], 0);
+    while at < text.len() {
+        let (length, is_code) = token(&text[at..]);
+        let word = &text[at..at + length];
+        at += length;
+        if !is_code {
+            continue;
+        }
+        if let ([name, "("], Some(inside)) = (before, word.strip_prefix('"')) {
+            calls.push((name, inside.trim_end_matches('"')));
+        } else if let Some(template) = word.strip_prefix('`') {
+            // Such a text has no backtick inside, so this goes one level deep.
+            calls.extend(template.split("${").skip(1).flat_map(calls_with_text));
+        }
+        before = [before[1], word];
+    }
+    calls
+}
+
 fn is_name_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
