@@ -12,7 +12,7 @@ use crate::steps::control::{JUMP, WAYS};
 const MOST: usize = 24;
 
 /// A control on the screen.
-pub struct Widget {
+pub struct TouchControl {
     /// The action or key, as the author spelled it.
     pub label: Arc<str>,
     /// What it presses.
@@ -27,9 +27,9 @@ pub fn uses(scene: &Scene, button: Button) -> bool {
 }
 
 /// One for each action and key of a scene, but for what a tap on the stage does.
-pub fn widgets(scene: &Scene) -> Vec<Widget> {
+pub fn touch_controls(scene: &Scene) -> Vec<TouchControl> {
     let inputs = inputs(scene);
-    let widget = |(label, buttons): &(Arc<str>, Vec<Button>)| {
+    let control = |(label, buttons): &(Arc<str>, Vec<Button>)| {
         let has = |names: &[&str]| buttons.iter().any(|button| names.contains(&button.name()));
         // Prefer a button that no other action has: if `up` jumps too, the jump control must not press `up`.
         let is_own = |button: &&Button| inputs.iter().filter(|(_, all)| all.contains(button)).count() == 1;
@@ -37,9 +37,9 @@ pub fn widgets(scene: &Scene) -> Vec<Widget> {
         let button = *choices.clone().find(is_own).or(choices.next())?;
         let way = WAYS.into_iter().find(|&way| Button::named(label).is_some_and(|it| it.name() == way));
         let place = way.unwrap_or(if has(&["pad.start", "pad.select", "escape"]) { "menu" } else { "main" });
-        Some(Widget { label: label.clone(), button, place })
+        Some(TouchControl { label: label.clone(), button, place })
     };
-    inputs.iter().filter_map(widget).collect()
+    inputs.iter().filter_map(control).collect()
 }
 
 /// The actions of `[input]`, the keys that scripts name, and those that `control` takes without being told.
@@ -113,9 +113,9 @@ mod tests {
             let rhai = if scene.ends_with("rhai") { RHAI } else { "" };
             let files = MemoryFiles::new().with("scenes/a.txt", scene).with("scripts/a.rhai", rhai);
             let game = Game::load(files, "scenes/a.txt", Registry::new()).unwrap();
-            let widgets = widgets(&game.world().scene);
+            let controls = touch_controls(&game.world().scene);
             let found: Vec<_> =
-                widgets.iter().map(|it| format!("{}:{}:{:?}", it.place, it.label, it.button)).collect();
+                controls.iter().map(|it| format!("{}:{}:{:?}", it.place, it.label, it.button)).collect();
             assert_eq!(found.join(" "), wanted, "{scene}");
             let is_used = |key| uses(&game.world().scene, Button::named(key).unwrap());
             assert_eq!([is_used("z"), is_used("tab")], [wanted.contains(":z"), false]);

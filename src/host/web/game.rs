@@ -11,7 +11,7 @@ use super::imports::{say, time};
 use super::messages::{Control, FromPage, ToPage};
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::widgets::{uses, widgets};
+use crate::engine::widgets::{touch_controls, uses};
 use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry, Save};
 use crate::host::common::sound::{Mixer, Speaker};
 use crate::host::common::{find_scene, main_of, read_saves, write_save};
@@ -202,8 +202,8 @@ impl Output {
         }
         let scene = &game.state().world.scene;
         if !self.scene.as_ref().is_some_and(|told| Arc::ptr_eq(told, scene)) {
-            let widgets = widgets(scene);
-            let controls = widgets.iter().map(|it| Control {
+            let needed = touch_controls(scene);
+            let controls = needed.iter().map(|it| Control {
                 label: &it.label,
                 button: it.button.name(),
                 place: it.place,
