@@ -124,7 +124,7 @@ fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) ->
     }
 }
 
-/// Whether this is `size = 24` beside a `text` and no other look, where no author means a box.
+/// Whether this is `size = 24` beside a `text` and no other look, which is taken as `font_size`.
 fn sizes_letters(node: &Node, size: &Written, settings: &Settings<'_>) -> bool {
     let has = |key: Key| node.settings.iter().any(|&id| settings.setting(id).is(key));
     let is_one =

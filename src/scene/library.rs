@@ -71,7 +71,7 @@ impl Library {
         })
     }
 
-    /// An empty library for a scene whose maps have taken so much of the room for pixels.
+    /// An empty library for a scene whose maps have used this much of the limit on pixels.
     pub fn after(pixel_bytes: usize) -> Self {
         Self { pixel_bytes, ..Self::default() }
     }
@@ -102,7 +102,8 @@ impl AssetCache {
         Self { current: HashMap::new(), earlier: known.map(|(id, asset)| (*id, asset.clone())).collect() }
     }
 
-    /// Keeps what the last good load has used, and what one other has.
+    /// Takes back what [`Self::lend`] gave. It keeps the files of the last good load and of one more load: the
+    /// good one before it, or a failed one since.
     pub fn take_back(&mut self, lent: Self, is_good: bool) {
         self.earlier =
             if is_good { std::mem::replace(&mut self.current, lent.current) } else { lent.current };
@@ -161,13 +162,13 @@ impl<'a, 'f> Librarian<'a, 'f> {
     pub(super) fn decode(&mut self, kind: FileKind, found: &Found) -> Result<Asset, AssetError> {
         let id = (kind, found.fingerprint);
         let is_new = self.library.counted.insert(Name(mix(kind as u64, found.fingerprint)), ()).is_none();
-        let room = PIXEL_LIMIT.saturating_sub(if is_new { self.library.pixel_bytes } else { 0 });
+        let bytes_left = PIXEL_LIMIT.saturating_sub(if is_new { self.library.pixel_bytes } else { 0 });
         let known = self.cache.current.get(&id).or_else(|| self.cache.earlier.get(&id));
-        let asset = match (known.filter(|known| known.bytes() <= room), kind) {
+        let asset = match (known.filter(|known| known.bytes() <= bytes_left), kind) {
             // An atlas is quickly read, and depends on its image as well.
             (_, FileKind::Sheet) => return self.sheet_file(found),
             (Some(known), _) => known.clone(),
-            (None, FileKind::Image) => Asset::Image(Arc::new(Image::decode(&found.bytes, room)?)),
+            (None, FileKind::Image) => Asset::Image(Arc::new(Image::decode(&found.bytes, bytes_left)?)),
             (None, FileKind::Sound) => Asset::Sound(Sound::decode(&found.bytes)?),
             (None, FileKind::Font) => Asset::Font(Arc::new(Font::parse(&found.bytes)?)),
         };

@@ -1,9 +1,18 @@
 //! Compiles each `key = value` line once, however many actors inherit it.
+//!
+//! The outline gives each actor a list of line numbers, and an heir's list holds the very lines of its prototype.
+//! The first actor to ask for a line has it compiled; all later ones get the same binding, script or handler. So a
+//! thousand heirs cost one compilation, and a mistake in an inherited line is reported once.
+//!
+//! This works only because compiled code says nothing about who runs it. An expression holds names rather than the
+//! places of vars or actors, and those are looked up on the actor at run time. What cannot be checked without an
+//! actor, such as whether it has the var that a line reads, is noted in [`Needs`] and checked for each actor by
+//! `checks.rs`.
 
 use super::outline::{Group, Outline, Setting};
 use super::{Binding, BindingId, Handler, KEYS, Key, Target};
 use crate::diagnostic::Diagnostic;
-use crate::script::{Compiler, Holder, Kind, Meaning, UnitId, Value, callee_of, guesses};
+use crate::script::{Compiler, Holder, Kind, Meaning, UnitId, Value, callee_of, hints};
 use crate::source::Name;
 use crate::syntax::{Word, Written};
 
@@ -13,7 +22,7 @@ pub enum Compiled {
     Binding(BindingId),
     Script(UnitId),
     Handler(u32),
-    /// It has an error.
+    /// It has an error, or is compiled elsewhere.
     Nothing,
 }
 
@@ -200,5 +209,5 @@ fn unknown_key(word: &Word, is_known: bool, misplaced: Holder, compiler: &Compil
     };
     let known = KEYS.iter().filter(|key| key.holder != misplaced).flat_map(|key| key.names.all());
     let problem = Diagnostic::error(word.span, format!("unknown key `{text}`")).help(help);
-    problem.suggest(text, known).guess(text, guesses::KEYS)
+    problem.suggest(text, known).hint_from(text, hints::KEYS)
 }

@@ -1,7 +1,7 @@
 //! Puts a value into the one form that its kind has, or says why it will not do.
 
 use super::choice::{Anchor, Choice, Solid, direction_named};
-use super::guesses::{SHAPES, guess};
+use super::hints::{SHAPES, hint_for};
 use super::words::{Spellings, choose, color_named};
 use super::{Failure, Kind, Value};
 use crate::diagnostic::did_you_mean;
@@ -91,7 +91,7 @@ impl Kind {
         let help = match value {
             Value::Text(typed)
                 if words.clone().any(|word| word.is("polygon"))
-                    && let Some(help) = guess(SHAPES, typed) =>
+                    && let Some(help) = hint_for(SHAPES, typed) =>
             {
                 Some(help.to_owned())
             }

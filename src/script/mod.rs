@@ -11,7 +11,7 @@ mod expr;
 mod failure;
 mod flow;
 mod function;
-pub mod guesses;
+pub mod hints;
 mod kind;
 mod names;
 mod op;

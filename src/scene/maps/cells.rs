@@ -102,7 +102,7 @@ impl Builder<'_, '_> {
             }
         }
         self.objects(plan, &mut level)?;
-        self.settle_names(plan, &mut level);
+        self.check_copies(plan, &mut level);
         Some(level)
     }
 
@@ -125,7 +125,7 @@ impl Builder<'_, '_> {
         })
     }
 
-    /// Lets a line of the legend have its say about a tile, a layer or an object.
+    /// Applies a line of the legend to a tile, a layer or an object.
     pub(super) fn apply(&self, items: &[Item], traits: &mut Traits) {
         traits.is_gone = items.iter().all(|item| item.prototype().is_some());
         for item in items {
@@ -163,7 +163,7 @@ impl Builder<'_, '_> {
         items.iter().filter_map(copy).collect()
     }
 
-    /// Adds a placement, if the limits leave room for it.
+    /// Adds a placement, unless that passes a limit.
     pub(super) fn place<'l>(
         &mut self,
         level: &'l mut Level,
@@ -195,8 +195,8 @@ impl Builder<'_, '_> {
         level.placements.last_mut()
     }
 
-    /// An actor that a map places just once is the one that its name means.
-    fn settle_names(&mut self, plan: &Plan, level: &mut Level) {
+    /// Checks the prototypes that a map copies. An active one that is placed just once is moved there, not copied.
+    fn check_copies(&mut self, plan: &Plan, level: &mut Level) {
         let mut counts = std::collections::BTreeMap::<DefId, usize>::new();
         level.placements.iter().for_each(|placement| *counts.entry(placement.prototype).or_default() += 1);
         for (&prototype, &count) in &counts {

@@ -88,11 +88,11 @@ impl Legend {
 
 /// The one character of a key, without the invisible mark that keyboards put after many an emoji.
 pub fn only_symbol(text: &str) -> Option<char> {
-    let mut symbols = text.chars().filter(|&symbol| takes_room(symbol));
+    let mut symbols = text.chars().filter(|&symbol| fills_a_cell(symbol));
     symbols.next().filter(|_| symbols.next().is_none())
 }
 
-pub fn takes_room(symbol: char) -> bool {
+pub fn fills_a_cell(symbol: char) -> bool {
     unicode_width::UnicodeWidthChar::width(symbol) != Some(0)
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cells::Builder;
-use super::legend::{only_symbol, takes_room};
+use super::legend::{fills_a_cell, only_symbol};
 use super::read::{Plan, in_file};
 use crate::assets::{Cell, Map};
 use crate::diagnostic::Diagnostic;
@@ -104,7 +104,8 @@ impl Builder<'_, '_> {
         let Cell { column, row } = first.map_or(Cell::new(0, 0), |(cell, _)| cell);
         let source = self.compiler.sources.get(plan.file);
         let line = source.line_range(row as usize + 1).unwrap_or(0..0);
-        let mut symbols = source.text[line.clone()].char_indices().filter(|&(_, symbol)| takes_room(symbol));
+        let mut symbols =
+            source.text[line.clone()].char_indices().filter(|&(_, symbol)| fills_a_cell(symbol));
         let start = line.start + symbols.nth(column as usize).map_or(0, |(at, _)| at);
         let (holder, quote) =
             (&self.definitions[plan.holder as usize].word.text, if symbol == '"' { '\'' } else { '"' });

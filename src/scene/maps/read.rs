@@ -22,7 +22,7 @@ const MOST_MAPS: usize = 256;
 pub struct Plans {
     pub(super) list: Vec<Plan>,
     pub(super) finder: Finder,
-    /// What they take of the game's room for pixels.
+    /// How much of the game's limit on pixels they use.
     pub pixel_bytes: usize,
 }
 

@@ -19,7 +19,7 @@ pub enum Blocking {
     All,
 }
 
-/// What is said of a tile, a layer or a solid object. A tile's word wins over its layer's.
+/// What is said of a tile, a layer or a solid object. Where both say something, a tile wins over its layer.
 #[derive(Clone, Debug, Default)]
 pub struct Traits {
     pub blocking: Option<Blocking>,
@@ -55,8 +55,8 @@ impl Blocking {
 }
 
 impl Traits {
-    /// Reads Tiled's class and properties. `wrong` hears of a property whose value makes no sense, and of
-    /// what would.
+    /// Reads Tiled's class and properties. For a property with a bad value, `wrong` is called with its name and
+    /// with what was expected.
     pub(super) fn read(class: &str, properties: &Properties, wrong: &mut dyn FnMut(&str, &str)) -> Self {
         let find =
             |names: Spellings| names.all().find_map(|name| Some((name, value_of(properties.get(name)?))));

@@ -16,8 +16,8 @@ pub const PARENT: Name = Name::exact("parent");
 /// Why a section exists. When two turn out to be one, the greater says where it is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
-    /// The `parent` at this line of [`Lines`] names it, so it had better be inherited.
-    Wanted(u32),
+    /// The `parent` at this line of [`Lines`] names it. That is an error unless it turns out to be inherited.
+    NamedAsParent(u32),
     /// A dotted name runs through it.
     Implied,
     Declared,
@@ -117,7 +117,7 @@ impl<'a> Draft<'a> {
         });
     }
 
-    /// The section written under `parent` with this name, which is made if there is none and room for it.
+    /// The section written under `parent` with this name, which is made if there is none, unless that passes the limit.
     pub fn open(&mut self, parent: SectionId, word: &Word, origin: Origin) -> Option<SectionId> {
         let key = child_key(parent, word.name);
         if let Some(&id) = self.written.get(&key) {
@@ -137,7 +137,7 @@ impl<'a> Draft<'a> {
     /// Notes a later mention of a section.
     pub fn reopen(&mut self, id: SectionId, word: &Word, origin: Origin) {
         let section = &mut self.sections[id];
-        if origin > section.origin && !matches!(origin, Origin::Wanted(_)) {
+        if origin > section.origin && !matches!(origin, Origin::NamedAsParent(_)) {
             (section.word, section.origin) = (word.clone(), origin);
         }
     }

@@ -46,7 +46,7 @@ impl Draft<'_> {
                     stack.push(self.open_section(child));
                 }
                 Visit::Begun(start) => {
-                    // The stage is nobody's child, so it can mark a gap.
+                    // The stage is nobody's child, so its id can stand for a child that was left out.
                     self.sections[open.id].children[open.next] = STAGE;
                     open.next += 1;
                     self.endless(&stack[start..]);
@@ -83,13 +83,13 @@ impl Draft<'_> {
     }
 
     /// Reports sections that each hold the next, and the last the first.
-    fn endless(&mut self, ring: &[Open]) {
+    fn endless(&mut self, circle: &[Open]) {
         if self.problems.is_full() {
             return;
         }
-        let heir = ring.iter().rev().take(NESTING_LIMIT).find(|open| self.sections[open.id].from.is_some());
-        let heir = heir.unwrap_or(&ring[0]).id;
-        let names = cycle(ring, |open| match self.sections[open.id].base {
+        let heir = circle.iter().rev().take(NESTING_LIMIT).find(|open| self.sections[open.id].from.is_some());
+        let heir = heir.unwrap_or(&circle[0]).id;
+        let names = cycle(circle, |open| match self.sections[open.id].base {
             Some(base) => format!("{} (from {})", self.title(open.id), self.title(base)),
             None => self.title(open.id),
         });

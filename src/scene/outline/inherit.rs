@@ -1,5 +1,17 @@
-//! Follows `from`: gives each section the settings and children of its prototype. Children are shared
-//! here, not copied, so the work does not grow with the size that the scene would expand to.
+//! Follows `from`: gives each section the settings and children of its prototype.
+//!
+//! A section inherits from one other, its *base*: the section that its `from` names or, if it has none, the child of
+//! the same name under its parent's base. Its lines are laid over the base's. Where two set the same thing the later
+//! one wins and takes the earlier one's place in the order; the loser is kept, since it must still be checked.
+//! `active` is not passed on through `from`, so that the heirs of an inactive prototype run.
+//!
+//! The invariant is that a section inherits only once its parent and its base have. A `from` may name a child that
+//! is itself inherited, so that order cannot be known beforehand. Instead a look-up that reaches an unfinished
+//! section gives up with [`Needs`], that section goes on a stack, and the look-up is tried again afterwards. To meet
+//! a section that is on the stack already is to have found a cycle.
+//!
+//! Children are shared here, not copied, so the work does not grow with the size that the scene would expand to.
+//! `expand.rs` checks that size against the limits before it writes the tree out.
 
 use super::draft::{Draft, FROM, PARENT, STAGE, SectionId, child_key, cycle, too_many_actors};
 use super::{ACTOR_LIMIT, Reserved, SETTING_LIMIT};
@@ -21,7 +33,8 @@ struct Needs(SectionId);
 /// An actor, as the section that says what it is like and the path at which it stands.
 type Actor = (SectionId, Name);
 
-struct Heirs<'a, 'draft> {
+/// The state of one pass over all sections.
+struct Inheritance<'a, 'draft> {
     draft: &'a mut Draft<'draft>,
     progress: Vec<Progress>,
     /// Each section's `from`, until it proves wrong.
@@ -38,8 +51,9 @@ impl Draft<'_> {
         self.index_names(parents_first.iter().copied());
         let lines = (0..self.sections.len()).map(|id| self.own_line(id, FROM)).collect();
         let progress = vec![Progress::Waiting; self.sections.len()];
-        let mut heirs = Heirs { draft: self, progress, lines, stack: Vec::new(), children: 0, settings: 0 };
-        parents_first.iter().all(|&id| heirs.resolve(id))
+        let mut inheritance =
+            Inheritance { draft: self, progress, lines, stack: Vec::new(), children: 0, settings: 0 };
+        parents_first.iter().all(|&id| inheritance.resolve(id))
     }
 }
 
@@ -51,7 +65,7 @@ pub fn too_many_settings(span: Span) -> Diagnostic {
     .help("use fewer keys or fewer heirs; the copies that `count` makes share their settings")
 }
 
-impl Heirs<'_, '_> {
+impl Inheritance<'_, '_> {
     fn resolve(&mut self, start: SectionId) -> bool {
         self.begin(start);
         while let Some(&id) = self.stack.last() {
@@ -89,13 +103,13 @@ impl Heirs<'_, '_> {
     /// Reports the cycle from `start` to the top of the stack, and forgets its last `from`. It has one,
     /// since other sections only wait for their parents and for what those have inherited.
     fn break_cycle(&mut self, start: usize) {
-        let ring = &self.stack[start..];
+        let circle = &self.stack[start..];
         let last =
-            ring.iter().rposition(|&id| self.lines[id].is_some()).expect("a cycle runs through a `from`");
-        if let Some(line) = self.lines[ring[last]].take()
+            circle.iter().rposition(|&id| self.lines[id].is_some()).expect("a cycle runs through a `from`");
+        if let Some(line) = self.lines[circle[last]].take()
             && !self.draft.problems.is_full()
         {
-            let message = format!("`from` leads in a circle: {}", cycle(ring, |&id| self.draft.title(id)));
+            let message = format!("`from` leads in a circle: {}", cycle(circle, |&id| self.draft.title(id)));
             let help = "an actor cannot inherit from itself, its heirs or its children; move what they share into a prototype of its own";
             self.draft.error(self.draft.lines.get(line).value.span(), message, help);
         }
@@ -118,7 +132,7 @@ impl Heirs<'_, '_> {
         (id, self.draft.sections[id].path)
     }
 
-    /// Settles what a section inherits from: what its `from` names, else the child that it reopens.
+    /// Finds what a section inherits from: what its `from` names, else the child that it reopens.
     fn find_base(&mut self, id: SectionId) -> Result<(), Needs> {
         if id == STAGE {
             return Ok(());
@@ -146,12 +160,12 @@ impl Heirs<'_, '_> {
         let Some(steps) = self.draft.ancestors(id).position(|above| above == base) else {
             return Ok(Some((base, place)));
         };
-        let mut ring: Vec<SectionId> = self.draft.ancestors(id).take(steps + 1).collect();
-        ring.push(id);
-        ring.reverse();
+        let mut circle: Vec<SectionId> = self.draft.ancestors(id).take(steps + 1).collect();
+        circle.push(id);
+        circle.reverse();
         let message = format!(
             "an actor cannot inherit from one that holds it: {}",
-            cycle(&ring, |&id| self.draft.title(id))
+            cycle(&circle, |&id| self.draft.title(id))
         );
         let help =
             "it would hold a copy of itself without end; move what they share into a prototype of its own";
@@ -218,15 +232,15 @@ impl Heirs<'_, '_> {
 
     fn take_settings(&mut self, id: SectionId) {
         let Draft { sections, lines, problems, words, .. } = &mut *self.draft;
-        let (mut winners, mut losers) = lines.settle(&sections[id].lines, problems);
+        let (mut winners, mut losers) = lines.pick_winners(&sections[id].lines, problems);
         for list in [&mut winners, &mut losers] {
             list.retain(|&line| !lines.has_key(line, FROM) && !lines.has_key(line, PARENT));
         }
         if let Some(base) = sections[id].base {
             // A reopened child stays as active as it was; an heir does not take that from its prototype.
             let dropped = sections[id].from.map(|_| (words.key)(Name::exact("active")));
-            let passed_on = |list: &[u32], room: usize| {
-                let mut kept = Vec::with_capacity(list.len() + room);
+            let passed_on = |list: &[u32], spare_capacity: usize| {
+                let mut kept = Vec::with_capacity(list.len() + spare_capacity);
                 kept.extend(list.iter().filter(|&&line| dropped.is_none_or(|key| !lines.has_key(line, key))));
                 kept
             };

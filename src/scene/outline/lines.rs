@@ -59,7 +59,7 @@ impl Lines {
     }
 
     /// The winners and losers among the lines of one section. A later file may override; one file may not.
-    pub fn settle(&mut self, lines: &[u32], problems: &mut Diagnostics) -> (Vec<u32>, Vec<u32>) {
+    pub fn pick_winners(&mut self, lines: &[u32], problems: &mut Diagnostics) -> (Vec<u32>, Vec<u32>) {
         let (mut winners, mut losers) = (Vec::with_capacity(lines.len()), Vec::new());
         self.overlay(&mut winners, lines, |lines, loser, winner| {
             let (first, again) = (&lines.get(loser).key, &lines.get(winner).key);

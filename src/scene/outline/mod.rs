@@ -6,7 +6,6 @@ mod expand;
 mod files;
 mod inherit;
 mod lines;
-mod lookalikes;
 mod nest;
 mod reserved;
 mod sections;
@@ -14,6 +13,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod typos;
 
 use crate::diagnostic::Diagnostics;
 use crate::source::{Name, Reader, Sources};
@@ -50,7 +50,7 @@ pub fn build(
 ) -> Outline {
     let mut draft = draft::Draft::new(words, problems);
     files::load(&mut draft, scene_path, reader, sources);
-    draft.settle_reserved();
+    draft.drop_overridden_reserved();
     let parents_first = draft.nest();
     let within_limits = draft.inherit(&parents_first);
     if within_limits {

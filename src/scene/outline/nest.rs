@@ -4,7 +4,7 @@ use super::draft::{Draft, Origin, PARENT, STAGE, SectionId, child_key, cycle, re
 use super::{NESTING_LIMIT, Reserved};
 
 impl Draft<'_> {
-    /// Settles every section's parent, path and own children. Gives those that remain, parents first.
+    /// Decides every section's parent, path and own children. Gives those that remain, parents first.
     pub fn nest(&mut self) -> Vec<SectionId> {
         let lines: Vec<(SectionId, u32)> =
             (1..self.sections.len()).filter_map(|id| Some((id, self.own_line(id, PARENT)?))).collect();
@@ -49,7 +49,7 @@ impl Draft<'_> {
             None if Reserved::at_top(first.name) == Some(Reserved::Stage) => STAGE,
             None => self.only_namesake(id, line, first)?,
         };
-        path[1..].iter().try_fold(start, |above, word| self.open(above, word, Origin::Wanted(line)))
+        path[1..].iter().try_fold(start, |above, word| self.open(above, word, Origin::NamedAsParent(line)))
     }
 
     /// How deep each section is. A cycle is reported, and opened at one of its `parent` keys.
@@ -67,8 +67,8 @@ impl Draft<'_> {
                 at = self.sections[at].parent;
             }
             if depths[at] == ON_TRAIL {
-                let ring = trail.iter().position(|&id| id == at).unwrap_or(0);
-                self.open_ring(&mut trail[ring..], written);
+                let circle = trail.iter().position(|&id| id == at).unwrap_or(0);
+                self.break_parent_cycle(&mut trail[circle..], written);
             }
             while let Some(id) = trail.pop() {
                 depths[id] = depths[self.sections[id].parent] + 1;
@@ -82,12 +82,12 @@ impl Draft<'_> {
 
     /// Reports sections that are each the child of the next, and turns the ring so that the last of it
     /// is one that now stands on the stage.
-    fn open_ring(&mut self, ring: &mut [SectionId], written: &[SectionId]) {
-        let moved = ring.iter().position(|&id| self.sections[id].parent != written[id]).unwrap_or(0);
-        ring.rotate_left(moved);
-        let id = ring[0];
+    fn break_parent_cycle(&mut self, circle: &mut [SectionId], written: &[SectionId]) {
+        let moved = circle.iter().position(|&id| self.sections[id].parent != written[id]).unwrap_or(0);
+        circle.rotate_left(moved);
+        let id = circle[0];
         if let Some(line) = self.own_line(id, PARENT) {
-            let names = cycle(ring, |&id| short(&self.sections[id].word.text));
+            let names = cycle(circle, |&id| short(&self.sections[id].word.text));
             let help = "an actor cannot be inside itself; remove one `parent`";
             self.error(
                 self.lines.get(line).value.span(),
@@ -96,7 +96,7 @@ impl Draft<'_> {
             );
         }
         self.sections[id].parent = STAGE;
-        ring.rotate_left(1);
+        circle.rotate_left(1);
     }
 
     /// Gives each section its path, and makes one of those that come to have the same.

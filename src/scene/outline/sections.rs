@@ -63,11 +63,11 @@ impl Draft<'_> {
     }
 
     /// Keeps only the winning lines of the reserved sections.
-    pub fn settle_reserved(&mut self) {
+    pub fn drop_overridden_reserved(&mut self) {
         let outline = &mut self.outline;
         let sheets = outline.sheets.iter_mut().map(|(_, lines)| lines);
         for lines in [&mut outline.vars, &mut outline.input, &mut outline.scripts].into_iter().chain(sheets) {
-            *lines = self.lines.settle(lines, self.problems).0;
+            *lines = self.lines.pick_winners(lines, self.problems).0;
         }
         let mut scripts = Vec::new();
         self.lines.overlay(&mut scripts, &self.library, |lines, loser, winner| {

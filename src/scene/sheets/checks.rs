@@ -13,7 +13,7 @@ use crate::source::{Name, NameMap};
 use crate::syntax::Word;
 
 /// The keys that a costume is made from.
-const LOOK: [Key; 5] = [Key::Image, Key::Sheet, Key::Frame, Key::Layers, Key::Gait];
+const COSTUME_KEYS: [Key; 5] = [Key::Image, Key::Sheet, Key::Frame, Key::Layers, Key::Gait];
 /// After so many costumes and items, the rest are left to be found as the game runs.
 const MOST_CHECKED: usize = 20_000;
 
@@ -73,7 +73,7 @@ fn actors_with_uses(scene: &Scene, outline: &Outline, has_steps: bool) -> (BTree
     for (id, definition) in (0..).zip(&scene.definitions) {
         let prints =
             definition.bindings().map(|it| scene.binding(it)).filter(|binding| match binding.target {
-                Target::Key(key) => LOOK.contains(&key) || key == Key::Animation,
+                Target::Key(key) => COSTUME_KEYS.contains(&key) || key == Key::Animation,
                 target => matches!(target, Target::Wear(_)),
             });
         let print = prints.fold(Name(0), |sum, binding| sum.child(Name(binding.print)));

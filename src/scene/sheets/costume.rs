@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::art::{Pick, address};
-use super::garment::{Handed, Keys, MOST_PARTS, Part, Tailor};
+use super::parts::{Keys, MOST_PARTS, Part, PartContext, PartMaker};
 use super::points::{Rig, locate};
 use super::sheet::{Cell, Clip, Facing, Layout, Run, Sheet};
 use crate::math::{Color, Vec2, mix};
@@ -113,7 +113,7 @@ impl Wardrobe {
 }
 
 impl Costume {
-    /// Nothing where a plain image, or none, is all that there is. Missing files go to `want`.
+    /// Gives `None` if the actor has only a plain image, or no picture at all. Missing files go to `want`.
     pub fn new(
         keys: Keys<'_>,
         wardrobe: &Wardrobe,
@@ -134,19 +134,20 @@ impl Costume {
         {
             return None;
         }
-        let mut tailor = Tailor { scene, library, want };
-        let mut handed = Handed { is_apart: false, ..tailor.hand_down(keys, Handed::default()) };
-        let mut parts = Vec::from_iter(tailor.part(keys, &handed));
-        handed.sheet = parts.first().map_or(handed.sheet.clone(), |body| body.art.sheet.clone());
+        let mut maker = PartMaker { scene, library, want };
+        let mut context =
+            PartContext { is_apart: false, ..maker.context_below(keys, PartContext::default()) };
+        let mut parts = Vec::from_iter(maker.part(keys, &context));
+        context.sheet = parts.first().map_or(context.sheet.clone(), |body| body.art.sheet.clone());
         for (slot, item) in wardrobe.worn.iter().filter_map(|worn| Some((worn.slot, worn.item.as_ref()?))) {
-            handed.slot = Some(slot);
-            tailor.wear(item, wardrobe.home, &handed, &mut parts);
+            context.slot = Some(slot);
+            maker.wear(item, wardrobe.home, &context, &mut parts);
         }
         parts.truncate(MOST_PARTS);
         // With no picture of its own, an actor goes by what it wears first.
         let lent = || parts.first().filter(|_| !is_given(Key::Image))?.art.sheet.clone();
         let faces = keys(Key::Faces).and_then(Value::as_text).and_then(Facing::named);
-        Some(Self::of(handed.sheet.or_else(lent), parts, faces, wardrobe.rig.clone()))
+        Some(Self::of(context.sheet.or_else(lent), parts, faces, wardrobe.rig.clone()))
     }
 
     fn of(sheet: Option<Arc<Sheet>>, parts: Vec<Part>, faces: Option<Facing>, rig: Option<Arc<Rig>>) -> Self {

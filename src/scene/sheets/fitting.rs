@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::art::{Art, Source};
 use super::costume::{Costume, Pose, Wardrobe};
-use super::garment::Part;
+use super::parts::Part;
 use super::sheet::{Cell, Clip, Facing, Layout, Sheet};
 use crate::assets::Image;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -162,7 +162,7 @@ impl<'a> Fitting<'a> {
         wardrobe.put(Name(0), Arc::default, Some(item.clone()));
         let Some(costume) = self.scene.costume_of(wearer, &wardrobe) else { return };
         self.checked += 1;
-        if let Some(section) = self.scene.garment(home, item) {
+        if let Some(section) = self.scene.worn_prototype(home, item) {
             self.prototype(section, span, &costume);
         }
         for part in costume.parts.iter().filter(|part| part.slot.is_some()) {

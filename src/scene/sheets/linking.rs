@@ -111,7 +111,7 @@ impl Librarian<'_, '_> {
         let (mut files, mut is_found) = (Vec::new(), false);
         for name in &names {
             let path = written.replace(ANIMATION, name);
-            // With no room for its bytes, this only asks whether there is such a file.
+            // With a limit of 0 bytes, this only asks whether there is such a file.
             if self.reader.find(&path, self.sources.path(span.file), 0).is_err_and(|why| why.missing) {
                 continue;
             }
@@ -154,7 +154,7 @@ impl Librarian<'_, '_> {
         let atlas = Atlas::parse(&found.bytes)?;
         let namesake = format!("{}.png", stem.rsplit('/').next().unwrap_or_default());
         let image = self.packed_image(&atlas, &namesake, &found.path)?;
-        // Finding a frame that is off the picture costs nothing; `cut` then has the words for it.
+        // Finding a frame that is off the picture costs nothing; `cut` is then called only for its error message.
         if let Some(packed) = image.as_ref().map(|image| &image.frames()[0].bitmap)
             && let Some(stray) = atlas.frames.iter().position(|frame| !packed.holds(frame.area))
         {

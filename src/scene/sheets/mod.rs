@@ -6,12 +6,12 @@ mod clips;
 mod costume;
 mod declared;
 mod fitting;
-mod garment;
 mod imported;
 mod linking;
-mod loose;
+mod parts;
 mod points;
 mod sheet;
+mod standalone;
 mod usage;
 
 use crate::script::{EventKind, Meaning, Reference, Vocabulary};
@@ -21,9 +21,9 @@ pub use checks::check;
 pub use costume::{Costume, Pose, Wardrobe, Worn};
 pub use declared::declare;
 pub use linking::{Series, Shelf};
-pub use loose::guess_frame;
 pub use points::{Rig, Rigs};
 pub use sheet::{Cell, Clip, End, Facing, Grid, Layout, Run, Sheet};
+pub use standalone::guess_frame;
 #[cfg(feature = "desktop")]
 pub use {clips::declaration as frames_declaration, declared::KEYS as SHEET_KEYS};
 

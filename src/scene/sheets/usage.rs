@@ -123,8 +123,10 @@ pub fn of_step(scene: &Scene, op: &Op) -> [Vec<Use>; 2] {
                     Form::Field(_, field) => {
                         field.key.into_iter().for_each(|key| of_key(key.into(), value, false, &mut others))
                     }
-                    Form::Worn(wearer, _, slot) => if wearer.is_some() { &mut others } else { &mut own }
-                        .push(Use::Wear(Some(Word::new(slot, place.span)), item(value))),
+                    Form::Worn(wearer, _, slot) => {
+                        let uses = if wearer.is_some() { &mut others } else { &mut own };
+                        uses.push(Use::Wear(Some(Word::new(slot, place.span)), item(value)));
+                    }
                     _ => {}
                 }
             }

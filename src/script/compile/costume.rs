@@ -1,6 +1,6 @@
 //! Compiles what sheets and dolls add to the language: frames, worn items, `wear.hat` and `{animation}`.
 
-use super::{Compiler, Here};
+use super::{Compiler, Current};
 use crate::diagnostic::Diagnostic;
 use crate::script::words::is_word;
 use crate::script::{ANIMATION, Declaration, Expr, FileKind, Form, Kind, Meaning, Value};
@@ -14,7 +14,7 @@ const ANIMATIONS: [&str; 3] = ["animation", "動畫", "动画"];
 impl Compiler<'_> {
     /// The arguments of a whole value such as `frames(0..7)`, one for each parameter.
     pub fn whole_call(&mut self, text: &Snippet, declaration: &Declaration) -> Option<Vec<Option<Expr>>> {
-        self.here = Here::default();
+        self.current = Current::default();
         let call = grammar::parse_call(text, self.problems)?;
         if !declaration.names.has(call.name.name) {
             let wanted = declaration.names.first();

@@ -37,7 +37,7 @@ impl Compiler<'_> {
             ExprKind::Tuple(items) => Form::Tuple(items.iter().map(|item| self.expression(item)).collect()),
             ExprKind::List(items) => Form::List(items.iter().map(|item| self.expression(item)).collect()),
             ExprKind::Live(inner) => {
-                self.here.live = true;
+                self.current.live = true;
                 return self.expression(inner);
             }
             ExprKind::Unary(operator, operand) => Form::Unary(*operator, Box::new(self.expression(operand))),
@@ -56,7 +56,7 @@ impl Compiler<'_> {
         let parts = pieces.iter().map(|piece| match piece {
             Piece::Literal(text) => Expr::constant(Value::Text(text.as_str().into()), span),
             Piece::Expr(inner) => {
-                self.here.live = true;
+                self.current.live = true;
                 self.expression(inner)
             }
         });
@@ -131,10 +131,10 @@ impl Compiler<'_> {
             return self.report(problem.suggest(&word.text, known.flat_map(|known| known.names.all()))).form;
         };
         self.refer(word.span, Meaning::Function(word.name));
-        let foreign = self.here.foreign;
-        self.here.foreign |= matches!(function, Function::Query(Query::Count));
+        let on_other_actor = self.current.on_other_actor;
+        self.current.on_other_actor |= matches!(function, Function::Query(Query::Count));
         let arguments = self.parsed_arguments(word, arguments, span, declaration);
-        self.here.foreign = foreign;
+        self.current.on_other_actor = on_other_actor;
         match function {
             Function::Pure(body) => Form::Pure(*body, arguments.into()),
             Function::Query(query) => Form::Query(*query, arguments.into()),

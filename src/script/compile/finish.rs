@@ -3,9 +3,8 @@
 
 use smallvec::SmallVec;
 
-use super::Compiler;
+use super::{Compiler, fingerprint};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::math::mix;
 use crate::script::{Code, Length, MOST_NESTING, NodeId, Op, Reference, Timing};
 
 impl Compiler<'_> {
@@ -13,21 +12,25 @@ impl Compiler<'_> {
     pub fn finish(self) -> (Code, Vec<Reference>) {
         let Self { mut code, problems, references, names, .. } = self;
         code.actions.extend_from_slice(names.actions.words());
-        let mut measure =
-            Measure { heights: vec![None; code.scripts.len()], calls: Vec::new(), code: &mut code, problems };
-        for script in 0..measure.code.scripts.len() {
-            measure.script(script, true);
+        let mut checker = LengthChecker {
+            heights: vec![None; code.scripts.len()],
+            calls: Vec::new(),
+            code: &mut code,
+            problems,
+        };
+        for script in 0..checker.code.scripts.len() {
+            checker.script(script, true);
         }
-        for unit in measure.code.scripts.len()..measure.code.units.len() {
-            measure.node(measure.code.units[unit].root(), true);
+        for unit in checker.code.scripts.len()..checker.code.units.len() {
+            checker.node(checker.code.units[unit].root(), true);
         }
-        measure.runs();
-        spread_prints(&mut code);
+        checker.runs();
+        fingerprint::mix_in_callees(&mut code);
         (code, references)
     }
 }
 
-struct Measure<'a> {
+struct LengthChecker<'a> {
     code: &'a mut Code,
     problems: &'a mut Diagnostics,
     /// For each named script that is measured, how many calls deep it goes.
@@ -36,7 +39,7 @@ struct Measure<'a> {
     calls: Vec<(usize, bool)>,
 }
 
-impl Measure<'_> {
+impl LengthChecker<'_> {
     fn script(&mut self, script: usize, certain: bool) -> Length {
         let root = self.code.unit(self.code.scripts[script].unit).root();
         if let Some(first) = self.calls.iter().position(|&(caller, _)| caller == script) {
@@ -62,11 +65,15 @@ impl Measure<'_> {
         self.code.node(root).length
     }
 
-    /// The named script that a measured node calls.
+    /// The named script that a node calls. A call that is the whole body of a `run` does not nest, so it does not
+    /// count. Such a call comes right before its `run`, since a node follows those inside it.
     fn callee(&self, node: NodeId) -> Option<usize> {
         let is_run =
             matches!(self.code.nodes.get(node as usize + 1), Some(next) if matches!(next.op, Op::Run(_)));
-        if let Op::Call(script, _) = self.code.node(node).op { (!is_run).then_some(script) } else { None }
+        match self.code.node(node).op {
+            Op::Call(script, _) if !is_run => Some(script),
+            _ => None,
+        }
     }
 
     fn report_cycle(&mut self, first: usize) {
@@ -126,9 +133,10 @@ impl Measure<'_> {
 
     fn sequence(&mut self, members: &[NodeId], certain: bool) -> Length {
         let mut whole = Length::Instant;
-        let mut is_reached = true;
+        let mut has_warned = false;
         for &member in members {
-            if whole == Length::Endless && std::mem::take(&mut is_reached) {
+            if whole == Length::Endless && !has_warned {
+                has_warned = true;
                 let problem = Diagnostic::warning(
                     self.code.node(member).span,
                     "this is never reached: the step before it never ends",
@@ -143,21 +151,5 @@ impl Measure<'_> {
             };
         }
         whole
-    }
-}
-
-/// Mixes into each unit's print those of the named scripts that it reaches, however they call one another.
-fn spread_prints(code: &mut Code) {
-    let reach = |unit: usize, prints: &[u64]| {
-        let unit = &code.units[unit];
-        unit.reaches.iter().fold(unit.print, |sum, &(script, _)| mix(sum, prints[script]))
-    };
-    let mut prints = vec![0; code.scripts.len()];
-    for _ in 0..MOST_NESTING {
-        prints = code.scripts.iter().map(|script| reach(script.unit as usize, &prints)).collect();
-    }
-    let whole: Vec<u64> = (0..code.units.len()).map(|unit| reach(unit, &prints)).collect();
-    for (unit, print) in code.units.iter_mut().zip(whole) {
-        unit.print = print;
     }
 }

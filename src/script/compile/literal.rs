@@ -64,7 +64,7 @@ impl Compiler<'_> {
     /// A bare word that is a parameter of the named script. No author means that one literally.
     pub(super) fn parameter(&mut self, text: &Snippet) -> Option<Expr> {
         let word = Word::new(text.text(), text.span());
-        self.here.parameters.iter().any(|own| own.name == word.name).then(|| self.name(&word))
+        self.current.parameters.iter().any(|own| own.name == word.name).then(|| self.name(&word))
     }
 
     /// A text with no quotes round it, with a warning if it looks like an expression. As a key's value, a

@@ -5,6 +5,7 @@ mod assign;
 mod compare;
 mod costume;
 mod expression;
+mod fingerprint;
 mod finish;
 mod hitbox;
 mod literal;
@@ -27,7 +28,7 @@ use super::{
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
 use crate::source::{FileId, Name, Sources, Span};
-use crate::syntax::{Snippet, Word, Written, grammar};
+use crate::syntax::{Snippet, Word, Written};
 
 /// The most bytes in one value.
 const MOST_VALUE_BYTES: u32 = 1 << 20;
@@ -45,23 +46,23 @@ pub struct Compiler<'a> {
     pub rate: f64,
     pub references: Vec<Reference>,
     code: Code,
-    here: Here,
+    current: Current,
     /// How many parts have been compiled, items of constant lists included.
     parts: usize,
     /// For each named script, how its body uses each parameter.
     uses: Vec<Vec<parameters::Use>>,
     /// The same for the script at hand, while that is being found out.
-    tally: Vec<parameters::Use>,
+    own_uses: Vec<parameters::Use>,
 }
 
 /// What is known about the setting being compiled.
 #[derive(Default)]
-struct Here {
+struct Current {
     parameters: Vec<Word>,
     reaches: Vec<(usize, bool)>,
     needs: Vec<Word>,
     /// Whether bare names may belong to an actor that is only known at run time.
-    foreign: bool,
+    on_other_actor: bool,
     /// The last value that might have been meant as a text.
     unquoted: Option<Span>,
     /// Whether braces were seen.
@@ -91,7 +92,7 @@ impl<'a> Compiler<'a> {
         linker: &'a mut dyn Linker,
         problems: &'a mut Diagnostics,
     ) -> Self {
-        let (references, code, here, uses, tally) = Default::default();
+        let (references, code, current, uses, own_uses) = Default::default();
         Self {
             vocabulary,
             names,
@@ -101,18 +102,18 @@ impl<'a> Compiler<'a> {
             rate: vocabulary.default_rate(),
             references,
             code,
-            here,
+            current,
             parts: 0,
             uses,
-            tally,
+            own_uses,
         }
     }
 
     /// Compiles the value of a key or var.
     pub fn formula(&mut self, written: &Written, kind: Kind) -> Formula {
-        self.here = Here::default();
+        self.current = Current::default();
         let span = written.span();
-        let expr = if self.has_room(span) {
+        let expr = if self.is_within_limits(span) {
             self.written(written, kind)
         } else {
             Expr { form: Form::Invalid, span }
@@ -120,35 +121,35 @@ impl<'a> Compiler<'a> {
         let print = match expr.as_constant() {
             Some(value) => value.print(),
             None if matches!(expr.form, Form::Invalid) => 0,
-            None => print(written, kind),
+            None => fingerprint::of_source(written, kind),
         };
-        let live = self.here.live && expr.as_constant().is_none();
-        Formula { expr, live, print, needs: std::mem::take(&mut self.here.needs) }
+        let live = self.current.live && expr.as_constant().is_none();
+        Formula { expr, live, print, needs: std::mem::take(&mut self.current.needs) }
     }
 
     /// Compiles an actor's script or handler.
     pub fn script(&mut self, written: &Written, place: Name) -> UnitId {
-        self.here = Here::default();
+        self.current = Current::default();
         self.unit(written, place, 0)
     }
 
     fn unit(&mut self, written: &Written, place: Name, salt: u64) -> UnitId {
         let first = self.code.nodes.len() as u32;
-        let print = if self.has_room(written.span()) {
+        let print = if self.is_within_limits(written.span()) {
             self.written_script(written);
-            mix(salt ^ self.here.rhai, print(written, Kind::Script))
+            mix(salt ^ self.current.rhai, fingerprint::of_source(written, Kind::Script))
         } else {
             self.push(Op::Nothing, written.span());
             0
         };
-        let Here { reaches, needs, .. } = std::mem::take(&mut self.here);
+        let Current { reaches, needs, .. } = std::mem::take(&mut self.current);
         let nodes = first..self.code.nodes.len() as u32;
         self.code.units.push(Unit { nodes, place, print, reaches, needs });
         self.code.units.len() as UnitId - 1
     }
 
     /// Whether a value is within the limits. Passing the one for the whole scene is reported once.
-    fn has_room(&mut self, span: Span) -> bool {
+    fn is_within_limits(&mut self, span: Span) -> bool {
         if span.end - span.start > MOST_VALUE_BYTES {
             self.error(span, "this value is over the limit of 1 MiB", "split it among named scripts or vars");
             return false;
@@ -187,14 +188,6 @@ impl<'a> Compiler<'a> {
         let span = problem.span;
         self.problems.push(problem);
         Expr { form: Form::Invalid, span }
-    }
-}
-
-fn print(written: &Written, kind: Kind) -> u64 {
-    match (written, kind) {
-        (Written::Text(text, _), Kind::Text | Kind::File(_) | Kind::Item) => Name::exact(text.text()).0,
-        (Written::Text(text, _), _) => grammar::fingerprint(text),
-        (Written::List(items, _), _) => items.iter().fold(1, |sum, item| mix(sum, print(item, kind))),
     }
 }
 

@@ -12,16 +12,16 @@ impl Compiler<'_> {
     /// A parameter, a var, a global, an actor or a built-in, in that order.
     pub(super) fn name(&mut self, word: &Word) -> Expr {
         let span = word.span;
-        if let Some(at) = self.here.parameters.iter().position(|own| own.name == word.name) {
-            self.refer(span, Meaning::Parameter(self.here.parameters[at].span));
-            self.tally.get_mut(at).into_iter().for_each(|own| own.mentions += 1);
+        if let Some(at) = self.current.parameters.iter().position(|own| own.name == word.name) {
+            self.refer(span, Meaning::Parameter(self.current.parameters[at].span));
+            self.own_uses.get_mut(at).into_iter().for_each(|own| own.mentions += 1);
             return Expr { form: Form::Parameter(at), span };
         }
         let shared = self.shared_name(word);
         if self.names.vars.has(word.name) {
             self.refer(span, Meaning::Var(word.name));
-            if shared.is_none() && !self.here.foreign {
-                self.here.needs.push(word.clone());
+            if shared.is_none() && !self.current.on_other_actor {
+                self.current.needs.push(word.clone());
             }
             return Expr {
                 form: Form::Var(word.name, shared.map(|form| Box::new(Expr { form, span }))),
@@ -63,7 +63,7 @@ impl Compiler<'_> {
 
     fn unknown_name(&mut self, word: &Word) -> Expr {
         let (names, text) = (self.names, &word.text);
-        let known = (self.here.parameters.iter().map(|own| &*own.text))
+        let known = (self.current.parameters.iter().map(|own| &*own.text))
             .chain(names.vars.spellings())
             .chain(names.globals.spellings())
             .chain(names.actors.spellings())
@@ -71,8 +71,10 @@ impl Compiler<'_> {
             .chain(SPECIALS.iter().flat_map(|(_, names, _)| names.all()).map(|name| -> &str { name }))
             .chain(["true", "false", "none", "left", "right", "up", "down"]);
         let near = did_you_mean(text, known.take(if self.problems.is_full() { 0 } else { usize::MAX }));
-        let whole =
-            self.here.unquoted.filter(|whole| (whole.file, whole.start) == (word.span.file, word.span.start));
+        let whole = self
+            .current
+            .unquoted
+            .filter(|whole| (whole.file, whole.start) == (word.span.file, word.span.start));
         let declare = format!("declare it with `var.{text} = 0` or under `[vars]`");
         let help = match (near, whole.map(|whole| self.sources.text(whole))) {
             _ if self.vocabulary.function(word.name).is_some() => {

@@ -2,7 +2,7 @@
 
 use super::arguments::label;
 use super::parameters::{self, Use};
-use super::{Compiler, Here, NoFiles};
+use super::{Compiler, Current, NoFiles};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::script::words::is_word;
 use crate::script::{Expr, Meaning, NamedScript, Op};
@@ -20,28 +20,30 @@ impl Compiler<'_> {
     /// Compiles all the named scripts, in the order of [`crate::script::Names::scripts`]. They come before any other.
     pub fn named_scripts(&mut self, scripts: &[Named<'_>]) {
         let heads: Vec<Snippet> = scripts.iter().map(|(_, head, _)| head.snippet(self.sources)).collect();
-        self.uses = self.rehearse(scripts, &heads);
+        self.uses = self.parameter_uses(scripts, &heads);
         self.declare(scripts, &heads);
         for (at, (script, head)) in scripts.iter().zip(&heads).enumerate() {
             self.body(at, script, head);
         }
     }
 
-    /// How an argument is read depends on a body that may come later, so bodies with parameters are compiled
-    /// once beforehand, and only what they do with those is kept.
-    fn rehearse(&self, scripts: &[Named<'_>], heads: &[Snippet]) -> Vec<Vec<Use>> {
+    /// Finds out how each named script uses its parameters. How an argument is read depends on that, and the
+    /// script's body may come after the call. So the bodies are compiled once in a dry run, whose code and errors
+    /// are thrown away.
+    fn parameter_uses(&self, scripts: &[Named<'_>], heads: &[Snippet]) -> Vec<Vec<Use>> {
         let (mut linker, mut problems) = (NoFiles, Diagnostics::default());
-        let mut trial = Compiler::new(self.vocabulary, self.names, self.sources, &mut linker, &mut problems);
-        trial.use_rhai(self.code.rhai.clone());
-        trial.declare(scripts, heads);
+        let mut dry_run =
+            Compiler::new(self.vocabulary, self.names, self.sources, &mut linker, &mut problems);
+        dry_run.use_rhai(self.code.rhai.clone());
+        dry_run.declare(scripts, heads);
         let each = |(at, (script, head)): (usize, (&Named<'_>, &Snippet))| {
-            trial.tally = vec![Use::default(); trial.code.scripts[at].parameters.len()];
-            if !trial.tally.is_empty() {
-                trial.body(at, script, head);
+            dry_run.own_uses = vec![Use::default(); dry_run.code.scripts[at].parameters.len()];
+            if !dry_run.own_uses.is_empty() {
+                dry_run.body(at, script, head);
             }
-            std::mem::take(&mut trial.tally)
+            std::mem::take(&mut dry_run.own_uses)
         };
-        parameters::settle(scripts.iter().zip(heads).enumerate().map(each).collect())
+        parameters::propagate(scripts.iter().zip(heads).enumerate().map(each).collect())
     }
 
     fn declare(&mut self, scripts: &[Named<'_>], heads: &[Snippet]) {
@@ -53,13 +55,13 @@ impl Compiler<'_> {
 
     fn body(&mut self, at: usize, (word, _, body): &Named<'_>, head: &Snippet) {
         let parameters = self.code.scripts[at].parameters.iter().map(|(word, _)| word.clone()).collect();
-        self.here = Here { parameters, ..Here::default() };
+        self.current = Current { parameters, ..Current::default() };
         self.code.scripts[at].unit = self.unit(body, word.name, grammar::fingerprint(head));
     }
 
     /// The parameters in `zigzag(w = 40)`.
     fn head(&mut self, script: usize, head: &Snippet) -> Vec<(Word, Option<Expr>)> {
-        self.here = Here::default();
+        self.current = Current::default();
         let mut parameters = Vec::new();
         let arguments = grammar::parse_call(head, self.problems).map(|call| call.arguments);
         for (at, argument) in arguments.into_iter().flatten().enumerate() {
@@ -75,7 +77,7 @@ impl Compiler<'_> {
                     "a parameter must be a plain name",
                     "write it like `zigzag(width = 40)`",
                 );
-            } else if self.here.parameters.iter().any(|earlier| earlier.name == word.name) {
+            } else if self.current.parameters.iter().any(|earlier| earlier.name == word.name) {
                 self.error(
                     word.span,
                     format!("there are two parameters called `{}`", word.text),
@@ -84,14 +86,14 @@ impl Compiler<'_> {
             }
             let default = argument.name.is_some().then(|| self.argument(&argument.value, script, at));
             self.refer(word.span, Meaning::Parameter(word.span));
-            self.here.parameters.push(word.clone());
+            self.current.parameters.push(word.clone());
             parameters.push((word, default));
         }
         parameters
     }
 
     pub(super) fn named_call(&mut self, call: &Call, script: usize) -> Op {
-        self.here.reaches.push((script, self.here.foreign));
+        self.current.reaches.push((script, self.current.on_other_actor));
         let callee = &call.name.text;
         let parameters: Vec<_> = self.code.scripts[script]
             .parameters

@@ -16,8 +16,8 @@ pub struct Use {
     /// How often it is named, and how many of those times it stands alone.
     pub mentions: usize,
     alone: usize,
-    /// The named scripts that it is handed on to, each with the parameter.
-    handed: Vec<(usize, usize)>,
+    /// The named scripts that it is passed on to, each with the parameter.
+    passed_to: Vec<(usize, usize)>,
 }
 
 impl Use {
@@ -26,15 +26,15 @@ impl Use {
     }
 }
 
-/// Lets each parameter know what the scripts that it is handed on to do with it.
-pub fn settle(mut uses: Vec<Vec<Use>>) -> Vec<Vec<Use>> {
-    let handing = |(script, own): (usize, &Vec<Use>)| {
-        (0..own.len()).filter(|&at| !own[at].handed.is_empty()).map(|at| (script, at)).collect::<Vec<_>>()
+/// Where a parameter is passed on to other named scripts, adds what those do with it to its own [`Use`].
+pub fn propagate(mut uses: Vec<Vec<Use>>) -> Vec<Vec<Use>> {
+    let passing = |(script, own): (usize, &Vec<Use>)| {
+        (0..own.len()).filter(|&at| !own[at].passed_to.is_empty()).map(|at| (script, at)).collect::<Vec<_>>()
     };
-    let handing: Vec<(usize, usize)> = uses.iter().enumerate().flat_map(handing).collect();
+    let passing: Vec<(usize, usize)> = uses.iter().enumerate().flat_map(passing).collect();
     for _ in 0..MOST_NESTING {
-        for &(script, at) in &handing {
-            let mut others = uses[script][at].handed.iter().map(|&(script, at)| &uses[script][at]);
+        for &(script, at) in &passing {
+            let mut others = uses[script][at].passed_to.iter().map(|&(script, at)| &uses[script][at]);
             let (kind, is_in_expression) =
                 (others.clone().find_map(|other| other.kind), others.any(Use::is_in_expression));
             let own = &mut uses[script][at];
@@ -57,7 +57,7 @@ impl Compiler<'_> {
     /// The argument, or the default, for one parameter of a named script.
     pub(super) fn argument(&mut self, text: &Snippet, script: usize, at: usize) -> Expr {
         if let Some(own) = self.standing_alone(text) {
-            own.handed.push((script, at));
+            own.passed_to.push((script, at));
         }
         let wanted = self.uses.get(script).and_then(|uses| uses.get(at));
         let kind =
@@ -66,7 +66,7 @@ impl Compiler<'_> {
     }
 
     /// Takes note if a value is just a parameter, in a place that reads a bare word as it is.
-    pub(super) fn tally_word(&mut self, text: &Snippet, kind: Kind) {
+    pub(super) fn note_parameter_use(&mut self, text: &Snippet, kind: Kind) {
         use Kind::*;
         if matches!(kind, Text | Name | File(_) | Item | Who | Tag | Prototype | Action | Choice(_) | Anchor)
             && let Some(own) = self.standing_alone(text)
@@ -77,11 +77,11 @@ impl Compiler<'_> {
 
     /// Counts a text that is one parameter, with or without braces.
     fn standing_alone(&mut self, text: &Snippet) -> Option<&mut Use> {
-        if self.tally.is_empty() {
+        if self.own_uses.is_empty() {
             return None;
         }
         let name = Name::new(text.text().trim_matches(|sign| matches!(narrow(sign), '{' | '}' | ' ')));
-        let own = self.tally.get_mut(self.here.parameters.iter().position(|own| own.name == name)?)?;
+        let own = self.own_uses.get_mut(self.current.parameters.iter().position(|own| own.name == name)?)?;
         own.alone += 1;
         Some(own)
     }

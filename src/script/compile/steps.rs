@@ -4,7 +4,7 @@ use super::Compiler;
 use super::arguments::{Label, label};
 use crate::diagnostic::Diagnostic;
 use crate::script::{
-    Declaration, Expr, Flow, Form, Kind, Length, MOST_NESTING, Meaning, Node, NodeId, Op, StepId, guesses,
+    Declaration, Expr, Flow, Form, Kind, Length, MOST_NESTING, Meaning, Node, NodeId, Op, StepId, hints,
 };
 use crate::source::{Name, Span};
 use crate::syntax::Snippet;
@@ -15,15 +15,15 @@ const PARTS_PER_STEP: usize = 6;
 
 impl Compiler<'_> {
     pub(super) fn script_text(&mut self, text: &Snippet) -> NodeId {
-        if self.here.depth > MOST_NESTING {
+        if self.current.depth > MOST_NESTING {
             let message = format!("steps nest deeper than the limit of {MOST_NESTING}");
             self.error(text.span(), message, "name the inner part under `[scripts]`");
             return self.push(Op::Nothing, text.span());
         }
         let parsed = grammar::parse_script(text, self.problems);
-        self.here.depth += 1;
+        self.current.depth += 1;
         let node = self.parsed_script(&parsed, text.span());
-        self.here.depth -= 1;
+        self.current.depth -= 1;
         node
     }
 
@@ -83,7 +83,7 @@ impl Compiler<'_> {
         let built_in = functions.map(|function| &*function.word.text).chain(built_in);
         let problem = Diagnostic::error(word.span, format!("unknown step `{}`", word.text)).help(help);
         let problem = problem.suggest(&word.text, self.names.scripts.spellings().chain(built_in));
-        self.report(problem.guess(&word.text, guesses::STEPS));
+        self.report(problem.hint_from(&word.text, hints::STEPS));
     }
 
     fn step(&mut self, call: &Call, step: StepId, declaration: &Declaration) -> NodeId {
@@ -115,18 +115,18 @@ impl Compiler<'_> {
         let matched = self.matched(&call.name, &labels, declaration);
         let mut head = Expr { form: Form::Invalid, span: call.span };
         let mut scripts = Vec::new();
-        let foreign = self.here.foreign;
+        let on_other_actor = self.current.on_other_actor;
         for (parameter, given) in declaration.parameters.iter().zip(matched) {
             for text in given.iter().map(|&at| &call.arguments[at].value) {
                 if parameter.kind == Kind::Script {
-                    self.here.foreign |= flow.changes_subject();
+                    self.current.on_other_actor |= flow.changes_subject();
                     scripts.push(self.script_text(text));
                 } else {
                     head = self.value(text, parameter.kind);
                 }
             }
         }
-        self.here.foreign = foreign;
+        self.current.on_other_actor = on_other_actor;
         if scripts.is_empty() {
             return Op::Nothing;
         }

@@ -6,7 +6,7 @@ use crate::script::Kind;
 use crate::source::fold;
 use crate::syntax::Snippet;
 
-/// If a text reads as one number with its thousands set apart, as `-12,500.5` does: whether a zero follows a comma.
+/// If a text reads as one number with its thousands set apart, as `-12,500.5` does: gives whether a zero follows a comma.
 fn thousands(text: &str) -> Option<bool> {
     // Most values are turned away before anything is allocated.
     let plain = text.contains([',', '，']).then(|| fold(text))?;

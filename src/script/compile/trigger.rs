@@ -1,27 +1,27 @@
 //! Compiles events, as the heads of handlers and as conditions.
 
-use super::{Compiler, Here};
+use super::{Compiler, Current};
 use crate::diagnostic::Diagnostic;
-use crate::script::{Declaration, EventKind, Expr, Form, Kind, Meaning, Trigger, Value, guesses};
+use crate::script::{Declaration, EventKind, Expr, Form, Kind, Meaning, Trigger, Value, hints};
 use crate::source::{Name, Span};
 use crate::syntax::{Word, grammar};
 
 impl Compiler<'_> {
     /// The event in `on hit(enemy)`, and the vars that it needs.
     pub fn trigger(&mut self, head: &Word) -> Option<(Trigger, Vec<Word>)> {
-        self.here = Here::default();
+        self.current = Current::default();
         let call = grammar::parse_call(&head.snippet(self.sources), self.problems)?;
         let vocabulary = self.vocabulary;
         let Some((kind, declaration)) = vocabulary.event(call.name.name) else {
             let known = vocabulary.events.iter().flat_map(|(_, event)| event.names.all());
             let problem = Diagnostic::error(call.name.span, format!("unknown event `{}`", call.name.text));
             let problem = problem.help("`paperstage help events` lists them").suggest(&call.name.text, known);
-            self.report(problem.guess(&call.name.text, guesses::EVENTS));
+            self.report(problem.hint_from(&call.name.text, hints::EVENTS));
             return None;
         };
         self.refer(call.name.span, Meaning::Event(call.name.name));
         let arguments = self.arguments(&call, declaration).into_iter().flatten().collect();
-        Some((Self::assemble(*kind, declaration, arguments), std::mem::take(&mut self.here.needs)))
+        Some((Self::assemble(*kind, declaration, arguments), std::mem::take(&mut self.current.needs)))
     }
 
     /// The event in `wait(until=press(ok))`.

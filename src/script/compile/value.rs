@@ -73,8 +73,8 @@ impl Compiler<'_> {
     /// An argument, or an unquoted value of a file.
     pub(super) fn value(&mut self, text: &Snippet, kind: Kind) -> Expr {
         let text = &text.trimmed();
-        self.tally_word(text, kind);
-        self.here.unquoted = (kind == Kind::Any && is_plain(text.text())).then(|| text.span());
+        self.note_parameter_use(text, kind);
+        self.current.unquoted = (kind == Kind::Any && is_plain(text.text())).then(|| text.span());
         let expr = match kind {
             Kind::Text => match grammar::unquote(text) {
                 Some(inside) => self.template(&inside, true),
@@ -120,7 +120,7 @@ impl Compiler<'_> {
     pub(super) fn is_variable(&self, name: Name) -> bool {
         self.names.vars.has(name)
             || self.names.globals.has(name)
-            || self.here.parameters.iter().any(|word| word.name == name)
+            || self.current.parameters.iter().any(|word| word.name == name)
     }
 
     /// A text with `{expressions}` in it. One pair of braces alone gives its value as it is.
@@ -128,7 +128,7 @@ impl Compiler<'_> {
         let pieces = grammar::parse_text(text, escapes, self.problems);
         match pieces.as_slice() {
             [Piece::Expr(only)] => {
-                self.here.live = true;
+                self.current.live = true;
                 self.expression(only)
             }
             _ => self.pieces(&pieces, text.span()),
@@ -137,11 +137,11 @@ impl Compiler<'_> {
 
     pub(super) fn loose(&mut self, text: &Snippet, escapes: bool) -> Expr {
         let earlier = std::mem::take(self.problems);
-        let (references, needs) = (self.references.len(), self.here.needs.len());
+        let (references, needs) = (self.references.len(), self.current.needs.len());
         let expr = self.expression_text(text, Kind::Any);
         if std::mem::replace(self.problems, earlier).has_errors() {
             self.references.truncate(references);
-            self.here.needs.truncate(needs);
+            self.current.needs.truncate(needs);
             return self.template(&grammar::unquote(text).unwrap_or_else(|| text.clone()), escapes);
         }
         expr

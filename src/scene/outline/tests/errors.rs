@@ -103,8 +103,8 @@ fn limits() {
     let heirs = |count| numbered(count, |at, _| format!("[h{at}]\nfrom=p\n"));
     let many_keys = "[p]\n".to_owned() + &*numbered(5000, |at, _| format!("k{at}=1\n")) + &*heirs(5000);
     let many_children = "[p]\n".to_owned() + &*numbered(1000, |at, _| format!("[p.c{at}]\n")) + &*heirs(1000);
-    let ring = numbered(20_000, |at, _| format!("[a{at}]\nfrom=a{}\n", at % 20_000 + 1));
-    for within in [parents(63), held(63), includes(64), ring.replace("from=a1\n", "")] {
+    let circle = numbered(20_000, |at, _| format!("[a{at}]\nfrom=a{}\n", at % 20_000 + 1));
+    for within in [parents(63), held(63), includes(64), circle.replace("from=a1\n", "")] {
         assert_eq!(load(&within).problems, [""; 0]);
     }
     refuses(&[
@@ -115,6 +115,6 @@ fn limits() {
         (&doubling, &["", "limit of 1,000,000"]),
         (&many_children, &["", "limit of 1,000,000"]),
         (&many_keys, &["", "limit of 20,000,000"]),
-        (&ring, &["a1 |", "a8 → … → a20000 → a1"]),
+        (&circle, &["a1 |", "a8 → … → a20000 → a1"]),
     ]);
 }

@@ -49,7 +49,7 @@ impl Draft<'_> {
             let section = &self.sections[id];
             match section.origin {
                 _ if section.base.is_some() || self.problems.is_full() => {}
-                Origin::Wanted(line) => {
+                Origin::NamedAsParent(line) => {
                     let near = self.near_sibling(id);
                     self.unknown(line, near);
                 }

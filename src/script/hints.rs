@@ -4,9 +4,9 @@ use crate::diagnostic::Diagnostic;
 use crate::source::fold;
 
 /// Words separated by spaces, and the hint for them.
-type Guesses = &'static [(&'static str, &'static str)];
+type Hints = &'static [(&'static str, &'static str)];
 
-pub const KEYS: Guesses = &[
+pub const KEYS: Hints = &[
     ("pos location", "did you mean `position`?"),
     ("w", "did you mean `width`?"),
     ("h", "did you mean `height`?"),
@@ -25,7 +25,7 @@ pub const KEYS: Guesses = &[
     ("name", "an actor's name is its section's: `[hero]`"),
 ];
 
-pub const STEPS: Guesses = &[
+pub const STEPS: Hints = &[
     ("goto go_to move_to moveto glide", "`to(x, y)` moves to a place, and `go(scene)` changes the scene"),
     ("rotate", "`turn(90)` turns once, and `spin` keeps turning"),
     ("sleep delay pause", "did you mean `wait`?"),
@@ -42,7 +42,7 @@ pub const STEPS: Guesses = &[
     ("stop", "`run(wait(0))` ends an actor's script, and `set(velocity = (0, 0))` its drift"),
 ];
 
-pub const EVENTS: Guesses = &[
+pub const EVENTS: Hints = &[
     ("key keydown key_down keypress", "did you mean `press`?"),
     ("keyup key_up", "did you mean `release`?"),
     ("collide collision touch overlap", "did you mean `hit`?"),
@@ -51,19 +51,19 @@ pub const EVENTS: Guesses = &[
     ("init create ready load spawn", "did you mean `start`?"),
 ];
 
-pub const SHAPES: Guesses = &[(
+pub const SHAPES: Hints = &[(
     "triangle star hexagon 三角形 星形 六角形",
     "write `shape = polygon`, with corners such as `points = (0, -20), (20, 20), (-20, 20)`",
 )];
 
-pub fn guess(guesses: Guesses, typed: &str) -> Option<&'static str> {
+pub fn hint_for(hints: Hints, typed: &str) -> Option<&'static str> {
     let typed = fold(typed);
-    guesses.iter().find(|(words, _)| words.split(' ').any(|word| word == typed)).map(|(_, hint)| *hint)
+    hints.iter().find(|(words, _)| words.split(' ').any(|word| word == typed)).map(|(_, hint)| *hint)
 }
 
 impl Diagnostic {
-    /// Replaces the help if `typed` is among the guesses.
-    pub fn guess(self, typed: &str, guesses: Guesses) -> Self {
-        Self { help: guess(guesses, typed).map(str::to_owned).or(self.help), ..self }
+    /// Replaces the help if `typed` is one of the words in `hints`.
+    pub fn hint_from(self, typed: &str, hints: Hints) -> Self {
+        Self { help: hint_for(hints, typed).map(str::to_owned).or(self.help), ..self }
     }
 }

@@ -43,7 +43,7 @@ pub struct Placing {
 }
 
 /// What parts are made with.
-pub struct Tailor<'a> {
+pub struct PartMaker<'a> {
     pub scene: &'a Scene,
     pub library: &'a Library,
     /// Is told of the files that the library lacks.
@@ -52,7 +52,7 @@ pub struct Tailor<'a> {
 
 /// What a part takes from its wearer, or from the sections above it.
 #[derive(Clone, Default)]
-pub struct Handed {
+pub struct PartContext {
     pub sheet: Option<Arc<Sheet>>,
     pub is_apart: bool,
     pub swaps: Vec<(Color, Color)>,
@@ -108,12 +108,12 @@ impl Scene {
     }
 
     /// The prototype that a worn item names, to an actor at this path.
-    pub fn garment(&self, home: Name, item: &str) -> Option<DefId> {
+    pub fn worn_prototype(&self, home: Name, item: &str) -> Option<DefId> {
         self.resolve(self.by_path.get(&home).copied().unwrap_or(STAGE), item)
     }
 }
 
-impl<'a> Tailor<'a> {
+impl<'a> PartMaker<'a> {
     fn asset(&mut self, kind: FileKind, value: Option<&Value>) -> Option<&'a Asset> {
         let Value::Text(written) = value? else { return None };
         let asset = self.library.get(kind, written);
@@ -124,82 +124,91 @@ impl<'a> Tailor<'a> {
     }
 
     /// Adds what a section says of its sheet and its colours to what it was handed.
-    pub fn hand_down(&mut self, keys: Keys<'_>, mut handed: Handed) -> Handed {
+    pub fn context_below(&mut self, keys: Keys<'_>, mut context: PartContext) -> PartContext {
         if let Some(Asset::Sheet(sheet)) = self.asset(FileKind::Sheet, keys(Key::Sheet)) {
-            handed.is_apart |= !handed.sheet.as_ref().is_some_and(|same| Arc::ptr_eq(same, sheet));
-            handed.sheet = Some(sheet.clone());
-            handed.swaps.splice(..0, sheet.transparent.map(|key| (key, Color::CLEAR)));
+            context.is_apart |= !context.sheet.as_ref().is_some_and(|same| Arc::ptr_eq(same, sheet));
+            context.sheet = Some(sheet.clone());
+            context.swaps.splice(..0, sheet.transparent.map(|key| (key, Color::CLEAR)));
         }
         let pairs = keys(Key::Recolor).map_or(&[][..], Value::items).chunks_exact(2);
         let pairs = pairs.filter_map(|pair| Some((pair[0].as_color()?, pair[1].as_color()?)));
         let key = keys(Key::Transparent).and_then(Value::as_color).map(|key| (key, Color::CLEAR));
-        handed.swaps.splice(..0, key.into_iter().chain(pairs));
-        handed
+        context.swaps.splice(..0, key.into_iter().chain(pairs));
+        context
     }
 
     /// The part that these keys show, if they name a picture.
-    pub fn part(&mut self, keys: Keys<'_>, handed: &Handed) -> Option<Part> {
+    pub fn part(&mut self, keys: Keys<'_>, context: &PartContext) -> Option<Part> {
         let source = match self.asset(FileKind::Image, keys(Key::Image)) {
             Some(Asset::Image(image)) => Source::One(image.clone()),
             Some(Asset::Series(series)) => Source::Series(series.clone()),
             _ if keys(Key::Image).is_some() || keys(Key::Sheet).or(keys(Key::Frame)).is_none() => {
                 return None;
             }
-            _ => Source::One(handed.sheet.as_ref()?.image.clone()?),
+            _ => Source::One(context.sheet.as_ref()?.image.clone()?),
         };
-        let (sheet, is_apart) = self.sheet_for(&source, keys, handed);
+        let (sheet, is_apart) = self.sheet_for(&source, keys, context);
         let layers = keys(Key::Layers).map_or(&[][..], Value::items).iter().filter_map(Value::as_text);
-        let art = Art { source, sheet, swaps: handed.swaps.clone(), layers: layers.map(Name::new).collect() };
-        let still = keys(Key::Frame).filter(|_| handed.slot.is_some()).and_then(|frame| match frame {
+        let art =
+            Art { source, sheet, swaps: context.swaps.clone(), layers: layers.map(Name::new).collect() };
+        let still = keys(Key::Frame).filter(|_| context.slot.is_some()).and_then(|frame| match frame {
             Value::Text(name) => art.sheet.as_ref()?.cell_named(Name::new(name)),
             _ => frame.as_number().map(|number| number as u32),
         });
-        Some(Part { art, is_apart, still, placing: handed.placing, slot: handed.slot, section: None })
+        Some(Part { art, is_apart, still, placing: context.placing, slot: context.slot, section: None })
     }
 
-    fn sheet_for(&self, source: &Source, keys: Keys<'_>, handed: &Handed) -> (Option<Arc<Sheet>>, bool) {
+    fn sheet_for(
+        &self,
+        source: &Source,
+        keys: Keys<'_>,
+        context: &PartContext,
+    ) -> (Option<Arc<Sheet>>, bool) {
         let (Source::One(image), None) = (source, keys(Key::Sheet)) else {
-            return (handed.sheet.clone(), handed.is_apart);
+            return (context.sheet.clone(), context.is_apart);
         };
-        let cuts = handed.sheet.as_ref().is_some_and(|sheet| !matches!(sheet.layout, Layout::Frames));
+        let cuts = context.sheet.as_ref().is_some_and(|sheet| !matches!(sheet.layout, Layout::Frames));
         match self.library.shelf.brought_by(image) {
-            Some(own) if handed.slot.is_none() => (Some(own.clone()), false),
+            Some(own) if context.slot.is_none() => (Some(own.clone()), false),
             Some(own) if !image.tags().is_empty() && image.frame_count() > 1 => {
-                (Some(own.clone()), !handed.sheet.as_ref().is_some_and(|same| Arc::ptr_eq(same, own)))
+                (Some(own.clone()), !context.sheet.as_ref().is_some_and(|same| Arc::ptr_eq(same, own)))
             }
-            // A picture that is pinned to a point, such as a hat, is no sheet.
-            _ if image.frame_count() == 1 && cuts && (handed.is_apart || handed.placing.point.is_none()) => {
-                (handed.sheet.clone(), handed.is_apart)
+            // A picture that is pinned to a point, such as a hat, is not cut into frames.
+            _ if image.frame_count() == 1
+                && cuts
+                && (context.is_apart || context.placing.point.is_none()) =>
+            {
+                (context.sheet.clone(), context.is_apart)
             }
             _ => (None, false),
         }
     }
 
     /// Adds the parts of an image or a prototype.
-    pub fn wear(&mut self, item: &Arc<str>, home: Name, handed: &Handed, parts: &mut Vec<Part>) {
-        if let Some(section) = self.scene.garment(home, item) {
-            return self.section(section, handed.clone(), parts);
+    pub fn wear(&mut self, item: &Arc<str>, home: Name, context: &PartContext, parts: &mut Vec<Part>) {
+        if let Some(section) = self.scene.worn_prototype(home, item) {
+            return self.section(section, context.clone(), parts);
         }
         let image = Value::Text(item.clone());
-        parts.extend(self.part(&|key| (key == Key::Image).then_some(&image), handed));
+        parts.extend(self.part(&|key| (key == Key::Image).then_some(&image), context));
     }
 
-    fn section(&mut self, id: DefId, mut handed: Handed, parts: &mut Vec<Part>) {
+    fn section(&mut self, id: DefId, mut context: PartContext, parts: &mut Vec<Part>) {
         let scene = self.scene;
         let keys = |key: Key| scene.constant(id, Target::Key(key));
         if parts.len() >= MOST_PARTS || keys(Key::Visible) == Some(&Value::Flag(false)) {
             return;
         }
-        handed.placing = handed.placing.within(&keys);
-        let handed = self.hand_down(&keys, handed);
+        context.placing = context.placing.within(&keys);
+        let context = self.context_below(&keys, context);
         let is_group = scene.children(id).next().is_some() && keys(Key::Image).or(keys(Key::Frame)).is_none();
         if !is_group {
-            parts.extend(self.part(&keys, &handed).map(|part| Part { section: Some(id), ..part }));
+            parts.extend(self.part(&keys, &context).map(|part| Part { section: Some(id), ..part }));
         }
         let is_on =
             |&child: &DefId| scene.constant(child, Target::Key(Key::Active)) != Some(&Value::Flag(false));
         for child in scene.children(id).take(MOST_PARTS).filter(is_on) {
-            self.section(child, handed.clone(), parts);
+            self.section(child, context.clone(), parts);
         }
     }
 }
