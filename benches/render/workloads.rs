@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Affine, Color, Random, Vec2};
-use crate::render::{Blend, DrawList, Filter, Paint};
+use crate::render::{Blend, DrawList, Filter, Layer, Paint};
 
 const SMALL: Vec2 = Vec2::new(1280.0, 720.0);
 const LARGE: Vec2 = Vec2::new(1920.0, 1080.0);
@@ -124,6 +124,16 @@ fn map(zoom: f64, filter: Filter) -> Draw {
     })
 }
 
+/// Figures, each in a clip or a layer of its own.
+fn grouped(push: impl Fn(&mut DrawList, &Thing) + 'static) -> Draw {
+    let figure = crowd(figures(), Filter::Nearest, |thing| (thing.plain(), Paint::default()));
+    Box::new(move |list, thing| {
+        push(list, thing);
+        figure(list, thing);
+        list.pop();
+    })
+}
+
 pub fn all() -> Vec<Workload> {
     use Filter::{Nearest, Smooth};
     let plain = |thing: &Thing| (thing.plain(), Paint::default());
@@ -145,7 +155,7 @@ pub fn all() -> Vec<Workload> {
         ("rotated", SMALL, 5_000, crowd(discs(32, 1.0), Nearest, turned)),
         ("figures", SMALL, 2_000, crowd(figures(), Nearest, plain)),
         ("circles", SMALL, 10_000, circles(2.0, 25.0)),
-        ("specks", SMALL, 100_000, circles(1.0, 2.0)),
+        ("tiny", SMALL, 100_000, circles(1.0, 2.0)),
         ("small", SMALL, 50_000, crowd(discs(8, 1.0), Nearest, plain)),
         ("large", LARGE, 500, crowd(discs(256, 1.0), Nearest, plain)),
         ("mirrored", SMALL, 2_000, crowd(figures(), Nearest, scaled(-1.0, 1.0))),
@@ -185,6 +195,19 @@ pub fn all() -> Vec<Workload> {
             SMALL,
             500,
             Box::new(move |list, it| list.stroke(&it.turned(20.0), &arrow[..2], false, 0.1, it.color.into())),
+        ),
+        ("clips", SMALL, 2_000, grouped(|list, it| list.push_clip(&it.plain(), Vec2::ONE * 40.0))),
+        (
+            "clips-rotated",
+            SMALL,
+            2_000,
+            grouped(|list, it| list.push_clip(&it.turned(1.0), Vec2::ONE * 40.0)),
+        ),
+        (
+            "layers",
+            SMALL,
+            2_000,
+            grouped(|list, _| list.push_layer(Layer { opacity: 0.5, ..Layer::default() })),
         ),
         ("few", SMALL, 4, circles(2.0, 25.0)),
         ("still", SMALL, 10_000, crowd(discs(32, 1.0), Nearest, still)),

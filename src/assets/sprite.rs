@@ -1,5 +1,8 @@
 //! One picture, prepared for drawing: premultiplied, without its clear borders, and with masks that say
 //! which pixels show and which hide what is behind them.
+//!
+//! A mask has one bit a pixel, and each word holds 32 rows of one column. That is how the renderer holds a
+//! tile's hidden pixels too, so it compares eight columns by 32 rows of the two in one vector operation.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -39,7 +42,7 @@ pub enum Opacity {
 
 impl Sprite {
     /// The spare words at both ends of the pixels and the masks, so that a load of eight may start just outside.
-    pub const SLACK: usize = 9;
+    pub const PADDING: usize = 9;
 
     /// Prepares rows of premultiplied pixels. Missing pixels are clear.
     pub fn new(width: u32, height: u32, mut pixels: Vec<u32>) -> Self {
@@ -47,7 +50,7 @@ impl Sprite {
         pixels.resize(width as usize * height as usize, 0);
         let trim = Trim::of(&pixels, width as usize);
         let pixels = trim.cut(pixels, width as usize);
-        let kept = &pixels[Self::SLACK..pixels.len() - Self::SLACK];
+        let kept = &pixels[Self::PADDING..pixels.len() - Self::PADDING];
         let opacity = match kept.iter().filter(|&&pixel| is_opaque(pixel)).count() {
             0 => Opacity::None,
             count if count < kept.len() => Opacity::Some,
@@ -117,16 +120,16 @@ impl Sprite {
     #[inline]
     pub fn row(&self, y: u32) -> &[u32] {
         let width = self.trim.width as usize;
-        &self.pixels[Self::SLACK + y as usize * width..][..width]
+        &self.pixels[Self::PADDING + y as usize * width..][..width]
     }
 
-    /// The rows of the trimmed part, with [`Self::SLACK`].
+    /// The rows of the trimmed part, with [`Self::PADDING`].
     #[inline]
     pub fn padded_pixels(&self) -> &[u32] {
         &self.pixels
     }
 
-    /// The pixels that are not clear: bit `y % 32` of word `SLACK + y / 32 * width + x`, all within the
+    /// The pixels that are not clear: bit `y % 32` of word `PADDING + y / 32 * width + x`, all within the
     /// trimmed part. Absent under [`Opacity::All`].
     #[inline]
     pub fn inked_mask(&self) -> &[u32] {
@@ -175,30 +178,30 @@ impl Trim {
 
     /// Keeps this part of the pixels, with slack.
     fn cut(self, mut pixels: Vec<u32>, stride: usize) -> Box<[u32]> {
-        const SLACK: [u32; Sprite::SLACK] = [0; Sprite::SLACK];
+        const ZEROS: [u32; Sprite::PADDING] = [0; Sprite::PADDING];
         let (width, height) = (self.width as usize, self.height as usize);
         let starts = (0..height).map(|y| (self.top as usize + y) * stride + self.left as usize);
         // Shrinking many small buffers would riddle the heap with holes; a huge one must not be held twice.
         if pixels.len() < 1 << 20 {
-            let mut kept = Vec::with_capacity(width * height + 2 * SLACK.len());
-            kept.extend(SLACK);
+            let mut kept = Vec::with_capacity(width * height + 2 * Sprite::PADDING);
+            kept.extend(ZEROS);
             starts.for_each(|start| kept.extend_from_slice(&pixels[start..start + width]));
-            kept.extend(SLACK);
+            kept.extend(ZEROS);
             return kept.into();
         }
         starts.enumerate().for_each(|(y, start)| pixels.copy_within(start..start + width, y * width));
         pixels.truncate(width * height);
-        pixels.reserve_exact(2 * SLACK.len());
-        pixels.splice(..0, SLACK);
-        pixels.extend(SLACK);
+        pixels.reserve_exact(2 * Sprite::PADDING);
+        pixels.splice(..0, ZEROS);
+        pixels.extend(ZEROS);
         pixels.into()
     }
 
     fn mask(self, pixels: &[u32], test: impl Fn(u32) -> bool) -> Box<[u32]> {
         let width = self.width as usize;
-        let mut words = vec![0; self.height.div_ceil(32) as usize * width + 2 * Sprite::SLACK];
+        let mut words = vec![0; self.height.div_ceil(32) as usize * width + 2 * Sprite::PADDING];
         for (y, row) in pixels.chunks_exact(width.max(1)).enumerate() {
-            for (word, &pixel) in words[Sprite::SLACK + y / 32 * width..].iter_mut().zip(row) {
+            for (word, &pixel) in words[Sprite::PADDING + y / 32 * width..].iter_mut().zip(row) {
                 *word |= u32::from(test(pixel)) << (y % 32);
             }
         }

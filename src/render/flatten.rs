@@ -6,7 +6,7 @@ use crate::math::Color;
 
 /// A sprite with its top left at a whole pixel.
 #[derive(Clone, Copy, Debug)]
-pub struct Layer<'a> {
+pub struct StackedSprite<'a> {
     pub sprite: &'a Sprite,
     pub x: i32,
     pub y: i32,
@@ -15,8 +15,8 @@ pub struct Layer<'a> {
     pub mirrored: bool,
 }
 
-/// Draws layers, the first at the back, onto a clear sprite. What sticks out is cut off.
-pub fn flatten<'a>(width: u32, height: u32, layers: impl IntoIterator<Item = Layer<'a>>) -> Sprite {
+/// Draws sprites, the first at the back, onto a clear sprite. What sticks out is cut off.
+pub fn flatten<'a>(width: u32, height: u32, layers: impl IntoIterator<Item = StackedSprite<'a>>) -> Sprite {
     let mut pixels = vec![0; width as usize * height as usize];
     for layer in layers {
         let (trim, tint) = (layer.sprite.trim(), premultiply(layer.tint));

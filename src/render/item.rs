@@ -1,4 +1,7 @@
-//! One entry of a draw list, in the frame's pixels: what the reference and the kernels both start from.
+//! The packed entries of a draw list, in the frame's pixels: what the reference and the kernels both start from.
+//!
+//! An [`Item`] is a look and a [`Placement`] is where it is drawn. They are apart so that a crowd with one look
+//! needs one item, and so that binning and the search for unchanged tiles read only the small placements.
 
 use super::Blend;
 use crate::assets::{Opacity, Sprite};
@@ -6,21 +9,21 @@ use crate::assets::{Opacity, Sprite};
 /// What an item is, and so what its numbers mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// An unscaled sprite: how many of its columns and rows are cut off by the left and the top of the frame.
+    /// An unscaled sprite: how many of its columns and rows are cut off at the left and at the top.
     Blit,
     /// The same, with left and right swapped.
     Mirror,
-    /// An upright sprite that fills its bounds: a [`Map`] to its trimmed part.
+    /// An upright sprite that fills its bounds: a [`UvMap`] to its trimmed part.
     Stretch,
     SmoothStretch,
-    /// A sprite at any angle: a [`Map`] to its trimmed part.
-    Turn,
-    SmoothTurn,
+    /// A sprite at any angle: a [`UvMap`] to its trimmed part.
+    Rotated,
+    SmoothRotated,
     /// An upright rectangle: left, top, right and bottom.
     Rect,
-    /// A rectangle at any angle: a [`Map`] under which it runs from −1 to 1.
-    Slab,
-    /// A plump ellipse: a [`Map`] under which it is the unit circle.
+    /// A rectangle at any angle: a [`UvMap`] under which it runs from −1 to 1.
+    RotatedRect,
+    /// An ellipse that is not thin: a [`UvMap`] under which it is the unit circle.
     Oval,
     /// A circle or a ring: the centre, the radius and that of the hole, which is [`NO_HOLE`] in a circle.
     Disc,
@@ -30,21 +33,52 @@ pub enum Kind {
 
 pub const NO_HOLE: f32 = -1.0;
 
-/// The look of an item. It draws only within the [`Bounds`] of a [`Place`], and several places may share it.
+/// Where a group begins or ends, among the placements. `reference.rs` has the rule of each.
+///
+/// A layer is `BeginLayer`, its contents, `EndLayer`. A rotated clip is `BeginClip`, its contents, `BeginMask`,
+/// the shape to which they are cut, `EndClip`.
+#[derive(Clone, Copy, Debug)]
+pub enum Marker {
+    BeginLayer,
+    /// The tint is premultiplied, and carries the layer's opacity.
+    EndLayer {
+        tint: u32,
+        blend: Blend,
+    },
+    BeginClip,
+    BeginMask,
+    EndClip,
+}
+
+impl Marker {
+    /// It must cover every field, or a tile could be taken for unchanged when it is not.
+    pub fn fingerprint(self) -> u64 {
+        match self {
+            Self::BeginLayer => 1,
+            Self::EndLayer { tint, blend } => combine(tint.into(), blend as u64),
+            Self::BeginClip => 2,
+            Self::BeginMask => 3,
+            Self::EndClip => 4,
+        }
+    }
+}
+
+/// A sprite or a shape with its paint. It draws only within the bounds of a [`Placement`], of which it may have many.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub struct Item {
     words: [u32; 6],
     /// A shape's colour or a sprite's tint, premultiplied.
     pub color: u32,
-    /// From the low bits up: the kind, the blend, whether it is a veil, and the link.
+    /// From the low bits up: four for the kind, two for the blend, the two flags below, and the link.
     code: u32,
 }
 
 impl Item {
     /// One more than the largest link.
     pub const LINKS: usize = 1 << 24;
-    const VEIL: u32 = 1 << 6;
+    const TRANSLUCENT: u32 = 1 << 6;
+    const MARKER: u32 = 1 << 7;
 
     #[inline(always)]
     pub fn new(kind: Kind, numbers: [f32; 6], color: u32, blend: Blend, link: usize) -> Self {
@@ -55,15 +89,25 @@ impl Item {
         }
     }
 
+    /// Stands for the [`Marker`] with this index in its list, and draws nothing.
+    pub fn marker(link: usize) -> Self {
+        Self { words: [0; 6], color: 0, code: (link as u32) << 8 | Self::MARKER }
+    }
+
+    #[inline(always)]
+    pub fn is_marker(&self) -> bool {
+        self.code & Self::MARKER != 0
+    }
+
     /// An unscaled sprite that is not cut off.
     #[inline(always)]
     pub fn unscaled(kind: Kind, sprite: &Sprite, color: u32, blend: Blend, link: usize) -> Self {
         let item = Self::new(kind, [0.0; 6], color, blend, link);
-        let is_veil = (kind == Kind::Blit)
+        let is_translucent_sprite = (kind == Kind::Blit)
             & (blend != Blend::Multiply)
             & (!item.hides() | (sprite.opacity() == Opacity::None))
             & sprite.is_dense();
-        Self { code: item.code | if is_veil { Self::VEIL } else { 0 }, ..item }
+        Self { code: item.code | if is_translucent_sprite { Self::TRANSLUCENT } else { 0 }, ..item }
     }
 
     /// An unscaled sprite without so many of its first columns and rows.
@@ -78,10 +122,10 @@ impl Item {
         [i32::from(bounds.left) - self.words[0] as i32, i32::from(bounds.top) - self.words[1] as i32]
     }
 
-    /// Whether it is an unscaled sprite that hides nothing, and that is too full to be worth a survey.
+    /// Whether it is an unscaled sprite that hides nothing, with too few clear pixels to be worth skipping.
     #[inline(always)]
-    pub fn is_veil(&self) -> bool {
-        self.code & Self::VEIL != 0
+    pub fn is_translucent_sprite(&self) -> bool {
+        self.code & Self::TRANSLUCENT != 0
     }
 
     #[inline(always)]
@@ -96,10 +140,10 @@ impl Item {
             1 => Kind::Mirror,
             2 => Kind::Stretch,
             3 => Kind::SmoothStretch,
-            4 => Kind::Turn,
-            5 => Kind::SmoothTurn,
+            4 => Kind::Rotated,
+            5 => Kind::SmoothRotated,
             6 => Kind::Rect,
-            7 => Kind::Slab,
+            7 => Kind::RotatedRect,
             8 => Kind::Oval,
             9 => Kind::Disc,
             _ => Kind::Polygon,
@@ -115,7 +159,7 @@ impl Item {
         }
     }
 
-    /// The index of the sprite, or of the polygon's first edge.
+    /// The index in the list of its sprite, its polygon's first edge, or its marker.
     #[inline(always)]
     pub fn link(&self) -> usize {
         (self.code >> 8) as usize
@@ -128,28 +172,28 @@ impl Item {
     }
 
     #[inline(always)]
-    pub fn map(&self) -> Map {
+    pub fn map(&self) -> UvMap {
         let [a, b, c, d, e, f] = self.numbers();
-        Map { u: Ramp { start: a, per_x: b, per_y: c }, v: Ramp { start: d, per_x: e, per_y: f } }
+        UvMap { u: Ramp { start: a, per_x: b, per_y: c }, v: Ramp { start: d, per_x: e, per_y: f } }
     }
 
-    /// What a place knows of this item, which is at `index` in its list. `linked` stands for what the link
-    /// leads to, since the link itself depends on the rest of the list.
+    /// A reference to this item, which is at `index` in its list. `linked` is a fingerprint of what the link leads
+    /// to. The link itself is left out, since it changes with the rest of the list while the look stays.
     #[inline(always)]
-    pub fn tag(&self, index: usize, linked: u64) -> Tag {
+    pub fn item_ref(&self, index: usize, linked: u64) -> ItemRef {
         let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         let [a, b, c, d, e, f] = self.words;
-        let look = stir(pair(self.color, self.code & 255), linked);
-        let print = stir(pair(a, b), look) ^ stir(pair(c, d), pair(e, f));
-        Tag(print & !Tag::INDEX | index as u64)
+        let look = combine(pair(self.color, self.code & 255), linked);
+        let fingerprint = combine(pair(a, b), look) ^ combine(pair(c, d), pair(e, f));
+        ItemRef(fingerprint & !ItemRef::INDEX | index as u64)
     }
 }
 
 /// An item's index in the low bits, and a fingerprint of its look in the rest.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tag(u64);
+pub struct ItemRef(u64);
 
-impl Tag {
+impl ItemRef {
     const INDEX: u64 = Item::LINKS as u64 - 1;
 
     #[inline(always)]
@@ -160,26 +204,26 @@ impl Tag {
 
 /// Where an item is drawn. It is small, since every worker reads them all in each frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct Placement {
     pub bounds: Bounds,
-    pub tag: Tag,
+    pub item_ref: ItemRef,
 }
 
-impl Place {
+impl Placement {
     /// The fingerprint of a picture once this is drawn on it.
     #[inline(always)]
-    pub fn added_to(&self, print: u64) -> u64 {
+    pub fn added_to(&self, fingerprint: u64) -> u64 {
         let Bounds { left, top, right, bottom } = self.bounds;
         let bounds =
             u64::from(left) | u64::from(top) << 16 | u64::from(right) << 32 | u64::from(bottom) << 48;
-        // The slow multiplication does not wait for the places before.
-        print.wrapping_mul(5).wrapping_add(stir(bounds, self.tag.0 & !Tag::INDEX))
+        // The slow multiplication, in `combine`, does not depend on earlier placements, so several can overlap.
+        fingerprint.wrapping_mul(5).wrapping_add(combine(bounds, self.item_ref.0 & !ItemRef::INDEX))
     }
 }
 
 /// Combines two fingerprints in one multiplication. Their order matters.
 #[inline(always)]
-pub fn stir(first: u64, second: u64) -> u64 {
+pub fn combine(first: u64, second: u64) -> u64 {
     let product = u128::from(first ^ 0x9e37_79b9_7f4a_7c15) * u128::from(second ^ 0xbf58_476d_1ce4_e5b9);
     product as u64 ^ (product >> 64) as u64
 }
@@ -194,15 +238,32 @@ pub struct Bounds {
     pub bottom: u16,
 }
 
+impl Bounds {
+    #[inline(always)]
+    pub fn area(self) -> u64 {
+        u64::from(self.right - self.left) * u64::from(self.bottom - self.top)
+    }
+
+    /// The smallest bounds that hold both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+}
+
 /// Takes a pixel, counted from the top left of the item's bounds, to the item's own coordinates.
 #[derive(Clone, Copy, Debug)]
-pub struct Map {
+pub struct UvMap {
     pub u: Ramp,
     pub v: Ramp,
 }
 
-impl Map {
-    /// A lower bound, within √2, on how many pixels apart two places are that the map takes 1 apart.
+impl UvMap {
+    /// A lower bound, within √2, on how many pixels apart two points are that the map takes 1 apart.
     #[inline(always)]
     pub fn least_spacing(&self) -> f32 {
         let square = |ramp: Ramp| ramp.per_x * ramp.per_x + ramp.per_y * ramp.per_y;
@@ -219,7 +280,7 @@ pub struct Ramp {
 }
 
 impl Ramp {
-    /// How many pixels apart two places are whose values differ by 1.
+    /// How many pixels apart two points are whose values differ by 1.
     #[inline(always)]
     pub fn spacing(&self) -> f32 {
         1.0 / (self.per_x * self.per_x + self.per_y * self.per_y).sqrt()

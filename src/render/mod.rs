@@ -1,4 +1,7 @@
 //! Draw list to pixels. Knows nothing of actors.
+//!
+//! Callers fill a [`DrawList`] with sprites, shapes, clips and layers, and a [`Renderer`] draws it. The rule for
+//! each pixel is in `reference.rs`; everything else is a faster way to the same pixels.
 
 mod bins;
 mod flatten;
@@ -18,11 +21,10 @@ mod tests;
 mod tile;
 mod workers;
 
-pub use flatten::{Layer, flatten};
+pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
-
-pub use list::{DrawList, Stamp};
-pub use paint::{Blend, Filter, Paint};
+pub use list::{DrawList, PreparedSprite as Stamp};
+pub use paint::{Blend, Filter, Layer, Paint};
 pub use renderer::Renderer;
 pub use workers::{Alone, Workers};
 

@@ -38,3 +38,19 @@ impl From<Color> for Paint {
         Self { color, blend: Blend::Normal }
     }
 }
+
+/// How a group that was drawn as one picture is put on what lies behind it.
+///
+/// Build one with `..Layer::default()`, so that an effect can be added here as a field whose default does nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layer {
+    /// From 0 to 1.
+    pub opacity: f64,
+    pub blend: Blend,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self { opacity: 1.0, blend: Blend::Normal }
+    }
+}

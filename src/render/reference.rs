@@ -1,13 +1,21 @@
 //! What every pixel must be: each item in turn, one pixel at a time, with nothing skipped.
+//!
+//! An item draws only within its bounds. That is the whole rule of an upright clip, since the list has cut the
+//! bounds of all that is in it. Other groups work on whole pictures here, whatever the bounds of their markers.
 
-use super::item::{Bounds, Edge, Item, Kind, Ramp, smooth_limits};
+use super::item::{Bounds, Edge, Item, Kind, Marker, Ramp, smooth_limits};
 use super::{DrawList, Frame, pixel};
 use crate::assets::Sprite;
 
 pub fn draw(list: &DrawList) -> Frame {
     let mut frame = Frame::new(list.width(), list.height());
     frame.pixels_mut().fill(list.background);
-    for place in &list.places {
+    let mut set_aside = Vec::new();
+    for place in &list.placements {
+        if let Some(marker) = list.marker(place) {
+            apply(marker, frame.pixels_mut(), &mut set_aside);
+            continue;
+        }
         let item = list.item(place);
         for y in place.bounds.top..place.bounds.bottom {
             for x in place.bounds.left..place.bounds.right {
@@ -20,6 +28,33 @@ pub fn draw(list: &DrawList) -> Frame {
     frame
 }
 
+/// Begins or ends a group. `picture` is the one being drawn on, and `set_aside` a stack of those that wait.
+fn apply(marker: Marker, picture: &mut [u32], set_aside: &mut Vec<Vec<u32>>) {
+    match marker {
+        // A layer, and the mask of a clip, are drawn on a clear picture.
+        Marker::BeginLayer | Marker::BeginMask => {
+            set_aside.push(picture.to_vec());
+            picture.fill(0);
+        }
+        // The layer is then blended as a sprite would be.
+        Marker::EndLayer { tint, blend } => {
+            for (pixel, back) in picture.iter_mut().zip(set_aside.pop().unwrap()) {
+                *pixel = pixel::blend(blend, pixel::times(*pixel, tint), back);
+            }
+        }
+        // A clip's contents are drawn on what is there.
+        Marker::BeginClip => set_aside.push(picture.to_vec()),
+        // Each pixel then keeps as much of that change as the mask covers of it.
+        Marker::EndClip => {
+            let (after, before) = (set_aside.pop().unwrap(), set_aside.pop().unwrap());
+            for (at, pixel) in picture.iter_mut().enumerate() {
+                let coverage = *pixel >> 24;
+                *pixel = if coverage == 255 { after[at] } else { lerp(before[at], after[at], coverage) };
+            }
+        }
+    }
+}
+
 /// The item's own pixel at a place in the frame.
 fn shade(list: &DrawList, item: &Item, bounds: Bounds, x: f32, y: f32) -> u32 {
     let at = |ramp: Ramp| {
@@ -29,7 +64,7 @@ fn shade(list: &DrawList, item: &Item, bounds: Bounds, x: f32, y: f32) -> u32 {
     let (u, v) = (at(map.u), at(map.v));
     let coverage = match item.kind() {
         Kind::Rect => overlap(x, a, c) * overlap(y, b, d),
-        Kind::Slab => slab(u, map.u.spacing()) * slab(v, map.v.spacing()),
+        Kind::RotatedRect => band(u, map.u.spacing()) * band(v, map.v.spacing()),
         Kind::Oval => {
             // The distance to the edge is about the excess over 1, divided by how fast that grows.
             let (dx, dy) = (u * map.u.per_x + v * map.v.per_x, u * map.u.per_y + v * map.v.per_y);
@@ -65,7 +100,7 @@ fn overlap(start: f32, from: f32, to: f32) -> f32 {
 }
 
 /// How much of a pixel lies in a band that runs from −1 to 1 and is twice `half` pixels wide.
-fn slab(place: f32, half: f32) -> f32 {
+fn band(place: f32, half: f32) -> f32 {
     unit(((1.0 - place.abs()) * half + 0.5).min(2.0 * half))
 }
 
@@ -88,8 +123,8 @@ fn sample(sprite: &Sprite, kind: Kind, u: f32, v: f32) -> u32 {
     match kind {
         Kind::Mirror => texel(sprite, width - 1.0 - u, v),
         Kind::Stretch => texel(sprite, u.clamp(0.0, width - 1.0), v.clamp(0.0, height - 1.0)),
-        Kind::SmoothTurn if !is_within(u, across) || !is_within(v, down) => 0,
-        Kind::SmoothTurn | Kind::SmoothStretch => {
+        Kind::SmoothRotated if !is_within(u, across) || !is_within(v, down) => 0,
+        Kind::SmoothRotated | Kind::SmoothStretch => {
             let ((x, rightward), (y, downward)) = (between(u, across), between(v, down));
             let row = |y| lerp(texel(sprite, x, y), texel(sprite, x + 1.0, y), rightward);
             lerp(row(y), row(y + 1.0), downward)

@@ -1,4 +1,9 @@
 //! Turns draw lists into frames: shares the rows of tiles among workers, and skips tiles that are as they were.
+//!
+//! A tile's pixels depend only on the background and on the placements that touch it, in order. So the renderer
+//! keeps a 64-bit fingerprint of those for each tile, and leaves the tile alone while that stays the same. The
+//! invariant is that a placement's fingerprint covers all that decides its pixels, and nothing that depends on
+//! the rest of the list, such as an index. A sprite counts by its id, which no other pixels ever have.
 
 use std::iter::{Enumerate, Zip};
 use std::slice::ChunksMut;
@@ -7,14 +12,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bins::Bins;
 use super::frame::CACHE_LINE;
-use super::item::{Place, stir};
+use super::item::{Placement, combine};
 use super::lanes::{Kernel, Lanes, Vectors};
 use super::strip::HEIGHT;
-use super::tile::{FETCHED, TILE_WIDTH, Tile};
+use super::tile::{Backdrops, PREFETCHED, TILE_WIDTH, Tile};
 use super::{DrawList, Frame, Workers};
 
-/// Room for this many items in one tile is set aside at once, so that crowds moving about allocate nothing.
-const CROWD: usize = 1 << 14;
+/// Memory for this many items in one tile is set aside at once, so that crowds moving about allocate nothing.
+const TILE_CAPACITY: usize = 1 << 14;
 
 /// Draws lists, and keeps the last frame.
 #[derive(Default)]
@@ -23,19 +28,20 @@ pub struct Renderer {
     frame: Frame,
     changed: bool,
     /// Fingerprints of the list that the frame shows, and of each tile's share of it.
-    print: Option<u64>,
-    tile_prints: Vec<Option<u64>>,
+    fingerprint: Option<u64>,
+    tile_fingerprints: Vec<Option<u64>>,
     bins: Bins,
-    desks: Vec<Mutex<Desk>>,
+    memories: Vec<Mutex<WorkerMemory>>,
 }
 
 /// What one worker needs. It shares no cache line with another's, which would go to and fro at every write.
 #[repr(align(256))]
-struct Desk {
+struct WorkerMemory {
     tile: Tile,
+    backdrops: Backdrops,
     indices: Vec<u32>,
-    /// Those of the tile, side by side.
-    places: Vec<Place>,
+    /// Copies of the tile's placements, which lie far apart in the list.
+    placements: Vec<Placement>,
 }
 
 /// The rows of tiles that nobody has taken yet: their pixels and their fingerprints.
@@ -50,30 +56,35 @@ impl Renderer {
 
     /// Brings the frame up to date. Only tiles whose items changed are drawn.
     pub fn draw(&mut self, list: &DrawList, workers: &dyn Workers) -> &Frame {
+        debug_assert!(!list.has_open_groups(), "a clip or a layer was not popped");
         self.changed = (self.frame.width(), self.frame.height()) != (list.width(), list.height());
         let (width, height) = (list.width() as usize, list.height() as usize);
         if self.changed {
             self.frame = Frame::new(list.width(), list.height());
-            self.tile_prints = vec![None; width.div_ceil(TILE_WIDTH) * height.div_ceil(HEIGHT)];
+            self.tile_fingerprints = vec![None; width.div_ceil(TILE_WIDTH) * height.div_ceil(HEIGHT)];
         }
-        if self.print.replace(list.print) == Some(list.print) || self.frame.pixels().is_empty() {
+        if self.fingerprint.replace(list.fingerprint) == Some(list.fingerprint)
+            || self.frame.pixels().is_empty()
+        {
             return &self.frame;
         }
         self.bins.sort(list);
-        let desk = || {
-            Mutex::new(Desk {
+        let memory = || {
+            Mutex::new(WorkerMemory {
                 tile: Tile::default(),
-                indices: Vec::with_capacity(CROWD),
-                places: Vec::with_capacity(CROWD),
+                backdrops: Backdrops::default(),
+                indices: Vec::with_capacity(TILE_CAPACITY),
+                placements: Vec::with_capacity(TILE_CAPACITY),
             })
         };
-        self.desks.resize_with(workers.count(), desk);
-        let prints = self.tile_prints.chunks_mut(width.div_ceil(TILE_WIDTH));
-        let bands = &Mutex::new(self.frame.pixels_mut().chunks_mut(width * HEIGHT).zip(prints).enumerate());
+        self.memories.resize_with(workers.count(), memory);
+        let fingerprints = self.tile_fingerprints.chunks_mut(width.div_ceil(TILE_WIDTH));
+        let bands =
+            &Mutex::new(self.frame.pixels_mut().chunks_mut(width * HEIGHT).zip(fingerprints).enumerate());
         let changed = AtomicBool::new(false);
         workers.run(&|worker| {
-            let desk = &mut lock(&self.desks[worker]);
-            self.vectors.run(Shift { worker, list, bins: &self.bins, bands, desk, changed: &changed });
+            let memory = &mut lock(&self.memories[worker]);
+            self.vectors.run(WorkerJob { worker, list, bins: &self.bins, bands, memory, changed: &changed });
         });
         self.changed |= changed.into_inner();
         &self.frame
@@ -91,44 +102,62 @@ impl Renderer {
 }
 
 /// One worker's part in a frame.
-struct Shift<'a, 'frame> {
+struct WorkerJob<'a, 'frame> {
     worker: usize,
     list: &'a DrawList,
     bins: &'a Bins,
     bands: &'a Mutex<Bands<'frame>>,
-    desk: &'a mut Desk,
+    memory: &'a mut WorkerMemory,
     changed: &'a AtomicBool,
 }
 
-impl Kernel for Shift<'_, '_> {
+impl Kernel for WorkerJob<'_, '_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { list, desk, .. } = self;
+        let Self { list, memory, .. } = self;
         // Working from both ends, two threads get the same rows in each frame, and find them in their caches.
         let next = || {
             if self.worker.is_multiple_of(2) { lock(self.bands).next() } else { lock(self.bands).next_back() }
         };
         if self.worker > 0 {
-            skim(&list.places, |place| place.bounds.top.into());
-            skim(&list.items, |item| item.color);
+            warm_cache(&list.placements, |placement| placement.bounds.top.into());
+            warm_cache(&list.items, |item| item.color);
         }
-        let (blank, mut changed) = (stir(list.background.into(), 0), false);
-        while let Some((row, (band, prints))) = next() {
-            for (column, print) in prints.iter_mut().enumerate() {
-                let (indices, places) = (self.bins.places(row, column, &mut desk.indices), &mut desk.places);
-                places.clear();
-                places.extend(indices.iter().map(|&index| list.places[index as usize]));
-                let new = places.iter().fold(blank, |print, place| place.added_to(print));
-                if print.replace(new) != Some(new) {
-                    places.iter().rev().take(FETCHED).for_each(|place| V::prefetch(list.item(place)));
+        let (blank, mut changed) = (combine(list.background.into(), 0), false);
+        while let Some((row, (band, fingerprints))) = next() {
+            for (column, fingerprint) in fingerprints.iter_mut().enumerate() {
+                let (indices, placements) =
+                    (self.bins.placements(row, column, &mut memory.indices), &mut memory.placements);
+                placements.clear();
+                placements.extend(indices.iter().map(|&index| list.placements[index as usize]));
+                let new =
+                    placements.iter().fold(blank, |fingerprint, placement| placement.added_to(fingerprint));
+                if fingerprint.replace(new) != Some(new) {
+                    placements
+                        .iter()
+                        .rev()
+                        .take(PREFETCHED)
+                        .for_each(|placement| V::prefetch(list.item(placement)));
                     let (left, top) = (column * TILE_WIDTH, row * HEIGHT);
-                    V::apart(
+                    let corner = [left as i32, top as i32];
+                    if list.markers.is_empty() {
+                        memory.tile.draw::<V>(list, placements, corner, Some(list.background));
+                    } else {
+                        V::out_of_line(
+                            #[inline(always)]
+                            || {
+                                memory.tile.draw_with_groups::<V>(
+                                    list,
+                                    placements,
+                                    corner,
+                                    &mut memory.backdrops,
+                                )
+                            },
+                        );
+                    }
+                    V::out_of_line(
                         #[inline(always)]
-                        || desk.tile.draw::<V>(list, places, left as i32, top as i32),
-                    );
-                    V::apart(
-                        #[inline(always)]
-                        || desk.tile.copy_to(band, list.width() as usize, left),
+                        || memory.tile.copy_to(band, list.width() as usize, left),
                     );
                     changed = true;
                 }
@@ -141,7 +170,7 @@ impl Kernel for Shift<'_, '_> {
 /// Reads a word from each cache line, in order. Another core has just written them, and fetching them from there
 /// as they are needed would take several times as long.
 #[inline(always)]
-fn skim<T>(values: &[T], word: impl Fn(&T) -> u32) {
+fn warm_cache<T>(values: &[T], word: impl Fn(&T) -> u32) {
     std::hint::black_box(
         values.iter().step_by(CACHE_LINE / size_of::<T>()).fold(0, |all, value| all ^ word(value)),
     );

@@ -66,8 +66,8 @@ pub fn heights<V: Lanes>(rows: Rows, offset: V::Real) -> V::Real {
 #[inline(always)]
 pub fn span<V: Lanes>(first: V::Real, end: V::Real) -> V {
     let all = V::splat(u32::MAX);
-    all.up(first.clamp(0.0, HEIGHT as f32).small_whole())
-        .without(all.up(end.clamp(0.0, HEIGHT as f32).small_whole()))
+    all.shift_left(first.clamp(0.0, HEIGHT as f32).truncate_small())
+        .without(all.shift_left(end.clamp(0.0, HEIGHT as f32).truncate_small()))
 }
 
 /// The rows of a tile that some bounds touch.
@@ -82,7 +82,7 @@ pub fn rows(bounds: Bounds, tile_top: i32) -> u32 {
 #[inline(always)]
 pub fn columns<V: Lanes>(bounds: Bounds, strip_left: i32) -> V {
     let x = V::counting(strip_left);
-    x.below(V::splat(bounds.right.into())).without(x.below(V::splat(bounds.left.into())))
+    x.less_than(V::splat(bounds.right.into())).without(x.less_than(V::splat(bounds.left.into())))
 }
 
 /// The eight words that start at `start`.
@@ -176,9 +176,9 @@ impl<V: Lanes> Sink<V> for Blender<'_, V> {
     }
 }
 
-/// Keeps pixels to be blended later, and notes which of them are opaque.
-pub struct Keeper<'a, V> {
-    /// Room for [`Self::room`] rows.
+/// Records pixels to be blended later, and notes which of them are opaque.
+pub struct Recorder<'a, V> {
+    /// At least [`Self::rows_needed`] long.
     pub store: &'a mut [Row],
     pub rows: u32,
     pub columns: V,
@@ -186,10 +186,10 @@ pub struct Keeper<'a, V> {
     pub opaque: &'a mut V,
 }
 
-impl<V: Lanes> Keeper<'_, V> {
+impl<V: Lanes> Recorder<'_, V> {
     /// How many rows of the store a set of rows takes.
     #[inline(always)]
-    pub fn room(rows: u32) -> usize {
+    pub fn rows_needed(rows: u32) -> usize {
         (rows.count_ones() as usize).next_multiple_of(V::ROWS)
     }
 
@@ -207,7 +207,7 @@ impl<V: Lanes> Keeper<'_, V> {
     }
 }
 
-impl<V: Lanes> Sink<V> for Keeper<'_, V> {
+impl<V: Lanes> Sink<V> for Recorder<'_, V> {
     #[inline(always)]
     fn take(mut self, mut shade: impl FnMut(Rows) -> V) {
         let (mut opaque, mut next) = (V::splat(0), 0);
@@ -221,7 +221,7 @@ impl<V: Lanes> Sink<V> for Keeper<'_, V> {
                 self.store[next + 1] = pixels.row(1);
             }
             next += V::ROWS;
-            let is_opaque = V::splat(254).below(pixels.down(V::splat(24)));
+            let is_opaque = V::splat(254).less_than(pixels.shift_right(V::splat(24)));
             opaque = opaque | is_opaque & V::by_row([1 << rows[0], 1 << rows[1]]);
         }
         *self.opaque = opaque.merge_rows();

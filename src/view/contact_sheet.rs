@@ -18,13 +18,13 @@ const CELLS: [Color; 2] = [Color::rgba(190, 197, 208, 255), Color::rgba(176, 184
 const MOST_CELLS: u32 = 10_000;
 const MOST_LISTED: usize = 400;
 const LONGEST_SIDE: f64 = 16_384.0;
-const LINE: f64 = 18.0;
-const LETTERS: f64 = 13.0;
+const LINE_HEIGHT: f64 = 18.0;
+const FONT_SIZE: f64 = 13.0;
 const GAP: f64 = 4.0;
 /// Where the first cell is, clear of the title and of the numbers of rows and columns.
-const FIRST: Vec2 = Vec2::new(64.0, 64.0);
+const FIRST_CELL: Vec2 = Vec2::new(64.0, 64.0);
 
-/// The plan of the picture.
+/// The layout of that picture.
 pub struct ContactSheet<'a> {
     art: &'a Art,
     title: String,
@@ -36,7 +36,7 @@ pub struct ContactSheet<'a> {
     columns: u32,
     is_grid: bool,
     zoom: f64,
-    /// The room for one frame, and the distance to the next.
+    /// The size of the cell for one frame, and the distance to the next.
     cell: Vec2,
     pitch: Vec2,
 }
@@ -69,7 +69,7 @@ impl<'a> ContactSheet<'a> {
         let names: Vec<&str> = sheet.into_iter().flat_map(|sheet| sheet.cell_names()).collect();
         let label = names.iter().map(|name| width_of(&format!("{count} {name}"))).fold(40.0, f64::max);
         let cell = Vec2::new((frame.x * zoom).ceil(), (frame.y * zoom).ceil());
-        let pitch = Vec2::new(cell.x.max(label.min(256.0)) + GAP, cell.y + LINE + GAP);
+        let pitch = Vec2::new(cell.x.max(label.min(256.0)) + GAP, cell.y + LINE_HEIGHT + GAP);
         let columns = grid.map_or(((900.0 / pitch.x) as u32).max(count.isqrt()).min(count), |[it, _]| it);
         let shape = grid.map(|[across, down]| format!(", in {down} × {across} rows and columns"));
         let (most, plural) =
@@ -96,38 +96,39 @@ impl<'a> ContactSheet<'a> {
     }
 
     /// Where the names of clips begin, where their descriptions do, and where those end.
-    fn tabs(&self) -> [f64; 3] {
-        let widest =
-            |at: usize| self.listed().iter().map(|clip| width_of(&clip[at]) + LINE).fold(0.0, f64::max);
-        let left = FIRST.x + self.pitch.x * f64::from(self.columns) + LINE;
+    fn tab_stops(&self) -> [f64; 3] {
+        let widest = |at: usize| {
+            self.listed().iter().map(|clip| width_of(&clip[at]) + LINE_HEIGHT).fold(0.0, f64::max)
+        };
+        let left = FIRST_CELL.x + self.pitch.x * f64::from(self.columns) + LINE_HEIGHT;
         [left, left + widest(0), left + widest(0) + widest(1)]
     }
 
     fn size(&self) -> Vec2 {
         let cells = self.pitch.y * f64::from(self.count.div_ceil(self.columns));
-        let height = FIRST.y + cells.max(LINE * self.listed().len() as f64) + LINE;
-        Vec2::new(self.tabs()[2].max(width_of(&self.title) + 2.0 * LINE), height)
+        let height = FIRST_CELL.y + cells.max(LINE_HEIGHT * self.listed().len() as f64) + LINE_HEIGHT;
+        Vec2::new(self.tab_stops()[2].max(width_of(&self.title) + 2.0 * LINE_HEIGHT), height)
     }
 
     pub fn fill(&self, list: &mut DrawList) {
         list.begin(self.size().x as u32, self.size().y as u32, PAPER);
         write(list, &self.title, Vec2::new(12.0, 12.0), INK);
         (0..self.count).for_each(|number| self.frame(list, number));
-        let [names, descriptions, _] = self.tabs();
+        let [names, descriptions, _] = self.tab_stops();
         for (line, [name, words]) in self.listed().iter().enumerate() {
-            let y = FIRST.y + LINE * line as f64;
+            let y = FIRST_CELL.y + LINE_HEIGHT * line as f64;
             write(list, name, Vec2::new(names, y), ACCENT);
             write(list, words, Vec2::new(descriptions, y), INK);
         }
         if self.clips.len() > MOST_LISTED {
             let words = format!("the first {MOST_LISTED} of {}", self.clips.len());
-            write(list, &words, Vec2::new(names, FIRST.y - LINE), FAINT);
+            write(list, &words, Vec2::new(names, FIRST_CELL.y - LINE_HEIGHT), FAINT);
         }
     }
 
     fn frame(&self, list: &mut DrawList, number: u32) {
         let (column, row) = (number % self.columns, number / self.columns);
-        let corner = FIRST + self.pitch.times(Vec2::new(column.into(), row.into()));
+        let corner = FIRST_CELL + self.pitch.times(Vec2::new(column.into(), row.into()));
         if let Some(pick) = self.art.pick(None, Cell::Number(number)) {
             let (size, place) = (pick.size() * self.zoom, Affine::IDENTITY.shifted(corner));
             list.rect(&place.shifted(size * 0.5), size, CELLS[(column + row) as usize % 2].into());
@@ -140,10 +141,10 @@ impl<'a> ContactSheet<'a> {
         write(list, &label, corner + Vec2::new(0.0, self.cell.y), FAINT);
         if self.is_grid && row == 0 {
             let word = if self.pitch.x > 66.0 { "column " } else { "" };
-            write(list, &format!("{word}{column}"), corner - Vec2::new(0.0, LINE + GAP), ACCENT);
+            write(list, &format!("{word}{column}"), corner - Vec2::new(0.0, LINE_HEIGHT + GAP), ACCENT);
         }
         if self.is_grid && column == 0 {
-            let y = corner.y + ((self.cell.y - LINE) / 2.0).round();
+            let y = corner.y + ((self.cell.y - LINE_HEIGHT) / 2.0).round();
             write(list, &format!("row {row}"), Vec2::new(12.0, y), ACCENT);
         }
     }
@@ -153,18 +154,18 @@ fn shortened(text: &str) -> String {
     text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).take(120).collect()
 }
 
-fn set(text: &str) -> crate::assets::Layout {
-    // The built-in Chinese characters are made of dots, and sharp only at 16 px.
-    let size = if text.chars().any(|letter| letter > '\u{2e7f}') { 16.0 } else { LETTERS };
+fn lay_out(text: &str) -> crate::assets::Layout {
+    // The built-in Chinese characters are bitmaps, and sharp only at 16 px.
+    let size = if text.chars().any(|letter| letter > '\u{2e7f}') { 16.0 } else { FONT_SIZE };
     Font::builtin().layout(&shortened(text), &TextStyle { size, ..TextStyle::default() })
 }
 
 fn width_of(text: &str) -> f64 {
-    set(text).size().x
+    lay_out(text).size().x
 }
 
 fn write(list: &mut DrawList, text: &str, corner: Vec2, color: Color) {
-    let (sprite, offset) = set(text).rasterize(1.0, color, Color::CLEAR, usize::MAX);
+    let (sprite, offset) = lay_out(text).rasterize(1.0, color, Color::CLEAR, usize::MAX);
     list.sprite(
         &Affine::IDENTITY.shifted(corner + offset),
         &Arc::new(sprite),

@@ -1,5 +1,10 @@
 //! The pictures of costumes: each cell cut once, and each pose of each outfit flattened once, for as long as
 //! a budget of memory allows.
+//!
+//! A doll is many parts, but it must fade, tint and turn as one, and a crowd of them must cost no more than a crowd
+//! of sprites. So its parts are stacked into one sprite for each outfit and pose that shows. Pictures are evicted
+//! only between frames, and never those of the last frame: a scene that needs more than the budget then keeps
+//! what it needs, and does not remake it every frame.
 
 use std::sync::Arc;
 
@@ -8,7 +13,7 @@ use smallvec::SmallVec;
 use super::{Inherited, Painter};
 use crate::assets::{Image, Sprite};
 use crate::math::{Affine, Color, Rect, Vec2};
-use crate::render::{Layer, flatten};
+use crate::render::{StackedSprite, flatten};
 use crate::scene::{Costume, Library, Pick, Pose};
 use crate::source::{Name, NameMap};
 use crate::world::{Look, Slot};
@@ -30,7 +35,7 @@ pub struct Picture {
     pub frame: Vec2,
 }
 
-struct Kept<T> {
+struct Cached<T> {
     value: T,
     bytes: usize,
     /// The last frame that needed it.
@@ -40,15 +45,15 @@ struct Kept<T> {
 /// Makes and keeps pictures. What it keeps has no bearing on the pixels.
 #[derive(Default)]
 pub struct Dolls {
-    /// Prints hold the addresses of its images, so it must outlive them.
+    /// The keys below are fingerprints that include the addresses of its images, so it is held to keep those in use.
     library: Option<Arc<Library>>,
-    poses: NameMap<Kept<Picture>>,
-    cells: NameMap<Kept<Arc<Sprite>>>,
+    poses: NameMap<Cached<Picture>>,
+    cells: NameMap<Cached<Arc<Sprite>>>,
     /// Aseprite files with only some of their layers.
-    layered: NameMap<Kept<Option<Image>>>,
+    layered: NameMap<Cached<Option<Image>>>,
     bytes: usize,
     /// How many bytes there were when the last pictures were dropped.
-    floor: usize,
+    bytes_after_eviction: usize,
     now: u64,
 }
 
@@ -58,29 +63,33 @@ impl Dolls {
         if !self.library.as_ref().is_some_and(|same| Arc::ptr_eq(same, library)) {
             *self = Self { library: Some(library.clone()), ..Self::default() };
         }
-        if self.bytes > BUDGET.max(self.floor + self.floor / 4) {
-            self.drop_oldest();
+        if self.bytes > BUDGET.max(self.bytes_after_eviction + self.bytes_after_eviction / 4) {
+            self.evict_oldest();
         }
         self.now += 1;
     }
 
-    /// Makes room for many frames to come, but keeps all that the last has shown.
-    fn drop_oldest(&mut self) {
-        fn ages<T>(kept: &NameMap<Kept<T>>) -> impl Iterator<Item = (u64, usize)> {
-            kept.values().map(|kept| (kept.used, kept.bytes))
+    /// Shrinks the cache to three quarters of the budget, but keeps all that the last frame has shown.
+    fn evict_oldest(&mut self) {
+        fn ages<T>(cached: &NameMap<Cached<T>>) -> impl Iterator<Item = (u64, usize)> {
+            cached.values().map(|cached| (cached.used, cached.bytes))
         }
         let mut ages: Vec<_> =
             ages(&self.poses).chain(ages(&self.cells)).chain(ages(&self.layered)).collect();
         ages.sort_unstable_by_key(|&(used, _)| std::cmp::Reverse(used));
-        let sums =
-            ages.iter().scan(0, |sum, &(used, bytes)| Some((used, *sum + bytes)).inspect(|it| *sum = it.1));
-        let first_over = sums.into_iter().find(|&(_, sum)| sum > BUDGET / 4 * 3);
-        let oldest = first_over.map_or(0, |(used, _)| used + 1).min(self.now);
-        self.poses.retain(|_, kept| kept.used >= oldest);
-        self.cells.retain(|_, kept| kept.used >= oldest);
-        self.layered.retain(|_, kept| kept.used >= oldest);
+        let (mut oldest, mut sum) = (0, 0);
+        for &(used, bytes) in &ages {
+            sum += bytes;
+            if sum > BUDGET / 4 * 3 {
+                oldest = (used + 1).min(self.now);
+                break;
+            }
+        }
+        self.poses.retain(|_, cached| cached.used >= oldest);
+        self.cells.retain(|_, cached| cached.used >= oldest);
+        self.layered.retain(|_, cached| cached.used >= oldest);
         self.bytes = ages.iter().filter(|(used, _)| *used >= oldest).map(|(_, bytes)| bytes).sum();
-        self.floor = self.bytes;
+        self.bytes_after_eviction = self.bytes;
     }
 
     #[inline]
@@ -88,22 +97,22 @@ impl Dolls {
         Name(costume.print ^ pose.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
     }
 
-    /// The picture of a costume in a pose, if it is kept.
+    /// The picture of a costume in a pose, if it is cached.
     #[inline(always)]
     pub(super) fn kept(&mut self, costume: &Costume, pose: Pose) -> Option<&Picture> {
-        let kept = self.poses.get_mut(&Self::key(costume, pose))?;
-        kept.used = self.now;
-        Some(&kept.value)
+        let cached = self.poses.get_mut(&Self::key(costume, pose))?;
+        cached.used = self.now;
+        Some(&cached.value)
     }
 
-    /// The picture of a costume in any pose, made now unless it is kept.
+    /// The picture of a costume in any pose, made now unless it is cached.
     pub fn picture(&mut self, costume: &Costume, pose: Pose) -> &Picture {
         let key = Self::key(costume, pose);
         if !self.poses.contains_key(&key) {
             let value = self.flatten(costume, pose);
             let bytes = value.sprite.bytes();
             self.bytes += bytes;
-            self.poses.insert(key, Kept { value, bytes, used: self.now });
+            self.poses.insert(key, Cached { value, bytes, used: self.now });
         }
         &self.poses[&key].value
     }
@@ -129,35 +138,35 @@ impl Dolls {
             }
         }
         let size = [0, 1].map(|at| (high[at] - low[at]) as u32);
-        let size = if self.has_room(size[0].into(), size[1].into()) { size } else { [0, 0] };
+        let size = if self.is_within_limit(size[0].into(), size[1].into()) { size } else { [0, 0] };
         let layers = cells.iter().map(|(layer, sprite)| {
             let [x, y] = [0, 1].map(|at| layer.corner[at] - low[at]);
-            Layer { sprite, x, y, tint: layer.tint, mirrored: layer.is_mirrored }
+            StackedSprite { sprite, x, y, tint: layer.tint, mirrored: layer.is_mirrored }
         });
         let corner = Vec2::new(low[0].into(), low[1].into());
         Picture { sprite: Arc::new(flatten(size[0], size[1], layers)), corner, frame }
     }
 
-    fn has_room(&self, width: f64, height: f64) -> bool {
+    fn is_within_limit(&self, width: f64, height: f64) -> bool {
         self.bytes as f64 + 4.0 * width * height <= MOST_BYTES as f64
     }
 
     fn cell(&mut self, pick: &Pick<'_>) -> Option<Arc<Sprite>> {
         let key = Name(pick.print());
-        if let Some(kept) = self.cells.get_mut(&key) {
-            kept.used = self.now;
-            return Some(kept.value.clone());
+        if let Some(cached) = self.cells.get_mut(&key) {
+            cached.used = self.now;
+            return Some(cached.value.clone());
         }
-        if !self.has_room(pick.size().x, pick.size().y) {
+        if !self.is_within_limit(pick.size().x, pick.size().y) {
             return None;
         }
         let image = match pick.layers_print() {
-            Some(print) => self.layered(Name(print), pick)?,
+            Some(fingerprint) => self.layered(Name(fingerprint), pick)?,
             None => pick.image,
         };
         let value = Arc::new(pick.cut(image).into_sprite());
         self.bytes += value.bytes();
-        self.cells.insert(key, Kept { value: value.clone(), bytes: value.bytes(), used: self.now });
+        self.cells.insert(key, Cached { value: value.clone(), bytes: value.bytes(), used: self.now });
         Some(value)
     }
 
@@ -165,11 +174,11 @@ impl Dolls {
         let bytes = pick.image.bytes();
         if !self.layered.contains_key(&key) && self.bytes + bytes <= MOST_BYTES {
             self.bytes += bytes;
-            self.layered.insert(key, Kept { value: pick.layered(), bytes, used: self.now });
+            self.layered.insert(key, Cached { value: pick.layered(), bytes, used: self.now });
         }
-        let kept = self.layered.get_mut(&key)?;
-        kept.used = self.now;
-        kept.value.as_ref()
+        let cached = self.layered.get_mut(&key)?;
+        cached.used = self.now;
+        cached.value.as_ref()
     }
 }
 

@@ -65,10 +65,10 @@ impl Painter<'_> {
 }
 
 /// Writes a number without allocating.
-fn number(value: i32, room: &mut [u8; 8]) -> &str {
+fn number(value: i32, buffer: &mut [u8; 8]) -> &str {
     use std::io::Write;
-    let mut rest = &mut room[..];
+    let mut rest = &mut buffer[..];
     _ = write!(rest, "{value}");
     let unused = rest.len();
-    std::str::from_utf8(&room[..room.len() - unused]).unwrap_or_default()
+    std::str::from_utf8(&buffer[..buffer.len() - unused]).unwrap_or_default()
 }

@@ -26,7 +26,7 @@ enum Part {
 }
 
 /// One layer as it lies on the frame.
-struct Sheet<'a> {
+struct PlacedLayer<'a> {
     level: &'a Level,
     layer: &'a MapLayer,
     at: usize,
@@ -34,7 +34,7 @@ struct Sheet<'a> {
     own: Inherited,
     paint: Paint,
     /// The part of the map that the frame shows.
-    seen: Rect,
+    visible_area: Rect,
     /// How long its tiles have played for.
     milliseconds: u64,
 }
@@ -44,8 +44,8 @@ impl<'a> Painter<'a> {
     pub(super) fn map(&mut self, slot: Slot, own: &Inherited) {
         let Some(level) = self.world.level(slot) else { return };
         for at in (0..level.layers.len()).filter(|&at| !level.layers[at].is_apart()) {
-            if let Some(sheet) = self.sheet(slot, at, own) {
-                self.layer(&sheet);
+            if let Some(placed) = self.place_layer(slot, at, own) {
+                self.layer(&placed);
             }
         }
     }
@@ -61,19 +61,19 @@ impl<'a> Painter<'a> {
         let (Some(level), Some(own)) = (world.level(map), self.inherit(map, outer)) else { return };
         let to_parent = world.local_transform(map) * world.map_origin(map, level);
         for (layer, traits) in level.layers.iter().enumerate().filter(|(_, traits)| traits.is_apart()) {
-            let Some(sheet) = self.sheet(map, layer, &own) else { continue };
+            let Some(placed) = self.place_layer(map, layer, &own) else { continue };
             let depth = traits.depth.unwrap_or(0.0) + 0.0;
-            if !traits.sorts_by_y || matches!(sheet.layer.content, LayerContent::Image { .. }) {
+            if !traits.sorts_by_y || matches!(placed.layer.content, LayerContent::Image { .. }) {
                 add(self, depth, f64::INFINITY, Piece { map, layer, part: Part::Layer });
                 continue;
             }
-            for tile in level.map.tiles_in(sheet.layer, sheet.seen, sheet.milliseconds) {
+            for tile in level.map.tiles_in(placed.layer, placed.visible_area, placed.milliseconds) {
                 let cell = level.map.grid.rect(tile.cell);
-                let foot = to_parent.bounds(Rect::new(cell.min + sheet.layer.offset, cell.size())).max.y;
+                let foot = to_parent.bounds(Rect::new(cell.min + placed.layer.offset, cell.size())).max.y;
                 add(self, depth, foot, Piece { map, layer, part: Part::Tile(tile) });
             }
-            for at in sheet.scenery() {
-                let foot = to_parent.bounds(sheet.layer.objects()[at].bounds()).max.y;
+            for at in placed.scenery() {
+                let foot = to_parent.bounds(placed.layer.objects()[at].bounds()).max.y;
                 add(self, depth, foot, Piece { map, layer, part: Part::Object(at) });
             }
         }
@@ -81,21 +81,24 @@ impl<'a> Painter<'a> {
 
     /// `outer` is what the map's parent hands down.
     pub(super) fn piece(&mut self, piece: Piece, outer: &Inherited) {
-        let Some(sheet) =
-            self.inherit(piece.map, outer).and_then(|own| self.sheet(piece.map, piece.layer, &own))
+        let Some(placed) =
+            self.inherit(piece.map, outer).and_then(|own| self.place_layer(piece.map, piece.layer, &own))
         else {
             return;
         };
         match piece.part {
-            Part::Layer => self.layer(&sheet),
-            Part::Tile(tile) => self.tile(&sheet, &tile),
-            Part::Object(at) => self.object(&sheet, at),
+            Part::Layer => self.layer(&placed),
+            Part::Tile(tile) => self.tile(&placed, &tile),
+            Part::Object(at) => self.object(&placed, at),
         }
     }
 
-    fn sheet(&self, slot: Slot, at: usize, own: &Inherited) -> Option<Sheet<'a>> {
+    fn place_layer(&self, slot: Slot, at: usize, own: &Inherited) -> Option<PlacedLayer<'a>> {
         let level = self.world.level(slot)?;
-        let layer = Some(&level.map.layers[at]).filter(|layer| layer.visible && !level.layers[at].is_gone)?;
+        let layer = &level.map.layers[at];
+        if !layer.visible || level.layers[at].is_gone {
+            return None;
+        }
         let mut transform = own.transform * self.world.map_origin(slot, level);
         let shift = level.map.parallax_shift(layer, transform.inverse()?.point(self.frame.centre()));
         let shift = transform.vector(shift);
@@ -104,27 +107,27 @@ impl<'a> Painter<'a> {
             Inherited { transform, tint: own.tint.times(layer.tint), opacity: own.opacity * layer.opacity };
         let paint = own.paint(Color::WHITE, self.world.look(slot).blend);
         let milliseconds = (self.world.map_time(slot) * 1000.0 + 1e-6) as u64;
-        Some(Sheet {
+        Some(PlacedLayer {
             level,
             layer,
             at,
             own,
             paint,
             milliseconds,
-            seen: transform.inverse()?.bounds(self.frame),
+            visible_area: transform.inverse()?.bounds(self.frame),
         })
     }
 
-    fn layer(&mut self, sheet: &Sheet<'_>) {
-        let LayerContent::Image { sprite, repeat_x, repeat_y } = &sheet.layer.content else {
-            if sheet.level.tiles.iter().any(|traits| !traits.is_gone) {
-                let tiles = sheet.level.map.tiles_in(sheet.layer, sheet.seen, sheet.milliseconds);
-                tiles.for_each(|tile| self.tile(sheet, &tile));
+    fn layer(&mut self, placed: &PlacedLayer<'_>) {
+        let LayerContent::Image { sprite, repeat_x, repeat_y } = &placed.layer.content else {
+            if placed.level.tiles.iter().any(|traits| !traits.is_gone) {
+                let tiles = placed.level.map.tiles_in(placed.layer, placed.visible_area, placed.milliseconds);
+                tiles.for_each(|tile| self.tile(placed, &tile));
             }
-            return sheet.scenery().for_each(|at| self.object(sheet, at));
+            return placed.scenery().for_each(|at| self.object(placed, at));
         };
-        let (size, offset) = (Vec2::new(sprite.width().into(), sprite.height().into()), sheet.layer.offset);
-        let (from, to) = (sheet.seen.min - offset, sheet.seen.max - offset);
+        let (size, offset) = (Vec2::new(sprite.width().into(), sprite.height().into()), placed.layer.offset);
+        let (from, to) = (placed.visible_area.min - offset, placed.visible_area.max - offset);
         let steps = |repeats: bool, from: f64, to: f64, side: f64| {
             let first = if repeats { (from / side).floor() } else { 0.0 };
             let count = if repeats { ((to / side).ceil() - first).min(MOST_REPEATS) } else { 1.0 };
@@ -134,34 +137,34 @@ impl<'a> Painter<'a> {
         for y in steps(*repeat_y, from.y, to.y, size.y) {
             for x in steps(*repeat_x, from.x, to.x, size.x) {
                 self.list.sprite(
-                    &sheet.own.transform.shifted(offset + Vec2::new(x, y)),
+                    &placed.own.transform.shifted(offset + Vec2::new(x, y)),
                     sprite,
-                    sheet.paint,
+                    placed.paint,
                     filter,
                 );
             }
         }
     }
 
-    /// Smoothing would blur each tile's edge into nothing, and show the seams.
+    /// A tile always takes the nearest filter. The smooth one would blur its edges and show the seams.
     #[inline]
-    fn tile(&mut self, sheet: &Sheet<'_>, tile: &PlacedTile) {
-        let (map, traits) = (&sheet.level.map, &sheet.level.tiles[tile.tile]);
+    fn tile(&mut self, placed: &PlacedLayer<'_>, tile: &PlacedTile) {
+        let (map, traits) = (&placed.level.map, &placed.level.tiles[tile.tile]);
         match (&map.tiles[tile.frame].sprite, traits.like) {
             _ if traits.is_gone => {}
             (Some(sprite), _) => {
-                self.list.sprite(&(sheet.own.transform * tile.place), sprite, sheet.paint, Filter::Nearest)
+                self.list.sprite(&(placed.own.transform * tile.place), sprite, placed.paint, Filter::Nearest)
             }
             (None, Some(like)) => {
-                let transform = sheet.own.transform.shifted(map.grid.rect(tile.cell).centre());
-                self.stand_in(like, &Inherited { transform, ..sheet.own });
+                let transform = placed.own.transform.shifted(map.grid.rect(tile.cell).centre());
+                self.prototype_as_tile(like, &Inherited { transform, ..placed.own });
             }
             (None, None) => {}
         }
     }
 
     /// Draws a prototype's own look, centred on the origin.
-    fn stand_in(&mut self, like: u32, outer: &Inherited) {
+    fn prototype_as_tile(&mut self, like: u32, outer: &Inherited) {
         let (world, actors) = (self.world, &self.world.actors);
         let Some(slot) = world
             .instance(like)
@@ -182,24 +185,25 @@ impl<'a> Painter<'a> {
         );
     }
 
-    fn object(&mut self, sheet: &Sheet<'_>, at: usize) {
-        let (map, object) = (&sheet.level.map, &sheet.layer.objects()[at]);
-        if let Some((tile, place)) = map.object_picture(object, sheet.milliseconds)
+    fn object(&mut self, placed: &PlacedLayer<'_>, at: usize) {
+        let (map, object) = (&placed.level.map, &placed.layer.objects()[at]);
+        if let Some((tile, place)) = map.object_picture(object, placed.milliseconds)
             && let Some(sprite) = &map.tiles[tile].sprite
         {
-            let paint = Paint { color: sheet.paint.color.faded(object.opacity), ..sheet.paint };
-            self.list.sprite(&(sheet.own.transform * place), sprite, paint, self.filter);
+            let paint = Paint { color: placed.paint.color.faded(object.opacity), ..placed.paint };
+            self.list.sprite(&(placed.own.transform * place), sprite, paint, self.filter);
         }
     }
 }
 
-impl Sheet<'_> {
+impl PlacedLayer<'_> {
     /// The places in the layer of the tile objects that show.
     fn scenery(&self) -> impl Iterator<Item = usize> {
         let (all, objects) = (&self.level.scenery, self.layer.objects());
         let own = all[all.partition_point(|&(layer, _)| layer < self.at)..]
             .iter()
             .take_while(|(layer, _)| *layer == self.at);
-        own.map(|&(_, at)| at).filter(|&at| objects[at].visible && objects[at].bounds().touches(&self.seen))
+        own.map(|&(_, at)| at)
+            .filter(|&at| objects[at].visible && objects[at].bounds().touches(&self.visible_area))
     }
 }

@@ -1,4 +1,9 @@
 //! Draws nine-sliced and tiled pictures, as pieces that are cut once and kept while they are in use.
+//!
+//! Each axis of a panel is cut into segments on its own: the two rims, and a middle that is stretched or repeated.
+//! Every pair of a column and a row is then one piece, a sprite of its own, so that the smooth filter never reads
+//! across a cut. A piece is keyed by the pixels that it holds and not by where it goes, so a panel that moves,
+//! stretches or scrolls as a backdrop cuts no new ones.
 
 use std::sync::Arc;
 
@@ -10,7 +15,7 @@ use crate::world::{Look, Panel, Slot};
 
 /// A small tile is repeated into a piece of at least this many pixels a side, so that few cover the screen.
 const BLOCK: u32 = 128;
-/// The most pieces along one side. A pattern that is too fine for that is enlarged.
+/// The most pieces along one axis. A pattern that is too fine for that is enlarged.
 const MOST_BLOCKS: f64 = 256.0;
 /// The most pieces, and bytes of them, in one frame. Those past it are left out.
 const MOST_PIECES: usize = 1 << 20;
@@ -23,8 +28,8 @@ const BUDGET: usize = 16 << 20;
 pub struct Panels {
     /// Each with the last frame that showed it.
     pieces: NameMap<(Arc<Sprite>, u64)>,
-    columns: Vec<Strip>,
-    rows: Vec<Strip>,
+    columns: Vec<Segment>,
+    rows: Vec<Segment>,
     now: u64,
     kept_bytes: usize,
     shown_bytes: usize,
@@ -33,7 +38,7 @@ pub struct Panels {
 
 /// A column or a row of pieces: `count` pixels of a pattern from `phase` on, stretched to `length`.
 #[derive(Clone, Copy)]
-struct Strip {
+struct Segment {
     /// Where the pattern is in the sprite, and how long.
     source: i32,
     period: u32,
@@ -43,8 +48,8 @@ struct Strip {
     length: f64,
 }
 
-/// A panel along one of its two sides.
-struct Side {
+/// A panel along one axis.
+struct Axis {
     source: i32,
     size: u32,
     rim: [f64; 2],
@@ -55,24 +60,24 @@ struct Side {
     visible: [f64; 2],
 }
 
-impl Strip {
-    fn print(&self) -> u64 {
+impl Segment {
+    fn fingerprint(&self) -> u64 {
         [self.source as u32, self.period, self.phase, self.count].map(u64::from).into_iter().fold(0, mix)
     }
 
-    /// The pixel of the sprite that this one of the piece shows. One before the sprite wraps to far past it.
+    /// The pixel of the sprite that this one of the piece shows. A negative one wraps to a huge one, which is clear.
     fn origin(&self, at: u32) -> u32 {
         ((self.phase + at) % self.period).wrapping_add_signed(self.source)
     }
 }
 
-impl Side {
-    fn cut(&self, strips: &mut Vec<Strip>) {
+impl Axis {
+    fn cut(&self, segments: &mut Vec<Segment>) {
         let ([start, end], [near, far]) = (self.extent, self.rim);
         // A panel that is smaller than its rim squeezes it.
         let squeeze = if end - start < near + far { (end - start) / (near + far) } else { 1.0 };
         let (from, to) = (start + near * squeeze, end - far * squeeze);
-        let whole = |offset: u32, count: u32, at: f64, end: f64| Strip {
+        let whole = |offset: u32, count: u32, at: f64, end: f64| Segment {
             source: self.source + offset as i32,
             period: count,
             phase: 0,
@@ -82,18 +87,18 @@ impl Side {
         };
         let (near, far) = (near as u32, far as u32);
         let middle = whole(near, self.size - near - far, from, to);
-        strips.clear();
-        strips.extend([whole(0, near, start, from), whole(self.size - far, far, to, end)]);
+        segments.clear();
+        segments.extend([whole(0, near, start, from), whole(self.size - far, far, to, end)]);
         match self.scroll {
-            Some(scroll) => self.repeat(middle, scroll, strips),
-            None => strips.push(middle),
+            Some(scroll) => self.repeat(middle, scroll, segments),
+            None => segments.push(middle),
         }
         let [first, last] = self.visible;
-        strips.retain(|it| it.count > 0 && it.length > 0.0 && it.at < last && it.at + it.length > first);
+        segments.retain(|it| it.count > 0 && it.length > 0.0 && it.at < last && it.at + it.length > first);
     }
 
     /// Only an end that shows needs a piece cut short, so a backdrop scrolls without cutting any.
-    fn repeat(&self, middle: Strip, scroll: f64, strips: &mut Vec<Strip>) {
+    fn repeat(&self, middle: Segment, scroll: f64, segments: &mut Vec<Segment>) {
         let (period, count) = (middle.period, middle.period * BLOCK.div_ceil(middle.period));
         let (from, to, [first, last]) = (middle.at, middle.at + middle.length, self.visible);
         let seen = [from.max(first), to.min(last)];
@@ -109,7 +114,7 @@ impl Side {
             }
             let pixels = |length: f64| ((length / pixel).round() as u32).min(count);
             let (phase, count) = (pixels(at - start) % period, pixels(end - at).max(1));
-            strips.push(Strip { phase, count, at, length: end - at, ..middle });
+            segments.push(Segment { phase, count, at, length: end - at, ..middle });
         }
     }
 }
@@ -124,13 +129,17 @@ impl Panels {
         (self.now, self.shown_bytes, self.shown) = (self.now + 1, 0, 0);
     }
 
-    fn piece(&mut self, sprite: &Sprite, column: Strip, row: Strip) -> Option<&Arc<Sprite>> {
-        let (key, bytes) =
-            (Name(mix(mix(sprite.id(), column.print()), row.print())), cost(column.count, row.count));
+    fn piece(&mut self, sprite: &Sprite, column: Segment, row: Segment) -> Option<&Arc<Sprite>> {
+        let (key, bytes) = (
+            Name(mix(mix(sprite.id(), column.fingerprint()), row.fingerprint())),
+            cost(column.count, row.count),
+        );
         self.shown += 1;
         if self.pieces.get(&key).is_none_or(|(_, shown)| *shown != self.now) {
-            self.shown_bytes =
-                Some(self.shown_bytes.saturating_add(bytes)).filter(|&sum| sum <= MOST_BYTES)?;
+            if self.shown_bytes.saturating_add(bytes) > MOST_BYTES {
+                return None;
+            }
+            self.shown_bytes += bytes;
         }
         let (piece, shown) = self.pieces.entry(key).or_insert_with(|| {
             let line = |y| (0..column.count).map(move |x| sprite.pixel(column.origin(x), row.origin(y)));
@@ -160,7 +169,7 @@ impl Painter<'_> {
             _ => return,
         };
         let (visible, area, panels) = (back.bounds(self.frame), panel.area, &mut self.view.panels);
-        let side = |part: fn(Vec2) -> f64, start: i32, size: u32| Side {
+        let axis = |part: fn(Vec2) -> f64, start: i32, size: u32| Axis {
             source: start - part(corner) as i32,
             size,
             rim: [panel.rim.near, panel.rim.far].map(part),
@@ -168,8 +177,8 @@ impl Painter<'_> {
             extent: [extent.min, extent.max].map(part),
             visible: [visible.min, visible.max].map(part),
         };
-        side(|it| it.x, area.x, area.width).cut(&mut panels.columns);
-        side(|it| it.y, area.y, area.height).cut(&mut panels.rows);
+        axis(|it| it.x, area.x, area.width).cut(&mut panels.columns);
+        axis(|it| it.y, area.y, area.height).cut(&mut panels.rows);
         let (paint, filter) = (own.paint(Color::WHITE, look.blend), look.filter.unwrap_or(self.filter));
         let across = panels.columns.len();
         for index in 0..(across * panels.rows.len()).min(MOST_PIECES - panels.shown) {

@@ -1,7 +1,7 @@
 //! Vectors of pixels. The kernels are written once against [`Lanes`]; each instruction set implements it.
 //!
 //! A vector is one or two rows of eight lanes. Operations that take two rows use the first alone when the
-//! vector has room for only one.
+//! vector holds only one.
 
 mod portable;
 #[cfg(all(target_arch = "wasm32", feature = "web"))]
@@ -31,7 +31,7 @@ pub trait Lanes:
     const ROWS: usize;
 
     /// Runs `work` as a function of its own, compiled for these lanes. It must be `#[inline(always)]`.
-    fn apart<T>(work: impl FnOnce() -> T) -> T;
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T;
 
     fn splat(value: u32) -> Self;
     /// One value for each row.
@@ -41,16 +41,16 @@ pub trait Lanes:
     /// Looks each lane up in a table that is not empty. A lane past its end gives any of its entries.
     fn gather(self, table: &[u32]) -> Self;
     /// Rearranges each row: a lane takes the one that the low three bits of `places` name.
-    fn pick(self, places: Self) -> Self;
+    fn permute(self, places: Self) -> Self;
 
     /// Clears the bits that are set in `other`.
     fn without(self, other: Self) -> Self;
     /// Shifts left; by 32 or more gives 0.
-    fn up(self, bits: Self) -> Self;
+    fn shift_left(self, bits: Self) -> Self;
     /// Shifts right; by 32 or more gives 0.
-    fn down(self, bits: Self) -> Self;
+    fn shift_right(self, bits: Self) -> Self;
     /// All ones where this is the smaller, as signed numbers.
-    fn below(self, other: Self) -> Self;
+    fn less_than(self, other: Self) -> Self;
     /// The bits that are set anywhere in the first row.
     fn any(self) -> u32;
     /// Gives each row the bits of both.
@@ -104,14 +104,14 @@ pub trait Reals<V>:
     fn abs(self) -> Self;
     fn sqrt(self) -> Self;
     /// All ones where this is the smaller.
-    fn below(self, other: Self) -> V;
+    fn less_than(self, other: Self) -> V;
     /// Rounds toward zero. A lane beyond the range of `i32` gives any value.
-    fn whole(self) -> V;
+    fn truncate(self) -> V;
 
-    /// [`Self::whole`] for lanes within ±2²², which some instruction sets do sooner.
+    /// [`Self::truncate`] for lanes within ±2²², which some instruction sets do sooner.
     #[inline(always)]
-    fn small_whole(self) -> V {
-        self.whole()
+    fn truncate_small(self) -> V {
+        self.truncate()
     }
 
     #[inline(always)]

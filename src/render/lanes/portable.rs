@@ -23,13 +23,26 @@ fn each<T: Copy + Default, const N: usize>(lane: impl Fn(usize) -> T) -> Portabl
     Portable(lanes)
 }
 
+/// Defines operations on lanes, which are inlined into the kernels except in a debug build for x86-64.
+///
+/// Each operation is a loop, and inlining thousands of them is slow to compile. That build uses these lanes
+/// only in tests and on processors without AVX2, so it is not worth the wait.
+macro_rules! operations {
+    ($($operation:item)*) => {$(
+        #[cfg_attr(all(debug_assertions, target_arch = "x86_64"), inline(never))]
+        #[cfg_attr(not(all(debug_assertions, target_arch = "x86_64")), inline(always))]
+        $operation
+    )*};
+}
+
 macro_rules! operators {
     ($lane:ty: $($name:ident $method:ident $operation:path),*) => {$(
         impl<const N: usize> $name for Portable<$lane, N> {
             type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                each(|i| $operation(self.0[i], other.0[i]))
+            operations! {
+                fn $method(self, other: Self) -> Self {
+                    each(|i| $operation(self.0[i], other.0[i]))
+                }
             }
         }
     )*};
@@ -62,151 +75,130 @@ impl<const N: usize> Lanes for Portable<u32, N> {
     const ROWS: usize = N / WIDTH;
 
     #[inline(never)]
-    fn apart<T>(work: impl FnOnce() -> T) -> T {
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
 
-    #[inline(always)]
-    fn splat(value: u32) -> Self {
-        Self([value; N])
-    }
-
-    #[inline(always)]
-    fn by_row(values: [u32; 2]) -> Self {
-        each(|i| values[i / WIDTH])
-    }
-
-    #[inline(always)]
-    fn load(rows: [&Row; 2]) -> Self {
-        each(|i| rows[i / WIDTH][i % WIDTH])
-    }
-
-    #[inline(always)]
-    fn row(self, index: usize) -> Row {
-        self.0.as_chunks().0[index]
-    }
-
-    #[inline(always)]
-    fn gather(self, table: &[u32]) -> Self {
-        each(|i| table[(self.0[i] as usize).min(table.len() - 1)])
-    }
-
-    #[inline(always)]
-    fn pick(self, places: Self) -> Self {
-        each(|i| self.0[i / WIDTH * WIDTH + places.0[i] as usize % WIDTH])
-    }
-
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        each(|i| self.0[i] & !other.0[i])
-    }
-
-    #[inline(always)]
-    fn up(self, bits: Self) -> Self {
-        each(|i| self.0[i].unbounded_shl(bits.0[i]))
-    }
-
-    #[inline(always)]
-    fn down(self, bits: Self) -> Self {
-        each(|i| self.0[i].unbounded_shr(bits.0[i]))
-    }
-
-    #[inline(always)]
-    fn below(self, other: Self) -> Self {
-        each(|i| u32::from((self.0[i] as i32) < other.0[i] as i32).wrapping_neg())
-    }
-
-    #[inline(always)]
-    fn any(self) -> u32 {
-        self.row(0).into_iter().fold(0, u32::bitor)
-    }
-
-    #[inline(always)]
-    fn merge_rows(self) -> Self {
-        each(|i| self.0[i] | self.0[(i + WIDTH) % N])
-    }
-
-    #[inline(always)]
-    fn real(self) -> Self::Real {
-        each(|i| self.0[i] as i32 as f32)
-    }
-
-    #[inline(always)]
-    fn bits_as_real(self) -> Self::Real {
-        each(|i| f32::from_bits(self.0[i]))
-    }
-
-    #[inline(always)]
-    fn add_channels(mut self, other: Self) -> Self {
-        let (own, other): (&mut [u8], &[u8]) = (cast_slice_mut(&mut self.0), cast_slice(&other.0));
-        let mut index = 0;
-        while index < 4 * N {
-            own[index] = own[index].saturating_add(other[index]);
-            index += 1;
+    operations! {
+        fn splat(value: u32) -> Self {
+            Self([value; N])
         }
-        self
-    }
 
-    #[inline(always)]
-    fn times(self, other: Self) -> Self {
-        self.multiplied(each(|i| other.0[i] & PAIR), each(|i| other.0[i] >> 8 & PAIR))
-    }
+        fn by_row(values: [u32; 2]) -> Self {
+            each(|i| values[i / WIDTH])
+        }
 
-    #[inline(always)]
-    fn scale(self, amount: Self) -> Self {
-        let amounts = each(|i| (amount.0[i] & 255) * 0x0001_0001);
-        self.multiplied(amounts, amounts)
-    }
+        fn load(rows: [&Row; 2]) -> Self {
+            each(|i| rows[i / WIDTH][i % WIDTH])
+        }
 
-    #[inline(always)]
-    fn through(self, front: Self) -> Self {
-        self.scale(each(|i| !front.0[i] >> 24))
-    }
+        fn row(self, index: usize) -> Row {
+            self.0.as_chunks().0[index]
+        }
 
-    #[inline(always)]
-    fn lerp(self, other: Self, steps: Self) -> Self {
-        let pair = |from: u32, to: u32, steps: u32| {
-            ((from & PAIR) * (256 - steps) + (to & PAIR) * steps + HALVES) & !PAIR
-        };
-        each(|i| {
-            pair(self.0[i], other.0[i], steps.0[i]) >> 8 | pair(self.0[i] >> 8, other.0[i] >> 8, steps.0[i])
-        })
+        fn gather(self, table: &[u32]) -> Self {
+            each(|i| table[(self.0[i] as usize).min(table.len() - 1)])
+        }
+
+        fn permute(self, places: Self) -> Self {
+            each(|i| self.0[i / WIDTH * WIDTH + places.0[i] as usize % WIDTH])
+        }
+
+        fn without(self, other: Self) -> Self {
+            each(|i| self.0[i] & !other.0[i])
+        }
+
+        fn shift_left(self, bits: Self) -> Self {
+            each(|i| self.0[i].unbounded_shl(bits.0[i]))
+        }
+
+        fn shift_right(self, bits: Self) -> Self {
+            each(|i| self.0[i].unbounded_shr(bits.0[i]))
+        }
+
+        fn less_than(self, other: Self) -> Self {
+            each(|i| u32::from((self.0[i] as i32) < other.0[i] as i32).wrapping_neg())
+        }
+
+        fn any(self) -> u32 {
+            self.row(0).into_iter().fold(0, u32::bitor)
+        }
+
+        fn merge_rows(self) -> Self {
+            each(|i| self.0[i] | self.0[(i + WIDTH) % N])
+        }
+
+        fn real(self) -> Self::Real {
+            each(|i| self.0[i] as i32 as f32)
+        }
+
+        fn bits_as_real(self) -> Self::Real {
+            each(|i| f32::from_bits(self.0[i]))
+        }
+
+        fn add_channels(mut self, other: Self) -> Self {
+            let (own, other): (&mut [u8], &[u8]) = (cast_slice_mut(&mut self.0), cast_slice(&other.0));
+            let mut index = 0;
+            while index < 4 * N {
+                own[index] = own[index].saturating_add(other[index]);
+                index += 1;
+            }
+            self
+        }
+
+        fn times(self, other: Self) -> Self {
+            self.multiplied(each(|i| other.0[i] & PAIR), each(|i| other.0[i] >> 8 & PAIR))
+        }
+
+        fn scale(self, amount: Self) -> Self {
+            let amounts = each(|i| (amount.0[i] & 255) * 0x0001_0001);
+            self.multiplied(amounts, amounts)
+        }
+
+        fn through(self, front: Self) -> Self {
+            self.scale(each(|i| !front.0[i] >> 24))
+        }
+
+        fn lerp(self, other: Self, steps: Self) -> Self {
+            let pair = |from: u32, to: u32, steps: u32| {
+                ((from & PAIR) * (256 - steps) + (to & PAIR) * steps + HALVES) & !PAIR
+            };
+            each(|i| {
+                let (from, to, steps) = (self.0[i], other.0[i], steps.0[i]);
+                pair(from, to, steps) >> 8 | pair(from >> 8, to >> 8, steps)
+            })
+        }
     }
 }
 
 impl<const N: usize> Reals<Portable<u32, N>> for Portable<f32, N> {
-    #[inline(always)]
-    fn splat(value: f32) -> Self {
-        Self([value; N])
-    }
+    operations! {
+        fn splat(value: f32) -> Self {
+            Self([value; N])
+        }
 
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        each(|i| if self.0[i] < other.0[i] { self.0[i] } else { other.0[i] })
-    }
+        fn min(self, other: Self) -> Self {
+            each(|i| if self.0[i] < other.0[i] { self.0[i] } else { other.0[i] })
+        }
 
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        each(|i| if self.0[i] > other.0[i] { self.0[i] } else { other.0[i] })
-    }
+        fn max(self, other: Self) -> Self {
+            each(|i| if self.0[i] > other.0[i] { self.0[i] } else { other.0[i] })
+        }
 
-    #[inline(always)]
-    fn abs(self) -> Self {
-        each(|i| self.0[i].abs())
-    }
+        fn abs(self) -> Self {
+            each(|i| self.0[i].abs())
+        }
 
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        each(|i| self.0[i].sqrt())
-    }
+        fn sqrt(self) -> Self {
+            each(|i| self.0[i].sqrt())
+        }
 
-    #[inline(always)]
-    fn below(self, other: Self) -> Portable<u32, N> {
-        each(|i| u32::from(self.0[i] < other.0[i]).wrapping_neg())
-    }
+        fn less_than(self, other: Self) -> Portable<u32, N> {
+            each(|i| u32::from(self.0[i] < other.0[i]).wrapping_neg())
+        }
 
-    #[inline(always)]
-    fn whole(self) -> Portable<u32, N> {
-        each(|i| self.0[i] as i32 as u32)
+        fn truncate(self) -> Portable<u32, N> {
+            each(|i| self.0[i] as i32 as u32)
+        }
     }
 }

@@ -10,7 +10,7 @@ use bytemuck::cast;
 use super::{Kernel, Lanes, Reals, Row};
 
 pub fn run(kernel: impl Kernel) {
-    Words::apart(
+    Words::out_of_line(
         #[inline(always)]
         || kernel.run::<Words>(),
     );
@@ -114,7 +114,7 @@ impl Lanes for Words {
     const ROWS: usize = 1;
 
     #[inline(always)]
-    fn apart<T>(work: impl FnOnce() -> T) -> T {
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
         #[inline(never)]
         #[target_feature(enable = "simd128")]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
@@ -129,7 +129,7 @@ impl Lanes for Words {
         fn load(rows: [&Row; 2]) -> Self { Self(cast(*rows[0])) }
         fn row(self, _: usize) -> Row { cast(self.0) }
         fn without(self, other: Self) -> Self { Self(halves!(a = self, b = other => v128_andnot(a, b))) }
-        fn below(self, other: Self) -> Self { Self(halves!(a = self, b = other => i32x4_lt(a, b))) }
+        fn less_than(self, other: Self) -> Self { Self(halves!(a = self, b = other => i32x4_lt(a, b))) }
         fn merge_rows(self) -> Self { self }
         fn real(self) -> Floats { Floats(halves!(a = self => f32x4_convert_i32x4(a))) }
         fn bits_as_real(self) -> Floats { Floats(self.0) }
@@ -150,7 +150,7 @@ impl Lanes for Words {
     }
 
     #[inline(always)]
-    fn pick(self, places: Self) -> Self {
+    fn permute(self, places: Self) -> Self {
         let bytes = (places & Self::splat(7)) * Self::splat(0x0404_0404) + Self::splat(0x0302_0100);
         // A place outside its half gives 0.
         Self(halves!(at = bytes => {
@@ -159,7 +159,7 @@ impl Lanes for Words {
     }
 
     #[inline(always)]
-    fn up(self, bits: Self) -> Self {
+    fn shift_left(self, bits: Self) -> Self {
         match bits.uniform() {
             Some(bits @ ..32) => Self(halves!(a = self => u32x4_shl(a, bits))),
             _ => self * Self(halves!(a = bits => powers(a))),
@@ -167,7 +167,7 @@ impl Lanes for Words {
     }
 
     #[inline(always)]
-    fn down(self, bits: Self) -> Self {
+    fn shift_right(self, bits: Self) -> Self {
         if let Some(bits @ ..32) = bits.uniform() {
             return Self(halves!(a = self => u32x4_shr(a, bits)));
         }
@@ -213,8 +213,8 @@ impl Reals<Words> for Floats {
         fn max(self, other: Self) -> Self { Self(halves!(a = self, b = other => f32x4_pmax(b, a))) }
         fn abs(self) -> Self { Self(halves!(a = self => f32x4_abs(a))) }
         fn sqrt(self) -> Self { Self(halves!(a = self => f32x4_sqrt(a))) }
-        fn below(self, other: Self) -> Words { Words(halves!(a = self, b = other => f32x4_lt(a, b))) }
-        fn whole(self) -> Words { Words(halves!(a = self => i32x4_trunc_sat_f32x4(a))) }
+        fn less_than(self, other: Self) -> Words { Words(halves!(a = self, b = other => f32x4_lt(a, b))) }
+        fn truncate(self) -> Words { Words(halves!(a = self => i32x4_trunc_sat_f32x4(a))) }
     }
 
     /// From zero up, floats are in the order of their bits, and comparing those is one instruction everywhere.
@@ -227,7 +227,7 @@ impl Reals<Words> for Floats {
     }
 
     #[inline(always)]
-    fn small_whole(self) -> Words {
+    fn truncate_small(self) -> Words {
         // Adding this leaves a whole number in the low bits of the sum.
         let lift = f32x4_splat(1.5 * (1 << 23) as f32);
         Words(halves!(a = self => i32x4_sub(f32x4_add(f32x4_trunc(a), lift), lift)))

@@ -26,7 +26,7 @@ pub fn has_avx512() -> bool {
 
 pub fn run_avx2(kernel: impl Kernel) {
     assert!(has_avx2());
-    Avx2::apart(
+    Avx2::out_of_line(
         #[inline(always)]
         || kernel.run::<Avx2>(),
     );
@@ -34,7 +34,7 @@ pub fn run_avx2(kernel: impl Kernel) {
 
 pub fn run_avx512(kernel: impl Kernel) {
     assert!(has_avx512());
-    Avx512::apart(
+    Avx512::out_of_line(
         #[inline(always)]
         || kernel.run::<Avx512>(),
     );
@@ -119,7 +119,7 @@ trait Halves: Lanes {
 macro_rules! shared {
     ($features:literal) => {
         #[inline(always)]
-        fn apart<T>(work: impl FnOnce() -> T) -> T {
+        fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
             #[inline(never)]
             #[target_feature(enable = $features)]
             fn enabled<T>(work: impl FnOnce() -> T) -> T {
@@ -191,11 +191,11 @@ impl Lanes for Avx2 {
         fn by_row(values: [u32; 2]) -> Self { Self(_mm256_set1_epi32(values[0] as i32)) }
         fn load(rows: [&Row; 2]) -> Self { Self(transmute::<Row, __m256i>(*rows[0])) }
         fn row(self, _: usize) -> Row { transmute::<__m256i, Row>(self.0) }
-        fn pick(self, places: Self) -> Self { Self(_mm256_permutevar8x32_epi32(self.0, places.0)) }
+        fn permute(self, places: Self) -> Self { Self(_mm256_permutevar8x32_epi32(self.0, places.0)) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
-        fn up(self, bits: Self) -> Self { Self(_mm256_sllv_epi32(self.0, bits.0)) }
-        fn down(self, bits: Self) -> Self { Self(_mm256_srlv_epi32(self.0, bits.0)) }
-        fn below(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(other.0, self.0)) }
+        fn shift_left(self, bits: Self) -> Self { Self(_mm256_sllv_epi32(self.0, bits.0)) }
+        fn shift_right(self, bits: Self) -> Self { Self(_mm256_srlv_epi32(self.0, bits.0)) }
+        fn less_than(self, other: Self) -> Self { Self(_mm256_cmpgt_epi32(other.0, self.0)) }
         fn real(self) -> Avx2Reals { Avx2Reals(_mm256_cvtepi32_ps(self.0)) }
         fn bits_as_real(self) -> Avx2Reals { Avx2Reals(_mm256_castsi256_ps(self.0)) }
         fn add_channels(self, other: Self) -> Self { Self(_mm256_adds_epu8(self.0, other.0)) }
@@ -226,8 +226,8 @@ impl Reals<Avx2> for Avx2Reals {
         fn max(self, other: Self) -> Self { Self(_mm256_max_ps(self.0, other.0)) }
         fn abs(self) -> Self { Self(_mm256_andnot_ps(_mm256_set1_ps(-0.0), self.0)) }
         fn sqrt(self) -> Self { Self(_mm256_sqrt_ps(self.0)) }
-        fn whole(self) -> Avx2 { Avx2(_mm256_cvttps_epi32(self.0)) }
-        fn below(self, other: Self) -> Avx2 {
+        fn truncate(self) -> Avx2 { Avx2(_mm256_cvttps_epi32(self.0)) }
+        fn less_than(self, other: Self) -> Avx2 {
             Avx2(_mm256_castps_si256(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)))
         }
     }
@@ -263,15 +263,15 @@ impl Lanes for Avx512 {
         fn splat(value: u32) -> Self { Self(_mm512_set1_epi32(value as i32)) }
         fn row(self, index: usize) -> Row { transmute::<__m512i, [Row; 2]>(self.0)[index] }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
-        fn up(self, bits: Self) -> Self { Self(_mm512_sllv_epi32(self.0, bits.0)) }
-        fn down(self, bits: Self) -> Self { Self(_mm512_srlv_epi32(self.0, bits.0)) }
-        fn below(self, other: Self) -> Self { Self::ones(_mm512_cmplt_epi32_mask(self.0, other.0)) }
+        fn shift_left(self, bits: Self) -> Self { Self(_mm512_sllv_epi32(self.0, bits.0)) }
+        fn shift_right(self, bits: Self) -> Self { Self(_mm512_srlv_epi32(self.0, bits.0)) }
+        fn less_than(self, other: Self) -> Self { Self::ones(_mm512_cmplt_epi32_mask(self.0, other.0)) }
         fn any(self) -> u32 { Avx2(_mm512_castsi512_si256(self.0)).any() }
         fn merge_rows(self) -> Self { self | Self(_mm512_shuffle_i64x2::<0b01_00_11_10>(self.0, self.0)) }
         fn real(self) -> Avx512Reals { Avx512Reals(_mm512_cvtepi32_ps(self.0)) }
         fn bits_as_real(self) -> Avx512Reals { Avx512Reals(_mm512_castsi512_ps(self.0)) }
         fn add_channels(self, other: Self) -> Self { Self(_mm512_adds_epu8(self.0, other.0)) }
-        fn pick(self, places: Self) -> Self {
+        fn permute(self, places: Self) -> Self {
             Self(_mm512_permutexvar_epi32((places & Self::splat(7) | Self::by_row([0, 8])).0, self.0))
         }
     }
@@ -301,7 +301,7 @@ impl Reals<Avx512> for Avx512Reals {
         fn max(self, other: Self) -> Self { Self(_mm512_max_ps(self.0, other.0)) }
         fn abs(self) -> Self { Self(_mm512_abs_ps(self.0)) }
         fn sqrt(self) -> Self { Self(_mm512_sqrt_ps(self.0)) }
-        fn whole(self) -> Avx512 { Avx512(_mm512_cvttps_epi32(self.0)) }
-        fn below(self, other: Self) -> Avx512 { Avx512::ones(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0)) }
+        fn truncate(self) -> Avx512 { Avx512(_mm512_cvttps_epi32(self.0)) }
+        fn less_than(self, other: Self) -> Avx512 { Avx512::ones(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0)) }
     }
 }

@@ -1,15 +1,22 @@
 //! The draw list: what to draw, from back to front, already placed on the frame's pixels.
+//!
+//! This is the renderer's whole interface for drawing: sprites, shapes, clips and layers, each given in the
+//! caller's terms of transforms and paints. How they are packed is the renderer's own business.
 
+mod groups;
 mod polygons;
 mod shapes;
 mod sprites;
 
 use std::sync::Arc;
 
-pub use sprites::Stamp;
+#[cfg(test)]
+pub use groups::MOST_NESTED;
+use groups::OpenGroup;
+pub use sprites::PreparedSprite;
 
 use super::frame::CACHE_LINE;
-use super::item::{Bounds, Edge, Item, Place, Tag, stir};
+use super::item::{Bounds, Edge, Item, ItemRef, Marker, Placement, combine};
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Affine, Color, Rect, Vec2};
 
@@ -23,15 +30,41 @@ pub struct DrawList {
     pub(super) background: u32,
     pub(super) items: Vec<Item>,
     /// From back to front.
-    pub(super) places: Vec<Place>,
+    pub(super) placements: Vec<Placement>,
     pub(super) sprites: Vec<Arc<Sprite>>,
     pub(super) edges: Vec<Edge>,
+    /// Empty unless a layer or a rotated clip has something in it.
+    pub(super) markers: Vec<Marker>,
     /// A fingerprint of the whole list.
-    pub(super) print: u64,
+    pub(super) fingerprint: u64,
     /// Where in `sprites` a sprite may be found already, by the low bits of its id.
     recent: Vec<u32>,
     /// What the items have cost so far, in pixels.
     work: u64,
+    scissor: Scissor,
+    open_groups: Vec<OpenGroup>,
+    /// How many of the open groups have markers.
+    nested: usize,
+    is_nested_too_deep: bool,
+}
+
+/// The pixels to which items are cut: the frame, less what the open clips leave out.
+#[derive(Clone, Copy, Debug, Default)]
+struct Scissor {
+    left: i32,
+    top: i32,
+    right: i32,
+    bottom: i32,
+}
+
+impl Scissor {
+    const EMPTY: Self = Self { left: 0, top: 0, right: 0, bottom: 0 };
+}
+
+impl From<Bounds> for Scissor {
+    fn from(Bounds { left, top, right, bottom }: Bounds) -> Self {
+        Self { left: left.into(), top: top.into(), right: right.into(), bottom: bottom.into() }
+    }
 }
 
 /// The most pixels that the items of one frame may cover together, which takes a few seconds.
@@ -45,12 +78,16 @@ impl DrawList {
     pub fn begin(&mut self, width: u32, height: u32, background: Color) {
         [self.width, self.height] = [width, height].map(|side| side.try_into().unwrap_or(u16::MAX));
         self.background = premultiply(background);
-        self.print = stir(u64::from(width) << 32 | u64::from(height), self.background.into());
+        self.fingerprint = combine(u64::from(width) << 32 | u64::from(height), self.background.into());
         self.work = 0;
         reclaim(&mut self.items, |item| item.color = 0);
-        reclaim(&mut self.places, |place| place.tag = Tag::default());
+        reclaim(&mut self.placements, |placement| placement.item_ref = ItemRef::default());
         self.sprites.clear();
         self.edges.clear();
+        self.markers.clear();
+        self.scissor = Bounds { left: 0, top: 0, right: self.width, bottom: self.height }.into();
+        self.open_groups.clear();
+        (self.nested, self.is_nested_too_deep) = (0, false);
     }
 
     pub fn width(&self) -> u32 {
@@ -66,6 +103,11 @@ impl DrawList {
         self.work > MOST_WORK
     }
 
+    pub(super) fn has_open_groups(&self) -> bool {
+        !self.open_groups.is_empty()
+    }
+
+    /// Counts some work, and says whether the frame is still within its limit.
     #[inline(always)]
     fn affords(&mut self, pixels: u64) -> bool {
         self.work += pixels;
@@ -78,36 +120,35 @@ impl DrawList {
 
     #[inline(always)]
     fn push(&mut self, item: Item, bounds: Bounds, linked: u64) {
-        if let Some(tag) = self.keep(item, linked) {
-            self.place(Place { bounds, tag });
+        if let Some(item_ref) = self.push_item(item, linked) {
+            self.push_placement(Placement { bounds, item_ref });
         }
     }
 
-    /// Keeps an item for places to show.
+    /// Adds an item, which shows nowhere until it has a placement.
     #[inline(always)]
-    fn keep(&mut self, item: Item, linked: u64) -> Option<Tag> {
+    fn push_item(&mut self, item: Item, linked: u64) -> Option<ItemRef> {
         self.affords(ITEM_WORK).then(|| {
             self.items.push(item);
-            item.tag(self.items.len() - 1, linked)
+            item.item_ref(self.items.len() - 1, linked)
         })
     }
 
     #[inline(always)]
-    fn place(&mut self, place: Place) {
-        let Bounds { left, top, right, bottom } = place.bounds;
-        if self.affords(u64::from(right - left) * u64::from(bottom - top)) {
-            self.print = place.added_to(self.print);
-            self.places.push(place);
+    fn push_placement(&mut self, placement: Placement) {
+        if self.affords(placement.bounds.area()) {
+            self.fingerprint = placement.added_to(self.fingerprint);
+            self.placements.push(placement);
         }
     }
 
-    /// The item that a place shows.
+    /// The item that a placement shows.
     #[inline(always)]
-    pub(super) fn item(&self, place: &Place) -> &Item {
-        &self.items[place.tag.index()]
+    pub(super) fn item(&self, placement: &Placement) -> &Item {
+        &self.items[placement.item_ref.index()]
     }
 
-    /// The pixels of the frame that an area touches, if any.
+    /// The pixels within the scissor that an area touches, if any.
     #[inline(always)]
     fn touched(&self, area: Rect) -> Option<Bounds> {
         let is_real = area.min.x < area.max.x && area.min.y < area.max.y;
@@ -115,10 +156,11 @@ impl DrawList {
         self.clipped([floor(min.x), floor(min.y), -floor(-max.x), -floor(-max.y)]).filter(|_| is_real)
     }
 
+    /// The part of some pixels that lies within the scissor, if any.
     #[inline(always)]
     fn clipped(&self, [left, top, right, bottom]: [i32; 4]) -> Option<Bounds> {
-        let (left, right) = (left.max(0), right.min(self.width.into()));
-        let (top, bottom) = (top.max(0), bottom.min(self.height.into()));
+        let (left, right) = (left.max(self.scissor.left), right.min(self.scissor.right));
+        let (top, bottom) = (top.max(self.scissor.top), bottom.min(self.scissor.bottom));
         (left < right && top < bottom).then_some(Bounds {
             left: left as u16,
             top: top as u16,
@@ -128,8 +170,11 @@ impl DrawList {
     }
 }
 
-/// Empties a vector, after a write to each of its cache lines. The workers' cores hold copies of those. Taking
-/// them back one by one, between other work, would take longer than that work.
+/// Empties a vector, after a write to each of its cache lines.
+///
+/// The workers read the last frame's list, so their cores hold copies of its cache lines, and the first write to
+/// each must wait until those are given up. In one tight loop the waits overlap. Spread over the filling of the
+/// list, they would take longer than the filling itself.
 fn reclaim<T>(values: &mut Vec<T>, write: impl Fn(&mut T)) {
     values.iter_mut().step_by(CACHE_LINE / size_of::<T>()).for_each(write);
     values.clear();

@@ -6,7 +6,7 @@ use super::{DrawList, floor};
 use crate::assets::premultiply;
 use crate::math::{Affine, Rect, Vec2};
 use crate::render::Paint;
-use crate::render::item::{Edge, Item, Kind, stir};
+use crate::render::item::{Edge, Item, Kind, combine};
 
 /// How far, in pixels, the sides of a flattened ellipse may stray from it.
 const FLATNESS: f64 = 0.04;
@@ -91,12 +91,12 @@ struct Outline<'a> {
     transform: &'a Affine,
     first_edge: usize,
     area: Option<Rect>,
-    is_sound: bool,
+    is_valid: bool,
 }
 
 impl<'a> Outline<'a> {
     fn new(list: &'a mut DrawList, transform: &'a Affine) -> Self {
-        Self { first_edge: list.edges.len(), list, transform, area: None, is_sound: true }
+        Self { first_edge: list.edges.len(), list, transform, area: None, is_valid: true }
     }
 
     fn contour(&mut self, points: impl IntoIterator<Item = Vec2>) {
@@ -107,8 +107,8 @@ impl<'a> Outline<'a> {
         for to in points.chain([first]) {
             let spot = Rect::new(to, Vec2::ZERO);
             self.area = Some(self.area.map_or(spot, |area| area.union(&spot)));
-            self.is_sound &= (to - from).is_finite() && self.list.edges.len() + 2 < Item::LINKS;
-            if !self.is_sound {
+            self.is_valid &= (to - from).is_finite() && self.list.edges.len() + 2 < Item::LINKS;
+            if !self.is_valid {
                 return;
             }
             self.side(from, to);
@@ -118,9 +118,10 @@ impl<'a> Outline<'a> {
 
     /// Fills the wedge on the outside of a bend. It winds as the sides do, so that overlaps do not cancel.
     fn corner(&mut self, at: Vec2, before: Vec2, after: Vec2, half_width: f64) {
-        let (first, second) = match left_of(before).dot(after) < 0.0 {
-            true => (left_of(before), left_of(after)),
-            false => (-left_of(after), -left_of(before)),
+        let (first, second) = if left_of(before).dot(after) < 0.0 {
+            (left_of(before), left_of(after))
+        } else {
+            (-left_of(after), -left_of(before))
         };
         let openness = 1.0 + before.dot(after);
         let is_sharp = openness * MITRE_LIMIT * MITRE_LIMIT < 2.0;
@@ -129,7 +130,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Adds the part of a side that matters. An edge acts only on the pixels below it, so what lies beside
-    /// or under the frame is dropped, and what lies above is pressed onto its top.
+    /// or under the frame is dropped, and what lies above is moved down onto its top.
     fn side(&mut self, from: Vec2, to: Vec2) {
         let (width, height) = (f64::from(self.list.width), f64::from(self.list.height));
         let (left, right, sign) = if from.x < to.x { (from, to, 1.0) } else { (to, from, -1.0) };
@@ -144,12 +145,12 @@ impl<'a> Outline<'a> {
         let at_x = |x: f64| Vec2::new(x, left.y + run.y * ((x - left.x) / run.x));
         let start = if left.x < 0.0 { at_x(0.0) } else { left };
         let end = if right.x > width { at_x(width) } else { right };
-        let pressed = |point: Vec2| {
+        let clamped = |point: Vec2| {
             let y = point.y.clamp(0.0, height);
             let x = if y == point.y { point.x } else { left.x + run.x * ((y - left.y) / run.y) };
             Vec2::new(x.max(start.x).min(end.x), y)
         };
-        let (entry, exit) = (pressed(start), pressed(end));
+        let (entry, exit) = (clamped(start), clamped(end));
         if start.y <= 0.0 && end.y <= 0.0 {
             return self.edge(Vec2::new(start.x, 0.0), Vec2::new(end.x, 0.0), sign);
         }
@@ -181,16 +182,19 @@ impl<'a> Outline<'a> {
 
     fn fill(self, paint: Paint) {
         let edges = &self.list.edges[self.first_edge..];
-        let shows = self.is_sound && paint.color.a > 0 && !edges.is_empty();
+        let shows = self.is_valid && paint.color.a > 0 && !edges.is_empty();
         let Some(bounds) = self.area.and_then(|area| self.list.touched(area)).filter(|_| shows) else {
             return self.list.edges.truncate(self.first_edge);
         };
         let pair = |low: f32, high: f32| u64::from(low.to_bits()) | u64::from(high.to_bits()) << 32;
-        let print = edges.iter().fold(0, |print, edge| {
-            stir(print, stir(pair(edge.left, edge.right.copysign(edge.weight)), pair(edge.y, edge.slope)))
+        let fingerprint = edges.iter().fold(0, |fingerprint, edge| {
+            combine(
+                fingerprint,
+                combine(pair(edge.left, edge.right.copysign(edge.weight)), pair(edge.y, edge.slope)),
+            )
         });
         let numbers = [edges.len() as f32, 0.0, 0.0, 0.0, 0.0, 0.0];
         let item = Item::new(Kind::Polygon, numbers, premultiply(paint.color), paint.blend, self.first_edge);
-        self.list.push(item, bounds, print);
+        self.list.push(item, bounds, fingerprint);
     }
 }

@@ -23,7 +23,7 @@ impl DrawList {
             let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
             self.polygon(&unit, &corners.map(|(x, y)| Vec2::new(x, y)), paint);
         } else {
-            self.mapped_shape(Kind::Slab, &unit, area, paint);
+            self.mapped_shape(Kind::RotatedRect, &unit, area, paint);
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{DrawList, floor, is_upright, map_numbers};
 use crate::assets::{Sprite, Trim, premultiply};
 use crate::math::{Affine, Rect, Vec2};
-use crate::render::item::{Bounds, Item, Kind, Place, Tag, smooth_limits};
+use crate::render::item::{Bounds, Item, ItemRef, Kind, Placement, smooth_limits};
 use crate::render::{Filter, Paint};
 
 /// Pixels are sampled a hair off their centres. Edges often fall exactly on a centre, and rounding errors
@@ -20,8 +20,8 @@ const RECENT: usize = 4096;
 
 /// An unscaled sprite with its paint, ready to be drawn many times. It is good until its list begins again.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Stamp {
-    tag: Tag,
+pub struct PreparedSprite {
+    item_ref: ItemRef,
     trim: Trim,
 }
 
@@ -44,9 +44,10 @@ impl DrawList {
     #[inline(always)]
     fn unscaled(&mut self, transform: &Affine, sprite: &Arc<Sprite>, tint: Paint) {
         let (trim, [x, y]) = (sprite.trim(), first_pixel(transform.origin));
-        let (kind, left) = match transform.x_axis.x > 0.0 {
-            true => (Kind::Blit, x + trim.left as i32),
-            false => (Kind::Mirror, x - (trim.left + trim.width) as i32),
+        let (kind, left) = if transform.x_axis.x > 0.0 {
+            (Kind::Blit, x + trim.left as i32)
+        } else {
+            (Kind::Mirror, x - (trim.left + trim.width) as i32)
         };
         let top = y + trim.top as i32;
         if let Some(bounds) = self.clipped([left, top, left + trim.width as i32, top + trim.height as i32]) {
@@ -55,28 +56,32 @@ impl DrawList {
         }
     }
 
-    /// Prepares a sprite for [`Self::press`].
-    pub fn stamp(&mut self, sprite: &Arc<Sprite>, tint: Paint) -> Stamp {
+    /// Prepares a sprite for any number of calls to [`Self::prepared_sprite`].
+    pub fn prepare_sprite(&mut self, sprite: &Arc<Sprite>, tint: Paint) -> PreparedSprite {
         let item = Item::unscaled(Kind::Blit, sprite, premultiply(tint.color), tint.blend, self.link(sprite));
-        let tag = self.keep(item, sprite.id()).filter(|_| tint.color.a > 0);
-        tag.map_or_else(Stamp::default, |tag| Stamp { tag, trim: sprite.trim() })
+        let item_ref = self.push_item(item, sprite.id()).filter(|_| tint.color.a > 0);
+        item_ref
+            .map_or_else(PreparedSprite::default, |item_ref| PreparedSprite { item_ref, trim: sprite.trim() })
     }
 
     /// Draws what [`Self::sprite`] would for a plain move to `origin` and the nearest filter, in far less time.
     #[inline(always)]
-    pub fn press(&mut self, &Stamp { tag, trim }: &Stamp, origin: Vec2) {
+    pub fn prepared_sprite(&mut self, &PreparedSprite { item_ref, trim }: &PreparedSprite, origin: Vec2) {
         let [x, y] = first_pixel(origin);
         let (left, top) = (x + trim.left as i32, y + trim.top as i32);
         match self.clipped([left, top, left + trim.width as i32, top + trim.height as i32]) {
-            Some(bounds) if left | top >= 0 => self.place(Place { bounds, tag }),
-            Some(bounds) => self.press_cut(tag, bounds, [left, top]),
+            Some(bounds) if left >= self.scissor.left && top >= self.scissor.top => {
+                self.push_placement(Placement { bounds, item_ref })
+            }
+            Some(bounds) => self.prepared_sprite_cut(item_ref, bounds, [left, top]),
             None => {}
         }
     }
 
+    /// An item says how much is cut off at its left and top, so a sprite that is cut there needs one of its own.
     #[inline(never)]
-    fn press_cut(&mut self, tag: Tag, bounds: Bounds, corner: [i32; 2]) {
-        let item = self.items[tag.index()];
+    fn prepared_sprite_cut(&mut self, item_ref: ItemRef, bounds: Bounds, corner: [i32; 2]) {
+        let item = self.items[item_ref.index()];
         self.push(item.cut(cut_off(bounds, corner)), bounds, self.sprites[item.link()].id());
     }
 
@@ -87,8 +92,8 @@ impl DrawList {
         let kind = match (is_upright(&transform), filter) {
             (true, Filter::Nearest) => Kind::Stretch,
             (true, Filter::Smooth) => Kind::SmoothStretch,
-            (false, Filter::Nearest) => Kind::Turn,
-            (false, Filter::Smooth) => Kind::SmoothTurn,
+            (false, Filter::Nearest) => Kind::Rotated,
+            (false, Filter::Smooth) => Kind::SmoothRotated,
         };
         if !is_upright(&transform) {
             transform = transform.shifted(area.centre() * (1.0 - OVERLAP));
@@ -104,7 +109,7 @@ impl DrawList {
         }
     }
 
-    /// The sprite's index. Its count of references is touched once a frame, not once an item.
+    /// The sprite's index in the list. Its `Arc` is cloned once a frame, not once an item, since that is slow.
     #[inline(always)]
     fn link(&mut self, sprite: &Arc<Sprite>) -> usize {
         let slot = sprite.id() as usize % RECENT;
@@ -150,4 +155,15 @@ fn sampled_area(sprite: &Sprite, filter: Filter) -> Rect {
     }
     let [[left, right], [top, bottom]] = smooth_limits(sprite).map(|limits| limits.map(f64::from));
     Rect { min: Vec2::new(left, top), max: Vec2::new(right + 1.0, bottom + 1.0) }
+}
+
+impl DrawList {
+    pub fn stamp(&mut self, sprite: &Arc<Sprite>, tint: Paint) -> PreparedSprite {
+        self.prepare_sprite(sprite, tint)
+    }
+
+    #[inline(always)]
+    pub fn press(&mut self, prepared: &PreparedSprite, origin: Vec2) {
+        self.prepared_sprite(prepared, origin);
+    }
 }

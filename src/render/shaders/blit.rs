@@ -1,6 +1,6 @@
 //! Unscaled sprites, which are read straight from their rows and know their own masks.
 
-use super::{Shader, Subject};
+use super::{ItemInTile, Shader};
 use crate::assets::{Opacity, Sprite};
 use crate::render::lanes::{Lanes, WIDTH};
 use crate::render::strip::{Sink, window};
@@ -21,7 +21,7 @@ pub struct Blit<'a, const MIRRORED: bool> {
 
 impl<'a, const MIRRORED: bool> Blit<'a, MIRRORED> {
     #[inline(always)]
-    pub fn new(subject: Subject<'a>) -> Self {
+    pub fn new(subject: ItemInTile<'a>) -> Self {
         let (sprite, [left, top]) = (subject.sprite(), subject.item.corner(subject.bounds));
         let (width, row) = (sprite.trim().width as usize, subject.top - top);
         let origin = if MIRRORED { left as isize + width as isize - WIDTH as isize } else { -left as isize };
@@ -36,7 +36,7 @@ impl<'a, const MIRRORED: bool> Blit<'a, MIRRORED> {
             opaque: sprite.opaque_mask(),
             opacity: sprite.opacity(),
             width,
-            origin: origin + Sprite::SLACK as isize,
+            origin: origin + Sprite::PADDING as isize,
             row,
             words: [words[0] * width, words[1] * width],
         }
@@ -49,7 +49,7 @@ impl<'a, const MIRRORED: bool> Blit<'a, MIRRORED> {
 
     #[inline(always)]
     fn oriented<V: Lanes>(lanes: V) -> V {
-        if MIRRORED { lanes.pick(V::columns(&[7, 6, 5, 4, 3, 2, 1, 0])) } else { lanes }
+        if MIRRORED { lanes.permute(V::columns(&[7, 6, 5, 4, 3, 2, 1, 0])) } else { lanes }
     }
 
     #[inline(always)]
@@ -57,7 +57,7 @@ impl<'a, const MIRRORED: bool> Blit<'a, MIRRORED> {
         let upper = V::columns(window(mask, self.words[0] + self.column(x)));
         let lower = V::columns(window(mask, self.words[1] + self.column(x)));
         let shift = self.row as u32 % 32;
-        Self::oriented(upper.down(V::splat(shift)) | lower.up(V::splat(32 - shift)))
+        Self::oriented(upper.shift_right(V::splat(shift)) | lower.shift_left(V::splat(32 - shift)))
     }
 }
 
@@ -65,7 +65,7 @@ impl<V: Lanes, const MIRRORED: bool> Shader<V> for Blit<'_, MIRRORED> {
     const IS_TINTED: bool = true;
 
     #[inline(always)]
-    fn reach(&self, x: i32) -> V {
+    fn maybe_touched(&self, x: i32) -> V {
         match self.opacity {
             Opacity::All => V::splat(u32::MAX),
             _ => self.strip_of(self.inked, x),
@@ -78,7 +78,7 @@ impl<V: Lanes, const MIRRORED: bool> Shader<V> for Blit<'_, MIRRORED> {
     }
 
     #[inline(always)]
-    fn solid(&self, x: i32) -> V {
+    fn surely_opaque(&self, x: i32) -> V {
         match self.opacity {
             Opacity::None => V::splat(0),
             Opacity::Some => self.strip_of(self.opaque, x),

@@ -1,18 +1,18 @@
 //! The kernels: for each kind of item, which pixels of a strip it touches, which it hides, and their colours.
 
 mod blit;
+mod coordinate;
 mod polygon;
+mod rotated;
 mod shapes;
-mod slope;
-pub mod speck;
 mod stretch;
-mod turn;
-pub mod veil;
+pub mod tiny;
+pub mod translucent;
 
 use std::ops::Range;
 
 use super::DrawList;
-use super::item::{Bounds, Item, Kind};
+use super::item::{Bounds, Item, Kind, Placement};
 use super::lanes::{Lanes, Reals};
 use super::pixel::WHITE;
 use super::strip::Sink;
@@ -33,13 +33,13 @@ pub trait Shader<V: Lanes> {
 
     /// At least the pixels that are not clear.
     #[inline(always)]
-    fn reach(&self, _x: i32) -> V {
+    fn maybe_touched(&self, _x: i32) -> V {
         V::splat(u32::MAX)
     }
 
     /// At most the pixels that are opaque under an opaque colour.
     #[inline(always)]
-    fn solid(&self, _x: i32) -> V {
+    fn surely_opaque(&self, _x: i32) -> V {
         V::splat(0)
     }
 
@@ -51,7 +51,7 @@ pub trait Shader<V: Lanes> {
 
     /// Whether the item has opaque pixels that only shading will find.
     #[inline(always)]
-    fn must_probe(&self) -> bool {
+    fn must_shade_to_hide(&self) -> bool {
         false
     }
 
@@ -65,7 +65,7 @@ pub trait Task<V: Lanes> {
 
 /// An item, and the tile in which it is to be drawn.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ItemInTile<'a> {
     pub list: &'a DrawList,
     pub item: &'a Item,
     pub bounds: Bounds,
@@ -74,13 +74,18 @@ pub struct Subject<'a> {
     pub top: i32,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> ItemInTile<'a> {
+    #[inline(always)]
+    pub fn new(list: &'a DrawList, placement: &Placement, left: i32, top: i32) -> Self {
+        Self { list, item: list.item(placement), bounds: placement.bounds, left, top }
+    }
+
     /// Runs a task with the item's shader. Only the cheapest kinds are worth inlining.
     #[inline(always)]
     pub fn run<V: Lanes>(self, task: impl Task<V>) {
-        macro_rules! apart {
+        macro_rules! out_of_line {
             ($new:expr) => {
-                V::apart(
+                V::out_of_line(
                     #[inline(always)]
                     || task.run($new(self)),
                 )
@@ -89,15 +94,15 @@ impl<'a> Subject<'a> {
         match self.item.kind() {
             Kind::Blit => task.run(blit::Blit::<false>::new(self)),
             Kind::Disc => task.run(shapes::Disc::new(self)),
-            Kind::Mirror => apart!(blit::Blit::<true>::new),
-            Kind::Stretch => apart!(stretch::Stretch::new::<V>),
-            Kind::SmoothStretch => apart!(stretch::SmoothStretch::new::<V>),
-            Kind::Turn => apart!(turn::Turn::<false>::new),
-            Kind::SmoothTurn => apart!(turn::Turn::<true>::new),
-            Kind::Rect => apart!(shapes::Rect::new),
-            Kind::Slab => apart!(shapes::Slab::new),
-            Kind::Oval => apart!(shapes::Oval::new),
-            Kind::Polygon => apart!(polygon::Polygon::new),
+            Kind::Mirror => out_of_line!(blit::Blit::<true>::new),
+            Kind::Stretch => out_of_line!(stretch::Stretch::new::<V>),
+            Kind::SmoothStretch => out_of_line!(stretch::SmoothStretch::new::<V>),
+            Kind::Rotated => out_of_line!(rotated::Rotated::<false>::new),
+            Kind::SmoothRotated => out_of_line!(rotated::Rotated::<true>::new),
+            Kind::Rect => out_of_line!(shapes::Rect::new),
+            Kind::RotatedRect => out_of_line!(shapes::RotatedRect::new),
+            Kind::Oval => out_of_line!(shapes::Oval::new),
+            Kind::Polygon => out_of_line!(polygon::Polygon::new),
         }
     }
 
@@ -116,5 +121,5 @@ impl<'a> Subject<'a> {
 /// A colour, as far as each pixel is covered.
 #[inline(always)]
 fn covering<V: Lanes>(color: u32, coverage: V::Real) -> V {
-    V::splat(color).scale((coverage * V::Real::splat(255.0) + V::Real::splat(0.5)).small_whole())
+    V::splat(color).scale((coverage * V::Real::splat(255.0) + V::Real::splat(0.5)).truncate_small())
 }

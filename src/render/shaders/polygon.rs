@@ -1,6 +1,6 @@
 //! Polygons, by exact area: each edge adds, or takes away, the part of every pixel that lies below it.
 
-use super::{Shader, Subject, covering};
+use super::{ItemInTile, Shader, covering};
 use crate::render::item::Edge;
 use crate::render::lanes::{Lanes, Reals, WIDTH};
 use crate::render::strip::{HEIGHT, Sink, Strip, span};
@@ -40,7 +40,7 @@ impl<V: Lanes> Piece<V> {
     fn rows(&self, top: f32) -> (V, V) {
         let first = self.top - V::Real::splat(top + MARGIN);
         let end = self.top + self.height - V::Real::splat(top - 1.0 - MARGIN);
-        let is_there = V::Real::splat(0.0).below(self.weight.abs());
+        let is_there = V::Real::splat(0.0).less_than(self.weight.abs());
         (span::<V>(first, end) & is_there, span::<V>(end, V::Real::splat(HEIGHT as f32)) & is_there)
     }
 
@@ -51,13 +51,13 @@ impl<V: Lanes> Piece<V> {
         let over = (to_top * per_height).clamp(0.0, 1.0);
         let within = (to_bottom * per_height).clamp(0.0, 1.0);
         let depth = to_bottom - (over + within) * (V::Real::splat(0.5) * self.height);
-        ((over + (within - over) * depth) * self.weight).whole()
+        ((over + (within - over) * depth) * self.weight).truncate()
     }
 }
 
 impl<'a> Polygon<'a> {
     #[inline(always)]
-    pub fn new(subject: Subject<'a>) -> Self {
+    pub fn new(subject: ItemInTile<'a>) -> Self {
         // Neighbours in the list are neighbours on the frame, so this drops most edges of a long line.
         let is_near = |edge: &Edge| crosses(edge, subject.left, TILE_WIDTH);
         let edges = subject.list.edges_of(subject.item);
@@ -74,7 +74,7 @@ fn crosses(edge: &Edge, x: i32, width: usize) -> bool {
 
 #[inline(always)]
 fn is_inside<V: Lanes>(sum: V) -> V {
-    sum.below(V::splat(0)) | V::splat(0).below(sum)
+    sum.less_than(V::splat(0)) | V::splat(0).less_than(sum)
 }
 
 impl<V: Lanes> Shader<V> for Polygon<'_> {
@@ -82,27 +82,27 @@ impl<V: Lanes> Shader<V> for Polygon<'_> {
 
     /// The rows from the first that an edge crosses to the last, and beyond them where that is inside.
     #[inline(always)]
-    fn reach(&self, x: i32) -> V {
+    fn maybe_touched(&self, x: i32) -> V {
         let (none, one) = (V::splat(0), V::splat(1));
         let (mut crossed, mut at_top, mut at_bottom) = (none, none, none);
         for edge in self.edges.iter().filter(|edge| crosses(edge, x, WIDTH)) {
             let piece = Piece::<V>::new(edge, x);
             let (rows, under) = piece.rows(self.top);
             crossed = crossed | rows;
-            at_top = at_top + (piece.weight.whole() & (none - (under & one)));
-            at_bottom = at_bottom + (piece.weight.whole() & under.below(none));
+            at_top = at_top + (piece.weight.truncate() & (none - (under & one)));
+            at_bottom = at_bottom + (piece.weight.truncate() & under.less_than(none));
         }
         let mut upward = crossed | is_inside(at_bottom) & V::splat(1 << (HEIGHT - 1));
         let downward = crossed | is_inside(at_top) & one;
         for shift in [1, 2, 4, 8, 16] {
-            upward = upward | upward.down(V::splat(shift));
+            upward = upward | upward.shift_right(V::splat(shift));
         }
         // Negating sets every bit above the lowest.
         upward & (downward | (none - downward))
     }
 
     #[inline(always)]
-    fn must_probe(&self) -> bool {
+    fn must_shade_to_hide(&self) -> bool {
         true
     }
 
@@ -124,7 +124,7 @@ impl<V: Lanes> Shader<V> for Polygon<'_> {
                 before = coverage;
             }
             if let Some(change) = sums.0.get_mut(end) {
-                *change = (V::columns(change) + piece.weight.whole() - before).row(0);
+                *change = (V::columns(change) + piece.weight.truncate() - before).row(0);
             }
         }
         let mut sum = V::splat(0);

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::slope::Slope;
-use super::{Shader, Subject, covering};
-use crate::render::item::{Map, NO_HOLE};
+use super::coordinate::Coordinate;
+use super::{ItemInTile, Shader, covering};
+use crate::render::item::{NO_HOLE, UvMap};
 use crate::render::lanes::{Lanes, Reals};
 use crate::render::strip::{Sink, heights, span};
 
@@ -20,7 +20,7 @@ pub struct Disc {
 
 impl Disc {
     #[inline(always)]
-    pub fn new(subject: Subject) -> Self {
+    pub fn new(subject: ItemInTile) -> Self {
         let [x, y, radius, hole, ..] = subject.item.numbers();
         Self { x: x - 0.5, y: y - 0.5, top: subject.top as f32, radius, hole, color: subject.item.color }
     }
@@ -52,7 +52,7 @@ impl<V: Lanes> Shader<V> for Disc {
     const IS_TINTED: bool = false;
 
     #[inline(always)]
-    fn reach(&self, x: i32) -> V {
+    fn maybe_touched(&self, x: i32) -> V {
         let outer = self.within::<V>(x, self.radius + 0.5 + self.error());
         if self.hole == NO_HOLE {
             outer
@@ -62,7 +62,7 @@ impl<V: Lanes> Shader<V> for Disc {
     }
 
     #[inline(always)]
-    fn solid(&self, x: i32) -> V {
+    fn surely_opaque(&self, x: i32) -> V {
         if self.hole == NO_HOLE { self.within(x, self.radius - 0.5 - self.error()) } else { V::splat(0) }
     }
 
@@ -87,15 +87,15 @@ impl<V: Lanes> Shader<V> for Disc {
 }
 
 pub struct Oval {
-    slopes: [Slope; 2],
-    map: Map,
+    coordinates: [Coordinate; 2],
+    map: UvMap,
     color: u32,
 }
 
 impl Oval {
     #[inline(always)]
-    pub fn new(subject: Subject) -> Self {
-        Self { slopes: Slope::both(subject), map: subject.item.map(), color: subject.item.color }
+    pub fn new(subject: ItemInTile) -> Self {
+        Self { coordinates: Coordinate::both(subject), map: subject.item.map(), color: subject.item.color }
     }
 }
 
@@ -103,25 +103,28 @@ impl<V: Lanes> Shader<V> for Oval {
     const IS_TINTED: bool = false;
 
     #[inline(always)]
-    fn reach(&self, x: i32) -> V {
+    fn maybe_touched(&self, x: i32) -> V {
         let reach = 1.0 + 0.5 / self.map.least_spacing();
-        self.slopes[0].maybe_between::<V>(x, -reach, reach) & self.slopes[1].maybe_between(x, -reach, reach)
+        self.coordinates[0].maybe_between::<V>(x, -reach, reach)
+            & self.coordinates[1].maybe_between(x, -reach, reach)
     }
 
     #[inline(always)]
-    fn must_probe(&self) -> bool {
+    fn must_shade_to_hide(&self) -> bool {
         true
     }
 
     #[inline(always)]
     fn shade(&self, x: i32, sink: impl Sink<V>) {
         let (all, map) = (V::Real::splat, self.map);
-        let across = [self.slopes[0].across::<V>(x), self.slopes[1].across::<V>(x)];
+        let across = [self.coordinates[0].across::<V>(x), self.coordinates[1].across::<V>(x)];
         sink.take(
             #[inline(always)]
             |rows| {
-                let (u, v) =
-                    (self.slopes[0].at::<V>(across[0], rows), self.slopes[1].at::<V>(across[1], rows));
+                let (u, v) = (
+                    self.coordinates[0].at::<V>(across[0], rows),
+                    self.coordinates[1].at::<V>(across[1], rows),
+                );
                 let dx = u * all(map.u.per_x) + v * all(map.v.per_x);
                 let dy = u * all(map.u.per_y) + v * all(map.v.per_y);
                 let (length, growth) = ((u * u + v * v).sqrt(), (dx * dx + dy * dy).sqrt());
@@ -144,7 +147,7 @@ pub struct Rect {
 
 impl Rect {
     #[inline(always)]
-    pub fn new(subject: Subject) -> Self {
+    pub fn new(subject: ItemInTile) -> Self {
         let [left, top, right, bottom, ..] = subject.item.numbers();
         let from = |y: f32| u32::MAX.unbounded_shl((y - subject.top as f32) as u32);
         let whole_rows = from(top.ceil()) & !from(bottom);
@@ -168,8 +171,8 @@ impl<V: Lanes> Shader<V> for Rect {
     const IS_TINTED: bool = false;
 
     #[inline(always)]
-    fn solid(&self, x: i32) -> V {
-        let is_partial = overlap::<V>(V::counting(x).real(), self.across).below(V::Real::splat(1.0));
+    fn surely_opaque(&self, x: i32) -> V {
+        let is_partial = overlap::<V>(V::counting(x).real(), self.across).less_than(V::Real::splat(1.0));
         V::splat(self.whole_rows).without(is_partial)
     }
 
@@ -193,19 +196,19 @@ impl<V: Lanes> Shader<V> for Rect {
 }
 
 /// A rectangle at any angle: where two bands cross.
-pub struct Slab {
-    slopes: [Slope; 2],
+pub struct RotatedRect {
+    coordinates: [Coordinate; 2],
     /// Half the width of each band, in pixels.
     halves: [f32; 2],
     color: u32,
 }
 
-impl Slab {
+impl RotatedRect {
     #[inline(always)]
-    pub fn new(subject: Subject) -> Self {
+    pub fn new(subject: ItemInTile) -> Self {
         let map = subject.item.map();
         Self {
-            slopes: Slope::both(subject),
+            coordinates: Coordinate::both(subject),
             halves: [map.u.spacing(), map.v.spacing()],
             color: subject.item.color,
         }
@@ -218,31 +221,31 @@ fn band<V: Lanes>(place: V::Real, half: f32) -> V::Real {
     depth.clamp(0.0, (2.0 * half).min(1.0))
 }
 
-impl<V: Lanes> Shader<V> for Slab {
+impl<V: Lanes> Shader<V> for RotatedRect {
     const IS_TINTED: bool = false;
 
     #[inline(always)]
     fn extent(&self) -> Option<Range<i32>> {
         // A long line misses most of the tiles within its bounds.
         let thinner = usize::from(self.halves[1] < self.halves[0]);
-        Some(self.slopes[thinner].columns_within(1.0 + 0.5 / self.halves[thinner]))
+        Some(self.coordinates[thinner].columns_within(1.0 + 0.5 / self.halves[thinner]))
     }
 
     #[inline(always)]
-    fn reach(&self, x: i32) -> V {
+    fn maybe_touched(&self, x: i32) -> V {
         let [u, v] = self.halves.map(|half| 1.0 + 0.5 / half);
-        self.slopes[0].maybe_between::<V>(x, -u, u) & self.slopes[1].maybe_between(x, -v, v)
+        self.coordinates[0].maybe_between::<V>(x, -u, u) & self.coordinates[1].maybe_between(x, -v, v)
     }
 
     #[inline(always)]
-    fn solid(&self, x: i32) -> V {
+    fn surely_opaque(&self, x: i32) -> V {
         let [u, v] = self.halves.map(|half| 1.0 - 0.5 / half);
-        self.slopes[0].surely_within::<V>(x, u) & self.slopes[1].surely_within(x, v)
+        self.coordinates[0].surely_within::<V>(x, u) & self.coordinates[1].surely_within(x, v)
     }
 
     #[inline(always)]
     fn shade(&self, x: i32, sink: impl Sink<V>) {
-        let [u, v] = &self.slopes;
+        let [u, v] = &self.coordinates;
         let across = [u.across::<V>(x), v.across::<V>(x)];
         sink.take(
             #[inline(always)]

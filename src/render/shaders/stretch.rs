@@ -1,8 +1,8 @@
 //! Upright sprites at any scale. A strip reads the same columns in every row.
 
-use super::slope::Slope;
-use super::turn::Taps;
-use super::{Shader, Subject};
+use super::coordinate::Coordinate;
+use super::rotated::Taps;
+use super::{ItemInTile, Shader};
 use crate::assets::{Opacity, Sprite};
 use crate::render::item::smooth_limits;
 use crate::render::lanes::{Lanes, Reals, Row, WIDTH};
@@ -29,7 +29,7 @@ struct Columns<'a, V> {
 }
 
 impl<'a, V: Lanes> Columns<'a, V> {
-    /// `columns` include the sprite's slack.
+    /// `columns` include the sprite's padding.
     #[inline(always)]
     fn new(sprite: &'a Sprite, columns: V) -> Self {
         let [left, .., right]: Row = columns.row(0);
@@ -42,25 +42,25 @@ impl<'a, V: Lanes> Columns<'a, V> {
     fn read(&self, starts: [u32; 2]) -> V {
         let Some(first) = self.first else { return (self.places + V::by_row(starts)).gather(self.pixels) };
         let eight = |start: u32| window(self.pixels, (start + first) as usize);
-        V::load([eight(starts[0]), eight(starts[1])]).pick(self.places)
+        V::load([eight(starts[0]), eight(starts[1])]).permute(self.places)
     }
 }
 
 pub struct Stretch<'a> {
     sprite: &'a Sprite,
-    u: Slope,
+    u: Coordinate,
     /// Where each row of the tile starts in the sprite.
     starts: ByRow,
 }
 
 impl<'a> Stretch<'a> {
     #[inline(always)]
-    pub fn new<V: Lanes>(subject: Subject<'a>) -> Self {
-        let (sprite, [u, v]) = (subject.sprite(), Slope::both(subject));
+    pub fn new<V: Lanes>(subject: ItemInTile<'a>) -> Self {
+        let (sprite, [u, v]) = (subject.sprite(), Coordinate::both(subject));
         let (width, last) = (V::splat(sprite.trim().width), (sprite.trim().height - 1) as f32);
         let starts = by_row(
             #[inline(always)]
-            |first| v.down::<V>(first).clamp(0.0, last).whole() * width,
+            |first| v.down::<V>(first).clamp(0.0, last).truncate() * width,
         );
         Self { sprite, u, starts }
     }
@@ -70,19 +70,19 @@ impl<V: Lanes> Shader<V> for Stretch<'_> {
     const IS_TINTED: bool = true;
 
     #[inline(always)]
-    fn solid(&self, _: i32) -> V {
+    fn surely_opaque(&self, _: i32) -> V {
         V::splat(if self.sprite.opacity() == Opacity::All { u32::MAX } else { 0 })
     }
 
     #[inline(always)]
-    fn must_probe(&self) -> bool {
+    fn must_shade_to_hide(&self) -> bool {
         self.sprite.opacity() == Opacity::Some
     }
 
     #[inline(always)]
     fn shade(&self, x: i32, sink: impl Sink<V>) {
-        let columns = self.u.across::<V>(x).clamp(0.0, (self.sprite.trim().width - 1) as f32).whole();
-        let columns = Columns::new(self.sprite, columns + V::splat(Sprite::SLACK as u32));
+        let columns = self.u.across::<V>(x).clamp(0.0, (self.sprite.trim().width - 1) as f32).truncate();
+        let columns = Columns::new(self.sprite, columns + V::splat(Sprite::PADDING as u32));
         sink.take(
             #[inline(always)]
             |[upper, lower]| columns.read([self.starts[upper], self.starts[lower]]),
@@ -92,7 +92,7 @@ impl<V: Lanes> Shader<V> for Stretch<'_> {
 
 pub struct SmoothStretch<'a> {
     sprite: &'a Sprite,
-    u: Slope,
+    u: Coordinate,
     limits: [f32; 2],
     /// For each row of the tile, the two rows of the sprite that it mixes.
     lines: [Lines; 2],
@@ -108,8 +108,8 @@ struct Lines {
 
 impl<'a> SmoothStretch<'a> {
     #[inline(always)]
-    pub fn new<V: Lanes>(subject: Subject<'a>) -> Self {
-        let (sprite, [u, v]) = (subject.sprite(), Slope::both(subject));
+    pub fn new<V: Lanes>(subject: ItemInTile<'a>) -> Self {
+        let (sprite, [u, v]) = (subject.sprite(), Coordinate::both(subject));
         let (trim, [across, down]) = (sprite.trim(), smooth_limits(sprite));
         let mut lines = [const { Lines { starts: [0; HEIGHT], exists: [0; HEIGHT] } }; 2];
         let downward = by_row(
@@ -140,20 +140,20 @@ impl<V: Lanes> Shader<V> for SmoothStretch<'_> {
     const IS_TINTED: bool = true;
 
     #[inline(always)]
-    fn solid(&self, _: i32) -> V {
+    fn surely_opaque(&self, _: i32) -> V {
         V::splat(if self.is_solid { u32::MAX } else { 0 })
     }
 
     #[inline(always)]
-    fn must_probe(&self) -> bool {
+    fn must_shade_to_hide(&self) -> bool {
         !self.is_solid && self.sprite.opacity() != Opacity::None
     }
 
     #[inline(always)]
     fn shade(&self, x: i32, sink: impl Sink<V>) {
         let taps = Taps::<V>::new(self.u.across::<V>(x), self.limits, self.sprite.trim().width);
-        let left = Columns::new(self.sprite, taps.places[0] + V::splat(Sprite::SLACK as u32));
-        let right = Columns::new(self.sprite, taps.places[1] + V::splat(Sprite::SLACK as u32));
+        let left = Columns::new(self.sprite, taps.places[0] + V::splat(Sprite::PADDING as u32));
+        let right = Columns::new(self.sprite, taps.places[1] + V::splat(Sprite::PADDING as u32));
         sink.take(
             #[inline(always)]
             |[upper, lower]| {

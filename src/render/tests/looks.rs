@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::paths::Dice;
 use crate::assets::Sprite;
 use crate::math::{Affine, Color, Random, Vec2};
-use crate::render::{Alone, Blend, DrawList, Filter, Frame, Layer, Paint, Renderer, flatten};
+use crate::render::{Alone, Blend, DrawList, Filter, Frame, Paint, Renderer, StackedSprite, flatten};
 
 const FILTERS: [Filter; 2] = [Filter::Nearest, Filter::Smooth];
 const RED: u32 = 0xffff_0000;
@@ -212,7 +212,7 @@ fn a_flattened_stack_equals_its_layers_drawn_in_turn() {
         let sprites = [(); 4].map(|()| dice.sprite());
         let layers = sprites.each_ref().map(|sprite| {
             let [x, y] = [(); 2].map(|()| dice.below(50) as i32 - 20);
-            Layer { sprite, x, y, tint: dice.color(), mirrored: dice.below(2) == 0 }
+            StackedSprite { sprite, x, y, tint: dice.color(), mirrored: dice.below(2) == 0 }
         });
         let frame = draw(24, 24, |list| {
             for (layer, sprite) in layers.iter().zip(&sprites) {
@@ -227,15 +227,15 @@ fn a_flattened_stack_equals_its_layers_drawn_in_turn() {
 }
 
 #[test]
-fn an_item_takes_48_bytes_a_pressed_one_16_and_neither_a_reference() {
+fn an_item_takes_48_bytes_a_prepared_one_16_and_neither_a_reference() {
     let (mut list, picture) = (DrawList::default(), sprite(1, &[RED]));
     list.begin(8, 8, Color::CLEAR);
     (0..100).for_each(|_| list.sprite(&at(1.0, 1.0), &picture, Paint::default(), Filter::Nearest));
-    assert_eq!(size_of_val(&list.items[..]) + size_of_val(&list.places[..]), 4800);
+    assert_eq!(size_of_val(&list.items[..]) + size_of_val(&list.placements[..]), 4800);
     assert_eq!(Arc::strong_count(&picture), 2);
-    let stamp = list.stamp(&picture, Paint::default());
-    (0..100).for_each(|_| list.press(&stamp, Vec2::ONE));
-    assert_eq!(size_of_val(&list.items[..]) + size_of_val(&list.places[..]), 4800 + 32 + 1600);
+    let prepared = list.prepare_sprite(&picture, Paint::default());
+    (0..100).for_each(|_| list.prepared_sprite(&prepared, Vec2::ONE));
+    assert_eq!(size_of_val(&list.items[..]) + size_of_val(&list.placements[..]), 4800 + 32 + 1600);
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! Tests of the renderer as a whole.
 
+mod groups;
 mod looks;
 mod paths;

@@ -42,7 +42,7 @@ impl Dice {
             + self.one_of(&[0.0, 0.0, 1e-9, -1e-9])
     }
 
-    fn point(&mut self, least: f64, most: f64) -> Vec2 {
+    pub fn point(&mut self, least: f64, most: f64) -> Vec2 {
         Vec2::new(self.number(least, most), self.number(least, most))
     }
 
@@ -73,7 +73,7 @@ impl Dice {
         Arc::new(Sprite::new(width, height, pixels.collect()))
     }
 
-    fn transform(&mut self, size: Vec2) -> Affine {
+    pub fn transform(&mut self, size: Vec2) -> Affine {
         let origin = Vec2::new(self.number(-30.0, size.x + 30.0), self.number(-30.0, size.y + 30.0));
         let (angle, zoom, uneven) =
             (self.between(0.0, 360.0), self.between(0.05, 3.0), self.point(-2.0, 2.0));
@@ -85,7 +85,7 @@ impl Dice {
     }
 
     /// Now and then replaces a number with one that no sane scene has.
-    fn spoil<'a>(&mut self, numbers: impl IntoIterator<Item = &'a mut f64>) {
+    pub fn spoil<'a>(&mut self, numbers: impl IntoIterator<Item = &'a mut f64>) {
         for number in numbers {
             if self.below(8) == 0 {
                 let odd =
@@ -95,7 +95,7 @@ impl Dice {
         }
     }
 
-    fn item(&mut self, list: &mut DrawList, sprites: &[Arc<Sprite>], is_wild: bool) {
+    pub fn item(&mut self, list: &mut DrawList, sprites: &[Arc<Sprite>], is_wild: bool) {
         let mut at = self.transform(Vec2::new(list.width().into(), list.height().into()));
         let blend = self.one_of(&[
             Blend::Normal,
@@ -130,21 +130,21 @@ impl Dice {
 }
 
 /// A renderer for each instruction set that this machine has, with its own number of threads.
-struct Rivals(Vec<(Vectors, Renderer, Spawned)>);
+pub struct Renderers(Vec<(Vectors, Renderer, Spawned)>);
 
-impl Rivals {
-    fn new(seed: u64) -> Self {
+impl Renderers {
+    pub fn new(seed: u64) -> Self {
         let all = [Vectors::Portable, Vectors::PortableWide, Vectors::Avx2, Vectors::Avx512];
         let present = all.into_iter().filter(|vectors| vectors.is_present()).zip(seed as usize..);
         Self(
             present
-                .map(|(vectors, turn)| (vectors, Renderer::with(vectors), Spawned(1 + turn % 3)))
+                .map(|(vectors, number)| (vectors, Renderer::with(vectors), Spawned(1 + number % 3)))
                 .collect(),
         )
     }
 
     #[track_caller]
-    fn check(&mut self, list: &DrawList, seed: u64) {
+    pub fn check(&mut self, list: &DrawList, seed: u64) {
         let expected = reference::draw(list);
         for (vectors, renderer, threads) in &mut self.0 {
             let frame = renderer.draw(list, threads);
@@ -165,7 +165,7 @@ impl Rivals {
 }
 
 /// `PAPERSTAGE_SEEDS` multiplies the number of cases.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("PAPERSTAGE_SEEDS").map_or(1, |times| times.parse().unwrap())
 }
 
@@ -176,7 +176,7 @@ fn check_random_lists(count: u64, most_items: u32, is_wild: bool) {
         let sprites = [(); 5].map(|()| dice.sprite());
         list.begin(1 + dice.below(200), 1 + dice.below(80), dice.color());
         (0..dice.below(most_items)).for_each(|_| dice.item(&mut list, &sprites, is_wild));
-        Rivals::new(seed).check(&list, seed);
+        Renderers::new(seed).check(&list, seed);
     }
 }
 
@@ -196,7 +196,7 @@ fn huge_flat_and_broken_items_match_the_reference() {
 }
 
 #[test]
-fn specks_and_veils_in_front_match_the_reference() {
+fn tiny_items_and_translucent_sprites_in_front_match_the_reference() {
     for seed in seeds(6) {
         let (mut dice, mut list) = (Dice(Random::new(seed)), DrawList::default());
         let (sprites, size) = ([(); 5].map(|()| dice.sprite()), Vec2::new(150.0, 45.0));
@@ -205,11 +205,11 @@ fn specks_and_veils_in_front_match_the_reference() {
         for _ in 0..40 {
             let (width, height) = (7 + dice.below(140), 7 + dice.below(30));
             let pixels = (0..width * height).map(|_| premultiply(dice.color().faded(0.9))).collect();
-            let (veil, color) = (Arc::new(Sprite::new(width, height, pixels)), dice.color());
+            let (translucent, color) = (Arc::new(Sprite::new(width, height, pixels)), dice.color());
             let color = dice.one_of(&[color, Color::WHITE]);
             let paint = Paint { color, blend: dice.one_of(&[Blend::Normal, Blend::Normal, Blend::Add]) };
             let place = Affine::translation(dice.transform(size).origin);
-            list.sprite(&place, &veil, paint, Filter::Nearest);
+            list.sprite(&place, &translucent, paint, Filter::Nearest);
             let at = dice.transform(size);
             let small = Affine { x_axis: at.x_axis * 0.5, y_axis: at.y_axis * 0.5, ..at };
             let filter = dice.one_of(&[Filter::Nearest, Filter::Smooth]);
@@ -221,58 +221,60 @@ fn specks_and_veils_in_front_match_the_reference() {
                 _ => list.sprite(&dice.one_of(&[small, place]), &crumb, paint, filter),
             }
         }
-        Rivals::new(seed).check(&list, seed);
+        Renderers::new(seed).check(&list, seed);
     }
 }
 
 #[test]
-fn a_stamp_draws_what_its_sprite_would() {
+fn a_prepared_sprite_draws_what_its_sprite_would() {
     for seed in seeds(12) {
-        let (mut dice, [mut pressed, mut plain]) =
+        let (mut dice, [mut instanced, mut plain]) =
             (Dice(Random::new(seed)), [(); 2].map(|()| DrawList::default()));
-        [&mut pressed, &mut plain].into_iter().for_each(|list| list.begin(190, 70, Color::BLACK));
+        [&mut instanced, &mut plain].into_iter().for_each(|list| list.begin(190, 70, Color::BLACK));
         let looks = [(); 3].map(|()| {
             let (color, blend) = (dice.color(), dice.one_of(&[Blend::Normal, Blend::Add, Blend::Multiply]));
             let (sprite, paint) = (dice.sprite(), dice.one_of(&[Paint::default(), Paint { color, blend }]));
-            (pressed.stamp(&sprite, paint), sprite, paint)
+            (instanced.prepare_sprite(&sprite, paint), sprite, paint)
         });
         for _ in 0..50 {
-            let ((stamp, sprite, paint), mut origin) =
+            let ((prepared, sprite, paint), mut origin) =
                 (&looks[dice.below(3) as usize], dice.point(-50.0, 200.0));
             dice.spoil([&mut origin.x]);
-            pressed.press(stamp, origin);
+            instanced.prepared_sprite(prepared, origin);
             plain.sprite(&Affine::translation(origin), sprite, *paint, Filter::Nearest);
         }
-        assert!(reference::draw(&pressed) == reference::draw(&plain), "seed {seed}");
-        Rivals::new(seed).check(&pressed, seed);
+        assert!(reference::draw(&instanced) == reference::draw(&plain), "seed {seed}");
+        Renderers::new(seed).check(&instanced, seed);
     }
 }
 
 #[test]
 fn a_tile_with_more_than_the_first_pass_can_hold_matches_the_reference() {
     let mut dice = Dice(Random::new(1));
-    let veil = (0..64 * 16).map(|index| if index == 500 { 0xff00_ff00 } else { 0x0301_0203 }).collect();
-    let (veil, sprites) = (Arc::new(Sprite::new(64, 16, veil)), [(); 5].map(|()| dice.sprite()));
-    for (specks, veils) in [(1500, 0), (0, 20)] {
+    let translucent =
+        (0..64 * 16).map(|index| if index == 500 { 0xff00_ff00 } else { 0x0301_0203 }).collect();
+    let (translucent, sprites) =
+        (Arc::new(Sprite::new(64, 16, translucent)), [(); 5].map(|()| dice.sprite()));
+    for (tiny_items, translucent_sprites) in [(1500, 0), (0, 20)] {
         let mut list = DrawList::default();
         list.begin(128, 32, Color::BLACK);
         (0..30).for_each(|_| dice.item(&mut list, &sprites, false));
-        for _ in 0..specks {
+        for _ in 0..tiny_items {
             let at = Affine::translation(Vec2::new(dice.between(0.0, 128.0), dice.between(0.0, 32.0)));
             list.ellipse(&at, Vec2::ONE * 0.7, dice.color().into());
         }
-        (0..veils).for_each(|_| {
-            list.sprite(&Affine::scaling(Vec2::ONE * 2.0), &veil, Paint::default(), Filter::Nearest)
+        (0..translucent_sprites).for_each(|_| {
+            list.sprite(&Affine::scaling(Vec2::ONE * 2.0), &translucent, Paint::default(), Filter::Nearest)
         });
-        Rivals::new(0).check(&list, 1);
+        Renderers::new(0).check(&list, 1);
     }
 }
 
 #[test]
 fn drawing_only_what_changed_matches_the_reference() {
     for seed in seeds(2) {
-        let (mut dice, mut list, mut rivals) =
-            (Dice(Random::new(seed)), DrawList::default(), Rivals::new(seed));
+        let (mut dice, mut list, mut renderers) =
+            (Dice(Random::new(seed)), DrawList::default(), Renderers::new(seed));
         let mut sprites = [(); 3].map(|()| dice.sprite());
         let mut items: Vec<u64> = (0..16).map(|item| seed * 100 + item).collect();
         let (mut width, mut background) = (270, Color::CLEAR);
@@ -285,7 +287,7 @@ fn drawing_only_what_changed_matches_the_reference() {
                 3 => background = dice.color(),
                 4 => width -= 9,
                 5 => {
-                    // The same size and places with other pixels, as after a reload.
+                    // The same size and placements with other pixels, as after a reload.
                     let (old, across) = (&sprites[0], sprites[0].width());
                     let pixels =
                         (0..across * old.height()).map(|at| old.pixel(at % across, at / across) & !255);
@@ -295,9 +297,9 @@ fn drawing_only_what_changed_matches_the_reference() {
             }
             list.begin(width, 70, background);
             items.iter().for_each(|&item| Dice(Random::new(item)).item(&mut list, &sprites, false));
-            rivals.check(&list, seed);
-            assert!(step % 7 != 6 || rivals.0.iter().all(|(_, renderer, _)| !renderer.changed()));
-            assert!(step % 7 != 4 || rivals.0.iter().all(|(_, renderer, _)| renderer.changed()));
+            renderers.check(&list, seed);
+            assert!(step % 7 != 6 || renderers.0.iter().all(|(_, renderer, _)| !renderer.changed()));
+            assert!(step % 7 != 4 || renderers.0.iter().all(|(_, renderer, _)| renderer.changed()));
         }
     }
 }

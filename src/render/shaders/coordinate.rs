@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Subject;
+use super::ItemInTile;
 use crate::render::item::Ramp;
 use crate::render::lanes::{Lanes, Reals};
 use crate::render::strip::{HEIGHT, Rows, heights, span};
@@ -11,7 +11,7 @@ use crate::render::strip::{HEIGHT, Rows, heights, span};
 const ERROR: f32 = 1.0 / (1 << 19) as f32;
 
 #[derive(Clone, Copy)]
-pub struct Slope {
+pub struct Coordinate {
     ramp: Ramp,
     left: i32,
     /// The top of the tile, counted from that of the item's bounds.
@@ -20,20 +20,20 @@ pub struct Slope {
     error: f32,
 }
 
-impl Slope {
-    /// The slopes of `u` and `v`.
+impl Coordinate {
+    /// The coordinates `u` and `v`.
     #[inline(always)]
-    pub fn both(subject: Subject) -> [Self; 2] {
+    pub fn both(subject: ItemInTile) -> [Self; 2] {
         let (map, bounds) = (subject.item.map(), subject.bounds);
         let width = f32::from(bounds.right - bounds.left);
         let height = f32::from(bounds.bottom - bounds.top) + HEIGHT as f32;
-        let slope = |ramp: Ramp| Self {
+        let coordinate = |ramp: Ramp| Self {
             ramp,
             left: bounds.left.into(),
             top: (subject.top - i32::from(bounds.top)) as f32,
             error: (ramp.start.abs() + ramp.per_x.abs() * width + ramp.per_y.abs() * height) * ERROR,
         };
-        [slope(map.u), slope(map.v)]
+        [coordinate(map.u), coordinate(map.v)]
     }
 
     /// The values in a strip's columns, at the top of the bounds.

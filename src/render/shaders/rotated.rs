@@ -1,7 +1,7 @@
 //! Sprites at any angle, where every pixel is looked up on its own.
 
-use super::slope::Slope;
-use super::{Shader, Subject};
+use super::coordinate::Coordinate;
+use super::{ItemInTile, Shader};
 use crate::assets::{Opacity, Sprite};
 use crate::render::item::smooth_limits;
 use crate::render::lanes::{Lanes, Reals};
@@ -21,33 +21,33 @@ impl<V: Lanes> Taps<V> {
     #[inline(always)]
     pub fn new(place: V::Real, [first, last]: [f32; 2], count: u32) -> Self {
         let place = (place - V::Real::splat(0.5)).clamp(first, last);
-        let steps = (place * V::Real::splat(256.0) + V::Real::splat(256.5)).whole();
-        let (second, count) = (steps.down(V::splat(8)), V::splat(count));
+        let steps = (place * V::Real::splat(256.0) + V::Real::splat(256.5)).truncate();
+        let (second, count) = (steps.shift_right(V::splat(8)), V::splat(count));
         let first = second - V::splat(1);
-        let exists = [V::splat(0).below(second) & first.below(count), second.below(count)];
+        let exists = [V::splat(0).less_than(second) & first.less_than(count), second.less_than(count)];
         Self { places: [first, second], exists, steps: steps & V::splat(255) }
     }
 }
 
-pub struct Turn<'a, const SMOOTH: bool> {
+pub struct Rotated<'a, const SMOOTH: bool> {
     sprite: &'a Sprite,
-    u: Slope,
-    v: Slope,
+    u: Coordinate,
+    v: Coordinate,
     /// The first and last column, and row, that show.
     limits: [[f32; 2]; 2],
 }
 
-impl<'a, const SMOOTH: bool> Turn<'a, SMOOTH> {
+impl<'a, const SMOOTH: bool> Rotated<'a, SMOOTH> {
     #[inline(always)]
-    pub fn new(subject: Subject<'a>) -> Self {
-        let (sprite, [u, v]) = (subject.sprite(), Slope::both(subject));
+    pub fn new(subject: ItemInTile<'a>) -> Self {
+        let (sprite, [u, v]) = (subject.sprite(), Coordinate::both(subject));
         let trimmed = [[0.0, (sprite.trim().width - 1) as f32], [0.0, (sprite.trim().height - 1) as f32]];
         Self { sprite, u, v, limits: if SMOOTH { smooth_limits(sprite) } else { trimmed } }
     }
 
     #[inline(always)]
     fn read<V: Lanes>(&self, places: V) -> V {
-        places.gather(&self.sprite.padded_pixels()[Sprite::SLACK..])
+        places.gather(&self.sprite.padded_pixels()[Sprite::PADDING..])
     }
 
     #[inline(always)]
@@ -69,20 +69,20 @@ impl<'a, const SMOOTH: bool> Turn<'a, SMOOTH> {
 
 #[inline(always)]
 fn is_within<V: Lanes>(place: V::Real, [first, last]: [f32; 2]) -> V {
-    place.below(V::Real::splat(last + 1.0)).without(place.below(V::Real::splat(first)))
+    place.less_than(V::Real::splat(last + 1.0)).without(place.less_than(V::Real::splat(first)))
 }
 
-impl<V: Lanes, const SMOOTH: bool> Shader<V> for Turn<'_, SMOOTH> {
+impl<V: Lanes, const SMOOTH: bool> Shader<V> for Rotated<'_, SMOOTH> {
     const IS_TINTED: bool = true;
 
     #[inline(always)]
-    fn reach(&self, x: i32) -> V {
+    fn maybe_touched(&self, x: i32) -> V {
         let [[left, right], [top, bottom]] = self.limits;
         self.u.maybe_between::<V>(x, left, right + 1.0) & self.v.maybe_between(x, top, bottom + 1.0)
     }
 
     #[inline(always)]
-    fn must_probe(&self) -> bool {
+    fn must_shade_to_hide(&self) -> bool {
         self.sprite.opacity() != Opacity::None
     }
 
@@ -95,7 +95,7 @@ impl<V: Lanes, const SMOOTH: bool> Shader<V> for Turn<'_, SMOOTH> {
             |rows| {
                 let (u, v) = (self.u.at::<V>(u, rows), self.v.at::<V>(v, rows));
                 let pixels =
-                    if SMOOTH { self.smooth(u, v) } else { self.read(v.whole() * width + u.whole()) };
+                    if SMOOTH { self.smooth(u, v) } else { self.read(v.truncate() * width + u.truncate()) };
                 pixels & is_within::<V>(u, self.limits[0]) & is_within::<V>(v, self.limits[1])
             },
         );

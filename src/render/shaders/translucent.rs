@@ -1,11 +1,11 @@
-//! Unscaled sprites that hide nothing and that nothing hides, blended with no survey.
+//! Unscaled sprites that hide nothing and that nothing hides, blended whole, with no test of what shows.
 //!
 //! The other kernels go down one strip at a time, and the processor mispredicts the end of each. This one
 //! goes down several side by side.
 
 use std::ops::Range;
 
-use super::Subject;
+use super::ItemInTile;
 use crate::assets::Sprite;
 use crate::render::Blend;
 use crate::render::lanes::{Lanes, WIDTH};
@@ -13,12 +13,12 @@ use crate::render::pixel::WHITE;
 use crate::render::strip::{HEIGHT, Strip, windows};
 
 /// The most strips that are blended side by side.
-const ABREAST: usize = 5;
+const SIDE_BY_SIDE: usize = 5;
 
 /// The part of such a sprite that lies in one tile. Working out several before drawing any leaves the
 /// processor little to do after each branch that it mispredicts.
 #[derive(Clone, Copy, Default)]
-pub struct Veil<'a> {
+pub struct TranslucentSprite<'a> {
     pixels: &'a [u32],
     /// Where its first strip's first row is among the pixels, and how far on each next row is.
     start: u32,
@@ -31,11 +31,11 @@ pub struct Veil<'a> {
     columns: [u8; 2],
 }
 
-impl<'a> Veil<'a> {
+impl<'a> TranslucentSprite<'a> {
     /// `strips` are those of the tile that it touches.
     #[inline(always)]
-    pub fn new(subject: Subject<'a>, strips: Range<usize>) -> Self {
-        let Subject { item, bounds, left, top, .. } = subject;
+    pub fn new(subject: ItemInTile<'a>, strips: Range<usize>) -> Self {
+        let ItemInTile { item, bounds, left, top, .. } = subject;
         let (sprite, [corner_x, corner_y]) = (subject.sprite(), item.corner(bounds));
         let (x, stride) = (left + (strips.start * WIDTH) as i32, sprite.trim().width);
         let rows =
@@ -43,7 +43,8 @@ impl<'a> Veil<'a> {
         let columns = [(i32::from(bounds.left) - x).max(0), (i32::from(bounds.right) - x).min(255)];
         Self {
             pixels: sprite.padded_pixels(),
-            start: (top + rows[0] - corner_y) as u32 * stride + (x - corner_x + Sprite::SLACK as i32) as u32,
+            start: (top + rows[0] - corner_y) as u32 * stride
+                + (x - corner_x + Sprite::PADDING as i32) as u32,
             stride,
             tint: item.color,
             is_added: item.blend() == Blend::Add,
@@ -68,7 +69,7 @@ impl<'a> Veil<'a> {
         if self.tint == WHITE && !self.is_added {
             return draw!(|front: V, back: V| back.under(front));
         }
-        V::apart(
+        V::out_of_line(
             #[inline(always)]
             || match V::splat(self.tint) {
                 tint if self.is_added => draw!(|front: V, back: V| front.times(tint).add_channels(back)),
@@ -81,27 +82,32 @@ impl<'a> Veil<'a> {
     fn draw_with<V: Lanes>(&self, strips: &mut [Strip], mix: impl Fn(V, V) -> V + Copy) {
         let [first, end] = self.strips.map(usize::from);
         let (mut strips, mut x) = (&mut strips[first..end], 0);
-        while strips.len() >= ABREAST {
-            self.abreast::<V, ABREAST>(strips, x, mix);
-            (strips, x) = (&mut strips[ABREAST..], x + ABREAST * WIDTH);
+        while strips.len() >= SIDE_BY_SIDE {
+            self.side_by_side::<V, SIDE_BY_SIDE>(strips, x, mix);
+            (strips, x) = (&mut strips[SIDE_BY_SIDE..], x + SIDE_BY_SIDE * WIDTH);
         }
         match strips.len() {
             0 => {}
-            1 => self.abreast::<V, 1>(strips, x, mix),
-            2 => self.abreast::<V, 2>(strips, x, mix),
-            3 => self.abreast::<V, 3>(strips, x, mix),
-            _ => self.abreast::<V, 4>(strips, x, mix),
+            1 => self.side_by_side::<V, 1>(strips, x, mix),
+            2 => self.side_by_side::<V, 2>(strips, x, mix),
+            3 => self.side_by_side::<V, 3>(strips, x, mix),
+            _ => self.side_by_side::<V, 4>(strips, x, mix),
         }
     }
 
-    /// Blends into the first `N` strips, which start so many columns on from the veil's first.
+    /// Blends into the first `N` strips, which start so many columns on from the sprite's first.
     #[inline(always)]
-    fn abreast<V: Lanes, const N: usize>(&self, strips: &mut [Strip], x: usize, mix: impl Fn(V, V) -> V) {
+    fn side_by_side<V: Lanes, const N: usize>(
+        &self,
+        strips: &mut [Strip],
+        x: usize,
+        mix: impl Fn(V, V) -> V,
+    ) {
         let (pixels, stride, strips) = (self.pixels, self.stride as usize, &mut strips[..N]);
         let (first, end) = (usize::from(self.rows[0]), usize::from(self.rows[1]).min(HEIGHT));
-        let before = V::counting(x as i32).below(V::splat(self.columns[0].into()));
-        let within = V::counting((x + (N - 1) * WIDTH) as i32).below(V::splat(self.columns[1].into()));
-        // A vector's rows are one cache line of the strip. A row that the veil lacks is drawn as clear.
+        let before = V::counting(x as i32).less_than(V::splat(self.columns[0].into()));
+        let within = V::counting((x + (N - 1) * WIDTH) as i32).less_than(V::splat(self.columns[1].into()));
+        // A vector's rows are one cache line of the strip. A row that the sprite lacks is drawn as clear.
         let (spare, clear) = (first % V::ROWS, &[[0; WIDTH]; N]);
         let mut start = (self.start as usize + x).wrapping_sub(spare * stride);
         for line in first / V::ROWS..end.div_ceil(V::ROWS) {

@@ -1,0 +1,157 @@
+//! Clips and layers: groups that act on everything drawn between a `push_` call and its [`DrawList::pop`].
+//!
+//! A clip whose sides are level and upright, as nearly all are, only narrows the list's *scissor*, the box to
+//! which the bounds of every item are cut. It costs nothing to draw, and what it leaves out is culled at once.
+//!
+//! Layers and rotated clips put [`Marker`]s among the placements, which stay one flat list. Markers have bounds
+//! and fingerprints like any other placement, so binning and the reuse of unchanged tiles need not know of them.
+//! Their bounds are those of the group's contents, which are known only when it is popped.
+
+use super::{DrawList, ITEM_WORK, Scissor, floor};
+use crate::assets::premultiply;
+use crate::math::{Affine, Color, Rect, Vec2};
+use crate::render::item::{Bounds, Item, Marker, Placement};
+use crate::render::{Layer, Paint};
+
+/// How many layers and rotated clips may lie one within another. Each level takes 16 KiB for each thread.
+pub const MOST_NESTED: usize = 16;
+
+/// A group that has been pushed and not yet popped.
+#[derive(Clone, Debug)]
+pub(super) struct OpenGroup {
+    kind: GroupKind,
+    outer_scissor: Scissor,
+    /// The number of placements, and the list's fingerprint, before the group began.
+    start: usize,
+    outer_fingerprint: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum GroupKind {
+    /// An upright clip, or a group of which nothing can show. It has no markers.
+    Scissor,
+    Layer(Layer),
+    RotatedClip {
+        transform: Affine,
+        size: Vec2,
+    },
+}
+
+#[cfg_attr(not(test), expect(dead_code, reason = "no key of a scene makes a clip or a layer yet"))]
+impl DrawList {
+    /// Shows what follows only within a box centred on the transform's origin, and within the clips round it.
+    ///
+    /// An upright box keeps the pixels whose centres it holds. A rotated one has the soft edge of [`Self::rect`].
+    /// Either way its contents blend with what lies behind, just as they would without it.
+    pub fn push_clip(&mut self, transform: &Affine, size: Vec2) {
+        let (across, down) = (transform.x_axis, transform.y_axis);
+        let area = transform.bounds(Rect::around(Vec2::ZERO, Vec2::new(size.x.abs(), size.y.abs())));
+        if !area.min.is_finite() || !area.max.is_finite() {
+            self.push_group(GroupKind::Scissor, None);
+        } else if (across.y == 0.0 && down.x == 0.0) || (across.x == 0.0 && down.y == 0.0) {
+            let sides = [area.min.x, area.min.y, area.max.x, area.max.y];
+            self.push_group(GroupKind::Scissor, self.clipped(sides.map(|side| -floor(0.5 - side))));
+        } else {
+            self.push_group(GroupKind::RotatedClip { transform: *transform, size }, self.touched(area));
+        }
+    }
+
+    /// Draws what follows on a clear picture of its own, which is then blended with what lies behind as one.
+    pub fn push_layer(&mut self, layer: Layer) {
+        let Scissor { left, top, right, bottom } = self.scissor;
+        let shown = if layer.opacity > 0.0 { self.clipped([left, top, right, bottom]) } else { None };
+        self.push_group(GroupKind::Layer(layer), shown);
+    }
+
+    /// Ends the clip or the layer that was pushed last. All must be ended before the list is drawn.
+    pub fn pop(&mut self) {
+        let group = self.open_groups.pop().expect("every pop follows a push");
+        match group.kind {
+            GroupKind::Scissor => {}
+            GroupKind::Layer(Layer { opacity, blend }) => {
+                if let Some(bounds) = self.close(&group) {
+                    let tint = premultiply(Color::WHITE.faded(opacity));
+                    self.push_marker(Marker::EndLayer { tint, blend }, bounds);
+                }
+            }
+            GroupKind::RotatedClip { transform, size } => {
+                if let Some(bounds) = self.close(&group) {
+                    self.push_marker(Marker::BeginMask, bounds);
+                    self.scissor = bounds.into();
+                    self.rect(&transform, size, Paint::default());
+                    self.push_marker(Marker::EndClip, bounds);
+                }
+            }
+        }
+        self.scissor = group.outer_scissor;
+    }
+
+    /// Whether a group was left out, with its contents, for lying within [`MOST_NESTED`] others.
+    pub fn is_nested_too_deep(&self) -> bool {
+        self.is_nested_too_deep
+    }
+}
+
+impl DrawList {
+    /// Opens a group whose contents can show only within `shown`.
+    fn push_group(&mut self, kind: GroupKind, shown: Option<Bounds>) {
+        let mut group = OpenGroup {
+            kind: GroupKind::Scissor,
+            outer_scissor: self.scissor,
+            start: self.placements.len(),
+            outer_fingerprint: self.fingerprint,
+        };
+        self.scissor = Scissor::EMPTY;
+        if let Some(shown) = shown {
+            match kind {
+                GroupKind::Scissor => self.scissor = shown.into(),
+                _ if self.nested == MOST_NESTED => self.is_nested_too_deep = true,
+                GroupKind::Layer(_) => self.open(&mut group, kind, Marker::BeginLayer, shown),
+                GroupKind::RotatedClip { .. } => self.open(&mut group, kind, Marker::BeginClip, shown),
+            }
+        }
+        self.open_groups.push(group);
+    }
+
+    /// Begins a group that has markers. All of them are paid for now, so that it can always be closed.
+    fn open(&mut self, group: &mut OpenGroup, kind: GroupKind, marker: Marker, shown: Bounds) {
+        if self.affords(3 * ITEM_WORK) {
+            group.kind = kind;
+            self.nested += 1;
+            self.scissor = shown.into();
+            self.push_marker(marker, shown);
+        }
+    }
+
+    /// Shrinks a group's opening marker to its contents and gives their bounds. If it has none, removes it.
+    fn close(&mut self, group: &OpenGroup) -> Option<Bounds> {
+        self.nested -= 1;
+        let contents = self.placements[group.start + 1..].iter().map(|placement| placement.bounds);
+        let Some(bounds) = contents.reduce(Bounds::union) else {
+            self.placements.pop();
+            self.markers.pop();
+            self.fingerprint = group.outer_fingerprint;
+            return None;
+        };
+        self.placements[group.start].bounds = bounds;
+        // Its pixels are gone over twice: to set them aside, and to combine them.
+        self.work += 2 * bounds.area();
+        Some(bounds)
+    }
+
+    fn push_marker(&mut self, marker: Marker, bounds: Bounds) {
+        let item = Item::marker(self.markers.len());
+        let placement = Placement { bounds, item_ref: item.item_ref(self.items.len(), marker.fingerprint()) };
+        self.markers.push(marker);
+        self.items.push(item);
+        self.fingerprint = placement.added_to(self.fingerprint);
+        self.placements.push(placement);
+    }
+
+    /// The marker that a placement stands for, unless it draws something.
+    #[inline(always)]
+    pub(in crate::render) fn marker(&self, placement: &Placement) -> Option<Marker> {
+        let item = self.item(placement);
+        item.is_marker().then(|| self.markers[item.link()])
+    }
+}
