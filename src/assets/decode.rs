@@ -7,15 +7,15 @@ use crate::source::Sources;
 
 pub fn decode(bytes: &[u8]) -> Result<Arc<str>, AssetError> {
     let mut sources = Sources::default();
-    let (file, trouble) = sources.add("asset".into(), bytes, &|_| false);
+    let (file, problem) = sources.add("asset".into(), bytes, &|_| false);
     let file = sources.get(file);
     // JSON or XML that ends in the middle of a character is left for its parser to call cut short.
     let is_cut = |end: usize| end == file.text.len() && file.text.trim_start().starts_with(['{', '<']);
-    match trouble.filter(|trouble| !trouble.only_doubt && !is_cut(trouble.range.end)) {
+    match problem.filter(|problem| !problem.only_doubt && !is_cut(problem.range.end)) {
         None => Ok(file.text.clone()),
-        Some(trouble) => {
-            let (line, _) = file.line_column(trouble.range.start as u32);
-            Err(AssetError::new(trouble.message, trouble.help).at_line(line as u32))
+        Some(problem) => {
+            let (line, _) = file.line_column(problem.range.start as u32);
+            Err(AssetError::new(problem.message, problem.help).at_line(line as u32))
         }
     }
 }

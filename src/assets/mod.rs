@@ -6,13 +6,13 @@ mod bitmap;
 mod decode;
 mod error;
 mod image;
+mod limits;
 mod map;
-mod marks;
-mod room;
 mod sound;
 #[cfg(any(feature = "desktop", feature = "web"))]
 mod sound_stream;
 mod sprite;
+mod tags;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -20,15 +20,15 @@ mod text;
 pub use atlas::{Atlas, AtlasFrame};
 pub use bitmap::{Area, Bitmap};
 pub use error::AssetError;
-pub use image::{Frame, Image};
+pub use image::{Image, ImageFrame};
+pub use limits::PIXEL_LIMIT;
 pub use map::{
     Cell, Layer as MapLayer, LayerContent, Map, Object as MapObject, ObjectShape, PlacedTile, Properties,
     Property,
 };
-pub use marks::{Playback, Slice, SliceKey, Tag};
-pub use room::PIXEL_LIMIT;
 pub use sound::Sound;
 #[cfg(any(feature = "desktop", feature = "web"))]
 pub use sound_stream::SoundStream;
 pub use sprite::{Opacity, Sprite, Trim, premultiply};
+pub use tags::{Playback, Slice, SliceKey, Tag};
 pub use text::{Align, Font, Layout, TextStyle};

@@ -18,6 +18,8 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
     let even = -1.0 / 3_628_800.0 + z * (1.0 / 479_001_600.0 + z * (-1.0 / 87_178_291_200.0));
     let cos = 1.0 + z * (-0.5 + z * (1.0 / 24.0 + z * (-1.0 / 720.0 + z * (1.0 / 40_320.0 + z * even))));
 
+    // Each quarter turn swaps the two and flips one sign. That is done on the bits, to spare a branch: `swap` is
+    // zero in even quadrants, and bit 1 of the quadrant, moved up by 62, is the sign bit.
     let swap = (sin.to_bits() ^ cos.to_bits()) & (quadrant & 1).wrapping_neg();
     let sin = f64::from_bits(sin.to_bits() ^ swap ^ ((quadrant & 2) << 62));
     let cos = f64::from_bits(cos.to_bits() ^ swap ^ ((quadrant.wrapping_add(1) & 2) << 62));

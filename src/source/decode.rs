@@ -43,7 +43,7 @@ pub(super) fn decode(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (String, Enc
         return not_text(what);
     }
     let (encoding, rival) = choose(bytes, knows);
-    let (text, damaged) = encoding.charset.decode_without_bom_handling(&bytes[encoding.mark..]);
+    let (text, damaged) = encoding.charset.decode_without_bom_handling(&bytes[encoding.bom_length..]);
     if is_binary(&text) {
         return not_text("binary data, not text");
     }
@@ -57,19 +57,19 @@ pub(super) fn decode(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (String, Enc
 
 fn not_text(what: &str) -> (String, Encoding, Option<Undecodable>) {
     let problem = Undecodable::new(0..0, format!("this file is {what}"), SAVE_AS_TEXT);
-    (String::new(), Encoding { charset: UTF_8, mark: 0 }, Some(problem))
+    (String::new(), Encoding { charset: UTF_8, bom_length: 0 }, Some(problem))
 }
 
 /// The encoding to read in, and another one if the choice is in doubt.
 fn choose(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (Encoding, Option<&'static Charset>) {
-    if let Some((charset, mark)) = Charset::for_bom(bytes) {
-        return (Encoding { charset, mark }, None);
+    if let Some((charset, bom_length)) = Charset::for_bom(bytes) {
+        return (Encoding { charset, bom_length }, None);
     }
     let (charset, rival) = match unmarked_utf16(bytes).or_else(|| certain(bytes)) {
         Some(charset) => (charset, None),
         None => guess(bytes, knows),
     };
-    (Encoding { charset, mark: 0 }, rival)
+    (Encoding { charset, bom_length: 0 }, rival)
 }
 
 /// UTF-16 shows by its zero bytes, and its byte order by the signs that every scene, map and atlas has.

@@ -7,7 +7,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 pub struct Encoding {
     pub(super) charset: &'static encoding_rs::Encoding,
     /// The length of the byte order mark; 0 without one.
-    pub(super) mark: usize,
+    pub(super) bom_length: usize,
 }
 
 impl Encoding {
@@ -34,7 +34,7 @@ impl Encoding {
     /// some characters, and none that it writes for others.
     pub(super) fn original_offset(self, bytes: &[u8], offset: usize) -> usize {
         let mut decoder = self.charset.new_decoder_without_bom_handling();
-        let (mut read, mut written) = (self.mark, 0);
+        let (mut read, mut written) = (self.bom_length, 0);
         while written < offset && read < bytes.len() {
             written += decoder.decode_to_utf8(&bytes[read..=read], &mut [0; 32], false).2;
             read += 1;

@@ -109,19 +109,21 @@ impl<'a> Reader<'a> {
             let outcome = self.files.read(&path, limit);
             let miscased = composed(&path) != composed(candidate);
             let path: Arc<str> = path.into();
-            let print = outcome.as_deref().ok().map(fingerprint);
-            self.reads.files.insert(path.clone(), print);
+            let fingerprint = outcome.as_deref().ok().map(fingerprint);
+            self.reads.files.insert(path.clone(), fingerprint);
             match outcome {
-                Ok(bytes) => return Ok(Found { path, bytes, fingerprint: print.unwrap_or(0), miscased }),
+                Ok(bytes) => {
+                    return Ok(Found { path, bytes, fingerprint: fingerprint.unwrap_or(0), miscased });
+                }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => return Err(Unreadable::of(&error, written, limit)),
             }
         }
         let mut neighbours = Vec::new();
-        // With no room for a file's bytes, the caller only asks whether it is there.
+        // A limit of 0 means that the caller only asks whether the file is there, and needs no suggestion.
         for path in candidates.iter().filter(|_| limit > 0) {
-            let room = self.neighbours_left - neighbours.len();
-            neighbours.extend(self.listing(folder_of(path)).sorted.iter().take(room).cloned());
+            let most = self.neighbours_left - neighbours.len();
+            neighbours.extend(self.listing(folder_of(path)).sorted.iter().take(most).cloned());
         }
         self.neighbours_left -= neighbours.len();
         let help = "files are looked for beside the file that names them, then in `assets/`, then in the game's folder";

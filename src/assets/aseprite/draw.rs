@@ -4,22 +4,22 @@ use aseprite_loader::binary::chunks::cel::CelChunk;
 
 use super::blend::blend;
 use super::{Aseprite, Cels, Layer, damaged, fade};
-use crate::assets::room::{self, PIXEL_LIMIT};
-use crate::assets::{AssetError, Bitmap, Frame};
+use crate::assets::limits::{self, PIXEL_LIMIT};
+use crate::assets::{AssetError, Bitmap, ImageFrame};
 
 impl<'a> Aseprite<'a> {
     /// Every frame, with the `chosen` layers or else the visible ones.
-    pub fn draw(&self, chosen: Option<&[usize]>, room: usize) -> Result<Vec<Frame>, AssetError> {
+    pub fn draw(&self, chosen: Option<&[usize]>, memory_limit: usize) -> Result<Vec<ImageFrame>, AssetError> {
         let shown = self.shown(chosen);
         let stacks = self.frames.iter().map(|frame| self.stack(frame, &shown));
         let stacks = stacks.collect::<Option<Vec<_>>>().ok_or_else(|| damaged("a cel"))?;
-        self.admit(stacks.iter().flatten(), room)?;
+        self.check_limits(stacks.iter().flatten(), memory_limit)?;
         let frames = self.frames.iter().zip(stacks).map(|(frame, stack)| {
             let mut bitmap = Bitmap::clear(self.header.width.into(), self.header.height.into());
             for (cel, layer) in stack {
                 lay(&self.unpack(cel, layer, &frame.palette)?, cel, layer, &mut bitmap);
             }
-            Some(Frame { bitmap, delay: frame.delay.max(1).into() })
+            Some(ImageFrame { bitmap, delay: frame.delay.max(1).into() })
         });
         frames.collect::<Option<_>>().ok_or_else(|| damaged("the pixels of a cel"))
     }
@@ -53,17 +53,17 @@ impl<'a> Aseprite<'a> {
     }
 
     /// Bounds the work before any is done: cels may be larger than the canvas, and linked over and over.
-    fn admit<'c>(
+    fn check_limits<'c>(
         &self,
         cels: impl Iterator<Item = &'c (&'c CelChunk<'c>, &'c Layer)>,
-        room: usize,
+        memory_limit: usize,
     ) -> Result<(), AssetError> {
         let mut total = 0u64;
         for (cel, layer) in cels {
             let (width, height, tiles) = self.extent(cel, layer).ok_or_else(|| damaged("a cel"))?;
-            room::admit(width, height, 1, room)?;
+            limits::check_size(width, height, 1, memory_limit)?;
             let bytes = (u64::from(width * height).saturating_add(tiles)).saturating_mul(4);
-            room::admit_bytes(bytes, room)?;
+            limits::check_bytes(bytes, memory_limit)?;
             total = total.saturating_add(bytes);
         }
         if total > PIXEL_LIMIT as u64 {

@@ -22,7 +22,7 @@ use aseprite_loader::binary::chunks::tileset::{TilesetChunk, parse_tileset_chunk
 use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::header::{Header, parse_header};
 
-use super::marks::Ranges;
+use super::tags::Ranges;
 use super::{Area, AssetError, Playback, Slice, SliceKey, Tag};
 
 /// A layer of an Aseprite file, or a group of layers.

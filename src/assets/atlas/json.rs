@@ -8,14 +8,14 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Atlas, AtlasFrame, EXPORT, Lines, cut_short};
-use crate::assets::marks::Ranges;
+use crate::assets::tags::Ranges;
 use crate::assets::{Area, AssetError, Playback, Slice, SliceKey, Tag};
 use crate::diagnostic::closest;
 use crate::math::Vec2;
 
 #[derive(Deserialize)]
 struct File {
-    frames: Option<Entries<Frame>>,
+    frames: Option<Entries<JsonFrame>>,
     /// Phaser's form: the frames of each picture.
     #[serde(default)]
     textures: Vec<Page>,
@@ -28,12 +28,12 @@ struct File {
 #[serde(expecting = "a picture with `frames`")]
 struct Page {
     image: Option<String>,
-    frames: Entries<Frame>,
+    frames: Entries<JsonFrame>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a frame")]
-struct Frame {
+struct JsonFrame {
     filename: Option<String>,
     /// The width and height are those of the upright picture.
     frame: Rectangle,
@@ -186,8 +186,8 @@ fn unreadable(error: serde_json::Error) -> AssetError {
     let reason = error.to_string();
     let reason = reason.rsplit_once(" at line ").map_or(&*reason, |(reason, _)| reason);
     let reason = reason.replace("f64", "a number").replace("u32", "a whole number from 0");
-    let bad = AssetError::new(format!("this atlas cannot be read: {reason}"), EXPORT);
-    (if error.is_eof() { cut_short() } else { bad }).at_line(error.line() as u32)
+    let problem = AssetError::new(format!("this atlas cannot be read: {reason}"), EXPORT);
+    (if error.is_eof() { cut_short() } else { problem }).at_line(error.line() as u32)
 }
 
 /// Finds the line of each frame by its name, as far as the names are written plainly.
@@ -224,7 +224,7 @@ fn animations(
     tags.collect()
 }
 
-impl Frame {
+impl JsonFrame {
     fn named(self, name: Option<String>, index: usize) -> AtlasFrame {
         let upright = self.frame.area();
         let turned = Area { width: upright.height, height: upright.width, ..upright };

@@ -8,7 +8,7 @@ mod tests;
 mod write;
 
 use super::decode::decode;
-use super::room::{self, PIXEL_LIMIT, SIDE_LIMIT};
+use super::limits::{self, PIXEL_LIMIT, SIDE_LIMIT};
 use super::{Area, AssetError, Bitmap, Slice, Tag};
 use crate::math::Vec2;
 
@@ -54,7 +54,7 @@ impl AtlasFrame {
         Self { name: name.into(), area, size: (area.width, area.height), ..Self::default() }
     }
 
-    fn bad(&self, problem: &str, help: &str) -> AssetError {
+    fn error(&self, problem: &str, help: &str) -> AssetError {
         AssetError {
             line: self.line,
             ..AssetError::new(format!("the frame `{}` {problem}", self.name), help)
@@ -87,14 +87,14 @@ impl Atlas {
         for frame in &self.frames {
             let (width, height) = frame.size;
             if width.max(height).max(frame.area.width).max(frame.area.height) > SIDE_LIMIT {
-                return Err(frame.bad("passes the limit of 16,384 px a side", EXPORT));
+                return Err(frame.error("passes the limit of 16,384 px a side", EXPORT));
             }
         }
-        room::admit(0, 0, self.frames.len(), PIXEL_LIMIT)?;
-        room::admit_bytes(self.bytes(), PIXEL_LIMIT)
+        limits::check_size(0, 0, self.frames.len(), PIXEL_LIMIT)?;
+        limits::check_bytes(self.bytes(), PIXEL_LIMIT)
     }
 
-    /// What the frames take of the game's room for pixels once all are cut.
+    /// What the frames take of the game's memory limit for pixels once all are cut.
     pub fn bytes(&self) -> u64 {
         let pixels = |(width, height): (u32, u32)| u64::from(width) * u64::from(height);
         let most = |it: &AtlasFrame| pixels(it.size).max(pixels((it.area.width, it.area.height)));
@@ -122,7 +122,7 @@ impl Atlas {
         if !packed.holds(frame.area) {
             let Area { x, y, width, height } = frame.area;
             let (across, down) = (packed.width(), packed.height());
-            return Err(frame.bad(
+            return Err(frame.error(
                 &format!(
                     "is {width} × {height} px at {x}, {y}, which runs off its {across} × {down} px image"
                 ),

@@ -18,12 +18,12 @@ pub(super) fn parse(text: &str) -> Result<Atlas, AssetError> {
     })?;
     let (root, mut lines) = (document.root_element(), Lines::of(text));
     if !root.has_tag_name("TextureAtlas") {
-        let bad = AssetError::new("this XML file has no `<TextureAtlas>`, so it is not an atlas", EXPORT);
-        return Err(bad.at_line(lines.at(root.range().start)));
+        let error = AssetError::new("this XML file has no `<TextureAtlas>`, so it is not an atlas", EXPORT);
+        return Err(error.at_line(lines.at(root.range().start)));
     }
     let frames = root.children().filter(|node| node.has_tag_name("SubTexture")).map(|node| {
         let line = lines.at(node.range().start);
-        frame(node).map(|frame| AtlasFrame { line: Some(line), ..frame }).map_err(|bad| bad.at_line(line))
+        frame(node).map(|frame| AtlasFrame { line: Some(line), ..frame }).map_err(|error| error.at_line(line))
     });
     let image = root.attribute("imagePath").map(str::to_owned);
     Ok(Atlas { image, frames: frames.collect::<Result<_, _>>()?, ..Atlas::default() })

@@ -1,16 +1,16 @@
 //! Image files of every format, told apart by their content.
 
+mod header;
 mod raster;
-mod survey;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use self::survey::{Format, Survey};
+use self::header::{Format, Header};
 use super::aseprite::{Aseprite, Layer};
-use super::{AssetError, Bitmap, Slice, Sprite, Tag, room};
+use super::{AssetError, Bitmap, Slice, Sprite, Tag, limits};
 use crate::math::Vec2;
 
 /// A still picture above this many bytes is taken for a backdrop, which needs only its sprite.
@@ -18,7 +18,7 @@ const LARGE: usize = 8 << 20;
 
 /// One picture of an image.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Frame {
+pub struct ImageFrame {
     pub bitmap: Bitmap,
     /// How long it shows, in milliseconds; 0 for a still picture.
     pub delay: u32,
@@ -29,7 +29,7 @@ pub struct Image {
     width: u32,
     height: u32,
     count: usize,
-    frames: OnceLock<Vec<Frame>>,
+    frames: OnceLock<Vec<ImageFrame>>,
     sprite: OnceLock<Arc<Sprite>>,
     /// The file, where it may be wanted again: for single layers, or for the bitmap of a large picture.
     file: Box<[u8]>,
@@ -39,17 +39,17 @@ pub struct Image {
 }
 
 impl Image {
-    /// Reads a PNG, JPEG, GIF, BMP, WebP or Aseprite file whose pixels take at most `room` bytes.
-    pub fn decode(bytes: &[u8], room: usize) -> Result<Self, AssetError> {
-        let survey = Survey::of(bytes)?;
-        survey.admit(room)?;
-        if survey.format == Format::Aseprite {
+    /// Reads a PNG, JPEG, GIF, BMP, WebP or Aseprite file whose pixels take at most `memory_limit` bytes.
+    pub fn decode(bytes: &[u8], memory_limit: usize) -> Result<Self, AssetError> {
+        let header = Header::of(bytes)?;
+        header.check_limits(memory_limit)?;
+        if header.format == Format::Aseprite {
             let file = Aseprite::parse(bytes)?;
-            let image = Self::of(file.draw(None, room)?);
+            let image = Self::of(file.draw(None, memory_limit)?);
             let Aseprite { tags, layers, slices, .. } = file;
             return Ok(Self { file: bytes.into(), tags, layers, slices, ..image });
         }
-        let mut image = Self::of(raster::decode(bytes, &survey, room)?);
+        let mut image = Self::of(raster::decode(bytes, &header, memory_limit)?);
         if image.count == 1
             && image.bytes() > LARGE
             && let Some(frame) = image.frames.take().and_then(|mut frames| frames.pop())
@@ -60,7 +60,7 @@ impl Image {
         Ok(image)
     }
 
-    fn of(frames: Vec<Frame>) -> Self {
+    fn of(frames: Vec<ImageFrame>) -> Self {
         let (width, height) = frames.first().map_or((0, 0), |it| (it.bitmap.width(), it.bitmap.height()));
         Self {
             width,
@@ -80,7 +80,7 @@ impl Image {
         Vec2::new(self.width.into(), self.height.into())
     }
 
-    /// What it takes of the game's room for pixels.
+    /// What it takes of the game's memory limit for pixels.
     pub fn bytes(&self) -> usize {
         self.width as usize * self.height as usize * 4 * self.count
     }
@@ -95,10 +95,10 @@ impl Image {
     }
 
     /// Every frame, at least one. A large still picture is decoded again on the first call.
-    pub fn frames(&self) -> &[Frame] {
+    pub fn frames(&self) -> &[ImageFrame] {
         self.frames.get_or_init(|| {
-            Survey::of(&self.file)
-                .and_then(|survey| raster::decode(&self.file, &survey, usize::MAX))
+            Header::of(&self.file)
+                .and_then(|header| raster::decode(&self.file, &header, usize::MAX))
                 .expect("these bytes have decoded before")
         })
     }
@@ -119,12 +119,12 @@ impl Image {
     }
 
     /// The image with only the `chosen` of its `layers`, hidden or not. A group brings its visible members.
-    pub fn with_layers(&self, chosen: &[usize], room: usize) -> Result<Self, AssetError> {
+    pub fn with_layers(&self, chosen: &[usize], memory_limit: usize) -> Result<Self, AssetError> {
         if self.layers.is_empty() {
             return Err(AssetError::new("this image has no layers", "only Aseprite files have layers"));
         }
-        room::admit(self.width, self.height, self.count, room)?;
-        let frames = Aseprite::parse(&self.file)?.draw(Some(chosen), room)?;
+        limits::check_size(self.width, self.height, self.count, memory_limit)?;
+        let frames = Aseprite::parse(&self.file)?.draw(Some(chosen), memory_limit)?;
         Ok(Self { tags: self.tags.clone(), slices: self.slices.clone(), ..Self::of(frames) })
     }
 }
@@ -132,7 +132,7 @@ impl Image {
 /// A still image.
 impl From<Bitmap> for Image {
     fn from(bitmap: Bitmap) -> Self {
-        Self::of(vec![Frame { bitmap, delay: 0 }])
+        Self::of(vec![ImageFrame { bitmap, delay: 0 }])
     }
 }
 

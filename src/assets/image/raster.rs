@@ -8,45 +8,49 @@ use image::{AnimationDecoder, ColorType, ImageDecoder, ImageError, Limits};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
-use super::Frame;
-use super::survey::{Format, Survey};
-use crate::assets::room::{self, PIXEL_LIMIT, SIDE_LIMIT};
+use super::ImageFrame;
+use super::header::{Format, Header};
+use crate::assets::limits::{self, PIXEL_LIMIT, SIDE_LIMIT};
 use crate::assets::{AssetError, Bitmap};
 
-/// The frames of a file that `survey` has admitted; at least one.
-pub(super) fn decode(bytes: &[u8], survey: &Survey, room: usize) -> Result<Vec<Frame>, AssetError> {
-    let damaged = |error: ImageError| survey.damaged(reason(&error));
+/// The frames of a file that `header` has checked; at least one.
+pub(super) fn decode(
+    bytes: &[u8],
+    header: &Header,
+    memory_limit: usize,
+) -> Result<Vec<ImageFrame>, AssetError> {
+    let damaged = |error: ImageError| header.damaged(reason(&error));
     let file = Cursor::new(bytes);
-    let bitmap = match survey.format {
+    let bitmap = match header.format {
         Format::Png => {
             let decoder = PngDecoder::with_limits(file, limits()).map_err(damaged)?;
             // Animation is only decoded at eight bits; a deeper file shows its still picture.
             let shallow = decoder.color_type().bytes_per_pixel() == decoder.color_type().channel_count();
-            if survey.frames > 1 && shallow && decoder.is_apng().map_err(damaged)? {
-                return animation(decoder.apng().map_err(damaged)?, survey, room);
+            if header.frames > 1 && shallow && decoder.is_apng().map_err(damaged)? {
+                return animation(decoder.apng().map_err(damaged)?, header, memory_limit);
             }
-            still(decoder, survey, room)?
+            still(decoder, header, memory_limit)?
         }
         Format::Gif => {
             let mut decoder = GifDecoder::new(file).map_err(damaged)?;
             decoder.set_limits(limits()).map_err(damaged)?;
-            if survey.frames > 1 {
-                return animation(decoder, survey, room);
+            if header.frames > 1 {
+                return animation(decoder, header, memory_limit);
             }
-            still(decoder, survey, room)?
+            still(decoder, header, memory_limit)?
         }
         Format::WebP => {
             let decoder = WebPDecoder::new(file).map_err(damaged)?;
-            if survey.frames > 1 && decoder.has_animation() {
-                return animation(decoder, survey, room);
+            if header.frames > 1 && decoder.has_animation() {
+                return animation(decoder, header, memory_limit);
             }
-            still(decoder, survey, room)?
+            still(decoder, header, memory_limit)?
         }
-        Format::Bmp => still(BmpDecoder::new(file).map_err(damaged)?, survey, room)?,
-        Format::Jpeg => jpeg(bytes, survey, room)?,
-        Format::Aseprite => return Err(survey.damaged("it has layers")),
+        Format::Bmp => still(BmpDecoder::new(file).map_err(damaged)?, header, memory_limit)?,
+        Format::Jpeg => jpeg(bytes, header, memory_limit)?,
+        Format::Aseprite => return Err(header.damaged("it has layers")),
     };
-    Ok(vec![Frame { bitmap, delay: 0 }])
+    Ok(vec![ImageFrame { bitmap, delay: 0 }])
 }
 
 fn limits() -> Limits {
@@ -61,15 +65,15 @@ fn reason(error: &ImageError) -> String {
     std::error::Error::source(error).map_or_else(|| error.to_string(), ToString::to_string)
 }
 
-fn still(decoder: impl ImageDecoder, survey: &Survey, room: usize) -> Result<Bitmap, AssetError> {
+fn still(decoder: impl ImageDecoder, header: &Header, memory_limit: usize) -> Result<Bitmap, AssetError> {
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
-    room::admit(width, height, 1, room)?;
-    room::admit_bytes(decoder.total_bytes(), room)?;
+    limits::check_size(width, height, 1, memory_limit)?;
+    limits::check_bytes(decoder.total_bytes(), memory_limit)?;
     if width == 0 || height == 0 {
-        return Err(survey.damaged("it has no pixels"));
+        return Err(header.damaged("it has no pixels"));
     }
     read(width, height, color, |buffer| decoder.read_image(buffer))
-        .map_err(|error| survey.damaged(reason(&error)))
+        .map_err(|error| header.damaged(reason(&error)))
 }
 
 /// Lets `fill` write pixels of any colour type, and makes them RGBA in the same buffer.
@@ -109,14 +113,14 @@ fn widen<const N: usize>(bytes: &mut [u8], count: usize, rgba: impl Fn([u8; N]) 
 
 fn animation<'a>(
     decoder: impl AnimationDecoder<'a>,
-    survey: &Survey,
-    room: usize,
-) -> Result<Vec<Frame>, AssetError> {
+    header: &Header,
+    memory_limit: usize,
+) -> Result<Vec<ImageFrame>, AssetError> {
     let mut frames = Vec::new();
     for frame in decoder.into_frames() {
-        let frame = frame.map_err(|error| survey.damaged(reason(&error)))?;
+        let frame = frame.map_err(|error| header.damaged(reason(&error)))?;
         let (width, height) = frame.buffer().dimensions();
-        room::admit(width, height, frames.len() + 1, room)?;
+        limits::check_size(width, height, frames.len() + 1, memory_limit)?;
         let (over, under) = frame.delay().numer_denom_ms();
         // Browsers show a frame with next to no delay for a tenth of a second, and files count on it.
         let delay = match over / under.max(1) {
@@ -124,25 +128,25 @@ fn animation<'a>(
             delay => delay,
         };
         let words = bytemuck::pod_collect_to_vec(frame.buffer());
-        frames.push(Frame { bitmap: Bitmap::from_words(width, height, words), delay });
+        frames.push(ImageFrame { bitmap: Bitmap::from_words(width, height, words), delay });
     }
     match frames.first() {
         Some(first) if !first.bitmap.rgba().is_empty() => Ok(frames),
-        _ => Err(survey.damaged("it has no pixels")),
+        _ => Err(header.damaged("it has no pixels")),
     }
 }
 
-fn jpeg(bytes: &[u8], survey: &Survey, room: usize) -> Result<Bitmap, AssetError> {
+fn jpeg(bytes: &[u8], header: &Header, memory_limit: usize) -> Result<Bitmap, AssetError> {
     // Without the decoder's vector code, which is chosen by processor and need not round alike.
     let options = DecoderOptions::new_safe().set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-    decoder.decode_headers().map_err(|error| survey.damaged(error))?;
-    let info = decoder.info().ok_or_else(|| survey.damaged("it has no pixels"))?;
+    decoder.decode_headers().map_err(|error| header.damaged(error))?;
+    let info = decoder.info().ok_or_else(|| header.damaged("it has no pixels"))?;
     let (width, height) = (u32::from(info.width), u32::from(info.height));
-    room::admit(width, height, 1, room)?;
+    limits::check_size(width, height, 1, memory_limit)?;
     let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let bitmap = read(width, height, ColorType::Rgb8, |buffer| decoder.decode_into(buffer))
-        .map_err(|error| survey.damaged(error))?;
+        .map_err(|error| header.damaged(error))?;
     Ok(match orientation.unwrap_or(Orientation::NoTransforms) {
         Orientation::NoTransforms => bitmap,
         Orientation::Rotate90 => bitmap.rotate(1),

@@ -37,8 +37,8 @@ fn decoded(file: &[u8]) -> Bitmap {
     Image::decode(file, PIXEL_LIMIT).unwrap().frames()[0].bitmap.clone()
 }
 
-fn refusal(file: &[u8], room: usize) -> String {
-    Image::decode(file, room).unwrap_err().message
+fn refusal(file: &[u8], memory_limit: usize) -> String {
+    Image::decode(file, memory_limit).unwrap_err().message
 }
 
 fn animated_gif() -> Vec<u8> {

@@ -1,4 +1,9 @@
 //! A layer's tiles, kept in the order in which they are drawn, so that a view is a few slices.
+//!
+//! A map may be huge and mostly empty, so only filled cells are stored. They are sorted by the height of their
+//! corner on the screen and then across, and cells at one height form a line. One binary search finds the lines
+//! in view and another the cells of each, on any grid. A tile may be larger than its cell, so the view is first
+//! grown by the furthest that any tile of the layer reaches.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -6,7 +11,7 @@ use std::ops::Range;
 use super::{Cell, Grid, Tile, TileUse};
 use crate::math::{Affine, Rect, Vec2};
 
-/// The cells of a layer that hold a tile. Empty ones take no room.
+/// The cells of a layer that hold a tile. Empty ones take no memory.
 #[derive(Clone, Debug)]
 pub struct Cells {
     filled: Vec<Filled>,

@@ -21,8 +21,7 @@ pub const ITEM_COST: usize = 256;
 pub struct Loader<'a, 'files> {
     reader: &'a mut Reader<'files>,
     budget: usize,
-    /// Bytes left for pixels.
-    room: usize,
+    pixel_bytes_left: usize,
     /// By naming file, written path and transparent colour.
     images: BTreeMap<[String; 3], Rc<Bitmap>>,
     pub path: Arc<str>,
@@ -43,11 +42,11 @@ pub struct Loader<'a, 'files> {
 }
 
 impl<'a, 'files> Loader<'a, 'files> {
-    pub fn new(reader: &'a mut Reader<'files>, path: Arc<str>, grid: Grid, room: usize) -> Self {
+    pub fn new(reader: &'a mut Reader<'files>, path: Arc<str>, grid: Grid, memory_limit: usize) -> Self {
         Self {
             reader,
             budget: BUDGET,
-            room,
+            pixel_bytes_left: memory_limit,
             images: BTreeMap::new(),
             path,
             grid,
@@ -90,7 +89,7 @@ impl<'a, 'files> Loader<'a, 'files> {
     }
 
     pub fn parse(&mut self, file: &Found, line: u32) -> Result<Node, AssetError> {
-        // A tree takes many times the room of its text.
+        // A tree takes many times the memory of its text.
         self.spend(file.bytes.len() * 16, line)?;
         Node::parse(&file.bytes).map_err(|error| inside(&file.path, line, error))
     }
@@ -107,9 +106,9 @@ impl<'a, 'files> Loader<'a, 'files> {
             return Ok(known.clone());
         }
         let file = self.find(written, from, BUDGET / 2, owner.line)?;
-        let image =
-            Image::decode(&file.bytes, self.room).map_err(|error| inside(&file.path, owner.line, error))?;
-        self.take_room(image.bytes(), owner.line)?;
+        let image = Image::decode(&file.bytes, self.pixel_bytes_left)
+            .map_err(|error| inside(&file.path, owner.line, error))?;
+        self.spend_pixel_bytes(image.bytes(), owner.line)?;
         let mut bitmap = image.frames()[0].bitmap.clone();
         if let Some(color) = owner.color("transparentcolor")? {
             bitmap.key_out(color);
@@ -119,7 +118,7 @@ impl<'a, 'files> Loader<'a, 'files> {
 
     /// A part of an image, ready to draw.
     pub fn sprite(&mut self, image: &Bitmap, area: Area, line: u32) -> Result<Arc<Sprite>, AssetError> {
-        self.take_room(area.width as usize * area.height as usize * 4, line)?;
+        self.spend_pixel_bytes(area.width as usize * area.height as usize * 4, line)?;
         let sprite = image.crop(area).into_sprite();
         self.sprite_bytes += sprite.bytes();
         Ok(sprite.into())
@@ -130,8 +129,8 @@ impl<'a, 'files> Loader<'a, 'files> {
         if path == &*self.path { error } else { inside(path, line, error) }
     }
 
-    fn take_room(&mut self, bytes: usize, line: u32) -> Result<(), AssetError> {
-        self.room = self.room.checked_sub(bytes).ok_or_else(|| {
+    fn spend_pixel_bytes(&mut self, bytes: usize, line: u32) -> Result<(), AssetError> {
+        self.pixel_bytes_left = self.pixel_bytes_left.checked_sub(bytes).ok_or_else(|| {
             let message = format!(
                 "the game's images are over the limit of {} MiB of pixels",
                 crate::assets::PIXEL_LIMIT >> 20

@@ -46,7 +46,7 @@ pub struct Map {
     /// When the middle of the view is here, parallax shifts no layer.
     pub parallax_origin: Vec2,
     pub properties: Properties,
-    /// What it takes of the game's room for pixels.
+    /// What it takes of the game's memory limit for pixels.
     pub bytes: usize,
     /// What loaded, but should be mended.
     pub warnings: Vec<AssetError>,

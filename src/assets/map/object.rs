@@ -124,7 +124,7 @@ fn outline(node: &Node, size: Vec2, project: Affine) -> Result<(ObjectShape, Rec
 }
 
 fn centred(points: Vec<Vec2>, shape: fn(Vec<Vec2>) -> ObjectShape) -> (ObjectShape, Rect) {
-    let dots = points.iter().map(|&point| Rect::new(point, Vec2::ZERO));
-    let extent = dots.reduce(|a, b| a.union(&b)).unwrap_or_default();
+    let corners = points.iter().map(|&point| Rect::new(point, Vec2::ZERO));
+    let extent = corners.reduce(|a, b| a.union(&b)).unwrap_or_default();
     (shape(points.into_iter().map(|point| point - extent.centre()).collect()), extent)
 }

@@ -18,7 +18,7 @@ pub struct Tile {
     pub properties: Properties,
     /// The shapes drawn in Tiled's collision editor, in the picture's pixels.
     pub boxes: Vec<Object>,
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<TileFrame>,
     /// How large it is drawn in a cell.
     pub(super) size: Vec2,
     pub(super) offset: Vec2,
@@ -27,7 +27,7 @@ pub struct Tile {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
+pub(super) struct TileFrame {
     pub tile: usize,
     /// Milliseconds from the start of the animation to the end of this frame.
     pub until: u64,

@@ -26,11 +26,11 @@ pub struct Template {
 
 impl Map {
     /// Reads a `.tmx`, `.tmj` or `.json` map. The tilesets, templates and images that it names are
-    /// looked up through `reader`, so a watcher hears of each. Its pixels take at most `room` bytes.
-    pub fn from_tiled(file: &Found, reader: &mut Reader, room: usize) -> Result<Self, AssetError> {
+    /// looked up through `reader`, so a watcher hears of each. Its pixels take at most `memory_limit` bytes.
+    pub fn from_tiled(file: &Found, reader: &mut Reader, memory_limit: usize) -> Result<Self, AssetError> {
         let root = Node::parse(&file.bytes)?;
         let grid = grid(&root)?;
-        let mut loader = Loader::new(reader, file.path.clone(), grid, room);
+        let mut loader = Loader::new(reader, file.path.clone(), grid, memory_limit);
         loader.numbering = loader.numbering(root.nodes("tilesets"), &file.path)?.into();
         loader.group(&root, &Layer::plain(LayerContent::Objects(Vec::new())))?;
         let last = |key| root.count(key, 1).map(|count| count.clamp(1, REACH_LIMIT as u32) as i32 - 1);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::grid::Layout;
 use super::loader::{ITEM_COST, Loader, inside};
 use super::node::Node;
-use super::tile::Frame;
+use super::tile::TileFrame;
 use super::{Object, Properties, Tile, TileUse, problem};
 use crate::assets::{Area, AssetError, Bitmap};
 use crate::math::{Affine, Vec2};
@@ -198,7 +198,7 @@ impl Loader<'_, '_> {
         Ok((image, Area::new(x as i32, y as i32, width, height)))
     }
 
-    fn frames(&mut self, tile: usize, line: u32) -> Result<Vec<Frame>, AssetError> {
+    fn frames(&mut self, tile: usize, line: u32) -> Result<Vec<TileFrame>, AssetError> {
         let (set, id) = self.tile_sources[tile];
         let tileset = self.tilesets[set].clone();
         let (mut frames, mut until) = (Vec::new(), 0);
@@ -206,7 +206,7 @@ impl Loader<'_, '_> {
             let count = |key| frame.count(key, 0).map_err(|error| self.located(&tileset.path, line, error));
             let (id, duration) = (count("tileid")?, count("duration")?);
             until += u64::from(duration);
-            frames.push(Frame { tile: self.tile(set, id, line)?, until });
+            frames.push(TileFrame { tile: self.tile(set, id, line)?, until });
         }
         Ok(frames)
     }

@@ -7,7 +7,7 @@ use ttf_parser::{Face, GlyphId, Tag};
 use unicode_width::UnicodeWidthChar;
 
 use super::kerning::Kerning;
-use super::{parts, routines};
+use super::{composites, subroutines};
 use crate::assets::AssetError;
 
 /// A typeface. What it lacks is drawn from the built-in fonts. Cheap to clone.
@@ -27,40 +27,48 @@ impl Font {
     pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
         const AGAIN: &str = "copy or download the font again";
         const OTHER: &str = "use a .ttf, .otf or .ttc file";
-        let bad = |message: &str, help: &str| Err(AssetError::new(message, help));
+        let refuse = |message: &str, help: &str| Err(AssetError::new(message, help));
         match bytes.first_chunk() {
             Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") => {}
-            Some(b"wOFF" | b"wOF2") => return bad("this is a web font (WOFF), which cannot be read", OTHER),
-            Some(b"PK\x03\x04") => {
-                return bad("this is a zip archive, not a font", "unpack the font from it");
+            Some(b"wOFF" | b"wOF2") => {
+                return refuse("this is a web font (WOFF), which cannot be read", OTHER);
             }
-            _ => return bad("this file is not a font that can be read", OTHER),
+            Some(b"PK\x03\x04") => {
+                return refuse("this is a zip archive, not a font", "unpack the font from it");
+            }
+            _ => return refuse("this file is not a font that can be read", OTHER),
         }
         let Ok(face) = Face::parse(bytes, 0) else {
-            return bad("this font is damaged or cut short", AGAIN);
+            return refuse("this font is damaged or cut short", AGAIN);
         };
         let ends =
             face.raw_face().table_records.into_iter().map(|it| u64::from(it.offset) + u64::from(it.length));
         if ends.max() > Some(bytes.len() as u64) {
-            return bad("this font is cut short", AGAIN);
+            return refuse("this font is cut short", AGAIN);
         }
         let tables = face.tables();
         if tables.cff2.is_some() {
-            return bad(
+            return refuse(
                 "this is a variable OTF font, which cannot be read",
                 "use its .ttf, or one of its fixed weights",
             );
         }
         if tables.glyf.is_none() && tables.cff.is_none() {
-            return bad("this font has only pictures of its letters, and no outlines", "choose another font");
+            return refuse(
+                "this font has only pictures of its letters, and no outlines",
+                "choose another font",
+            );
         }
         if !tables.cmap.is_some_and(|map| map.subtables.into_iter().any(|table| table.is_unicode())) {
-            return bad("this font has no Unicode characters", "choose a Unicode version of the font");
+            return refuse("this font has no Unicode characters", "choose a Unicode version of the font");
         }
         let program = face.raw_face().table(Tag::from_bytes(b"CFF "));
         let is_quick_to_search = tables.cmap.is_some_and(|map| map.subtables.len() <= 64);
-        if !is_quick_to_search || !parts::are_few(&face) || !program.is_none_or(routines::end_soon) {
-            return bad("this font is damaged: its letters have broken or endless parts", AGAIN);
+        if !is_quick_to_search
+            || !composites::are_within_limit(&face)
+            || !program.is_none_or(subroutines::are_within_limit)
+        {
+            return refuse("this font is damaged: its letters have broken or endless parts", AGAIN);
         }
         Ok(Self { own: Some(bytes.into()) })
     }
@@ -98,8 +106,8 @@ pub(super) enum Glyph {
         face: u8,
         id: u16,
     },
-    /// A character of Unifont, which is 16 dots high.
-    Dots(char),
+    /// A character of Unifont, whose glyphs are bitmaps 16 texels high.
+    Unifont(char),
 }
 
 /// The outline fonts in the order that they are tried. The last is the built-in one.
@@ -136,7 +144,7 @@ impl Faces<'_> {
         match unifont::get_glyph(letter) {
             // Unifont shows marks beside a dotted ring, as a chart does.
             _ if letter.width() == Some(0) => (Glyph::Blank, 0.0),
-            Some(dots) => (Glyph::Dots(letter), dots.get_width() as f64 / 16.0),
+            Some(bitmap) => (Glyph::Unifont(letter), bitmap.get_width() as f64 / 16.0),
             None => outline(self.0.len() - 1, GlyphId(0)),
         }
     }

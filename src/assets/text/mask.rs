@@ -64,7 +64,7 @@ impl Mask {
     }
 
     /// Adds the ink of `other`, moved by `x`, `y`.
-    pub fn stamp(&mut self, other: &Self, x: i64, y: i64) {
+    pub fn add(&mut self, other: &Self, x: i64, y: i64) {
         let shared = self.window.overlap(other.window.moved(x, y));
         if shared.is_empty() {
             return;

@@ -2,18 +2,18 @@
 //!
 //! No system font is used, and no arithmetic that differs between machines, so text looks the same everywhere.
 
+mod composites;
 mod contour;
-mod dots;
 mod font;
-mod halo;
 mod kerning;
 mod layout;
 mod mask;
-mod parts;
+mod outline;
 mod raster;
-mod routines;
+mod subroutines;
 #[cfg(test)]
 mod tests;
+mod unifont_glyph;
 mod wrap;
 
 pub use font::Font;

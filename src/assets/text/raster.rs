@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::contour::Contour;
-use super::dots::Dots;
 use super::font::{Faces, Glyph};
-use super::halo;
 use super::layout::{Layout, within};
 use super::mask::{Mask, Window};
+use super::outline::spread;
+use super::unifont_glyph::UnifontGlyph;
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Color, Vec2};
 
@@ -24,7 +24,7 @@ const PHASES: i64 = 4;
 /// A glyph at the size that is being drawn.
 enum Shape {
     Contour(Contour),
-    Dots(Dots),
+    Unifont(UnifontGlyph),
 }
 
 impl Shape {
@@ -32,7 +32,7 @@ impl Shape {
         let shape = match glyph {
             Glyph::Blank => return None,
             Glyph::Outline { face, id } => Self::Contour(Contour::of(&faces.0[usize::from(face)], id, em)),
-            Glyph::Dots(letter) => Self::Dots(Dots::of(letter, em)?),
+            Glyph::Unifont(letter) => Self::Unifont(UnifontGlyph::of(letter, em)?),
         };
         (!shape.window().is_empty()).then_some(shape)
     }
@@ -40,7 +40,7 @@ impl Shape {
     fn window(&self) -> Window {
         match self {
             Self::Contour(contour) => contour.window(),
-            Self::Dots(dots) => dots.window(),
+            Self::Unifont(glyph) => glyph.window(),
         }
     }
 
@@ -48,13 +48,13 @@ impl Shape {
     fn fill(&self, phase: i64, window: Window) -> (Mask, usize) {
         match self {
             Self::Contour(contour) => (contour.fill(phase as f32 / PHASES as f32, window), contour.length()),
-            Self::Dots(dots) => (dots.fill(window), window.width() * window.height() * 2),
+            Self::Unifont(glyph) => (glyph.fill(window), window.width() * window.height() * 2),
         }
     }
 }
 
 /// A shape at the pixel `x`, `y`, and `phase` fractions of a pixel to its right.
-struct Stamp {
+struct PlacedShape {
     shape: usize,
     x: i64,
     y: i64,
@@ -63,7 +63,7 @@ struct Stamp {
 }
 
 impl Layout {
-    /// The largest scale, up to `wanted`, at which `rasterize` has room for the whole text.
+    /// The largest scale, up to `wanted`, at which the whole text is within the limits of `rasterize`.
     pub fn fitting_scale(&self, wanted: f64) -> f64 {
         let margin = 2.0 * self.outline + self.em;
         let (width, height) = (self.size().x + margin, self.size().y + margin);
@@ -77,8 +77,10 @@ impl Layout {
     /// sprite's size depends on `revealed`.
     pub fn rasterize(&self, scale: f64, fill: Color, outline: Color, revealed: usize) -> (Sprite, Vec2) {
         let scale = within(scale, 1e4);
-        let (shapes, stamps) = self.stamps(scale);
-        let windows = stamps.iter().map(|stamp| shapes[stamp.shape].window().moved(stamp.x, stamp.y));
+        let (shapes, placements) = self.place_shapes(scale);
+        let windows = placements
+            .iter()
+            .map(|placement| shapes[placement.shape].window().moved(placement.x, placement.y));
         let Some(window) = windows.reduce(Window::union).filter(|_| self.em * scale > 0.0) else {
             return (Sprite::new(1, 1, vec![0]), Vec2::ZERO);
         };
@@ -87,16 +89,17 @@ impl Layout {
         window.right = window.right.min(window.left + SIDE_LIMIT);
         window.bottom = window.bottom.min(window.top + SIDE_LIMIT.min(AREA_LIMIT / window.width() as i64));
 
-        let mask = ink(&shapes, &stamps[..stamps.partition_point(|stamp| stamp.index < revealed)], window);
+        let shown = placements.partition_point(|placement| placement.index < revealed);
+        let mask = ink(&shapes, &placements[..shown], window);
         let sprite =
             Sprite::new(window.width() as u32, window.height() as u32, paint(&mask, fill, outline, reach));
         (sprite, Vec2::new(window.left as f64 / scale, window.top as f64 / scale))
     }
 
     /// Each glyph once, and the places where they go.
-    fn stamps(&self, scale: f64) -> (Vec<Shape>, Vec<Stamp>) {
+    fn place_shapes(&self, scale: f64) -> (Vec<Shape>, Vec<PlacedShape>) {
         let faces = self.font.faces();
-        let (mut known, mut shapes, mut stamps) = (HashMap::new(), Vec::new(), Vec::new());
+        let (mut known, mut shapes, mut placements) = (HashMap::new(), Vec::new(), Vec::new());
         let mut commands = 0;
         for placed in &self.glyphs {
             let shape = known.entry(placed.glyph).or_insert_with(|| {
@@ -107,11 +110,11 @@ impl Layout {
             });
             let Some(shape) = *shape else { continue };
             let across = match placed.glyph {
-                Glyph::Dots(_) => (placed.origin.x * scale).round() as i64 * PHASES,
+                Glyph::Unifont(_) => (placed.origin.x * scale).round() as i64 * PHASES,
                 _ => (placed.origin.x * scale * PHASES as f64).round() as i64,
             };
             let (x, phase) = (across.div_euclid(PHASES), across.rem_euclid(PHASES));
-            stamps.push(Stamp {
+            placements.push(PlacedShape {
                 shape,
                 x,
                 y: (placed.origin.y * scale).round() as i64,
@@ -122,26 +125,26 @@ impl Layout {
                 break;
             }
         }
-        (shapes, stamps)
+        (shapes, placements)
     }
 }
 
-fn ink(shapes: &[Shape], stamps: &[Stamp], window: Window) -> Mask {
+fn ink(shapes: &[Shape], placements: &[PlacedShape], window: Window) -> Mask {
     let mut mask = Mask::blank(window);
     let mut drawn = HashMap::new();
     let mut work = 0;
-    for stamp in stamps {
-        let shape = &shapes[stamp.shape];
-        let seen = shape.window().overlap(window.moved(-stamp.x, -stamp.y));
+    for placement in placements {
+        let shape = &shapes[placement.shape];
+        let seen = shape.window().overlap(window.moved(-placement.x, -placement.y));
         if seen.is_empty() {
             continue;
         }
-        let letter = drawn.entry((stamp.shape, stamp.phase, seen)).or_insert_with(|| {
-            let (letter, cost) = shape.fill(stamp.phase, seen);
+        let letter = drawn.entry((placement.shape, placement.phase, seen)).or_insert_with(|| {
+            let (letter, cost) = shape.fill(placement.phase, seen);
             work += cost;
             letter
         });
-        mask.stamp(letter, stamp.x, stamp.y);
+        mask.add(letter, placement.x, placement.y);
         work += letter.ink.len();
         if work > WORK_LIMIT {
             break;
@@ -166,5 +169,5 @@ fn paint(mask: &Mask, fill: Color, outline: Color, reach: f64) -> Vec<u32> {
         let (inner, outer) = (fill[usize::from(ink)], outline[usize::from(spread.saturating_sub(ink))]);
         inner + outer
     };
-    mask.ink.iter().zip(halo::spread(mask, reach as f32)).map(pixel).collect()
+    mask.ink.iter().zip(spread(mask, reach as f32)).map(pixel).collect()
 }

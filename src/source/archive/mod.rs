@@ -61,15 +61,16 @@ impl Archive {
     /// Opens a packed game or a plain zip. `name` is what messages call it.
     pub fn open(name: &str, bytes: impl Into<Arc<[u8]>>) -> Result<Self, ArchiveError> {
         let bytes = bytes.into();
-        let starts_well = bytes.starts_with(b"PK") || bytes.len() < 2;
-        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| match starts_well {
-            true => ArchiveError::damaged(name),
-            false => {
+        let starts_like_a_zip = bytes.starts_with(b"PK") || bytes.len() < 2;
+        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| {
+            if starts_like_a_zip {
+                ArchiveError::damaged(name)
+            } else {
                 ArchiveError::new(name, "is not a zip file", "RAR and 7z are not read: pack it as a .zip")
             }
         })?;
         // A zip that is cut short may still hold a whole one, stored inside it.
-        if starts_well && zip.offset() != 0 {
+        if starts_like_a_zip && zip.offset() != 0 {
             return Err(ArchiveError::damaged(name));
         }
         let files = names::paths(name, &raw_names(name, &zip)?)?;
@@ -116,10 +117,10 @@ fn raw_names(name: &str, zip: &Zip) -> Result<Vec<Vec<u8>>, ArchiveError> {
     if zip.len() > FILE_LIMIT {
         return Err(ArchiveError::too_large(name));
     }
-    let (mut names, mut room) = (Vec::new(), SIZE_LIMIT);
+    let (mut names, mut bytes_left) = (Vec::new(), SIZE_LIMIT);
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(|_| ArchiveError::damaged(name))?;
-        room = room.checked_sub(entry.size()).ok_or_else(|| ArchiveError::too_large(name))?;
+        bytes_left = bytes_left.checked_sub(entry.size()).ok_or_else(|| ArchiveError::too_large(name))?;
         let refuse = |what, help| {
             let file = String::from_utf8_lossy(entry.name_raw());
             Err(ArchiveError::new(name, format!("holds `{}` {what}", file.escape_debug()), help))

@@ -10,8 +10,8 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use super::{Archive, ArchiveError, FILE_LIMIT, FORMAT, GET_AGAIN, MANIFEST, SIZE_LIMIT, names};
 
 /// The last bytes of an executable that carries a game. Before them stands the pack's length.
-const MARK: [u8; 16] = *b"\0paperstage game";
-const TAIL: u64 = 8 + MARK.len() as u64;
+const MAGIC: [u8; 16] = *b"\0paperstage game";
+const TAIL: u64 = 8 + MAGIC.len() as u64;
 
 impl Archive {
     /// Packs a game that begins with the scene `start`. The same files give the same bytes, in any
@@ -55,7 +55,7 @@ impl Archive {
         }
         executable.extend_from_slice(pack);
         executable.extend((pack.len() as u64).to_le_bytes());
-        executable.extend(MARK);
+        executable.extend(MAGIC);
         executable
     }
 
@@ -74,11 +74,11 @@ impl Archive {
 
 fn carried_length(executable: &mut (impl Read + Seek)) -> io::Result<Option<u64>> {
     let Some(at) = executable.seek(SeekFrom::End(0))?.checked_sub(TAIL) else { return Ok(None) };
-    let (mut length, mut mark) = ([0; 8], [0; MARK.len()]);
+    let (mut length, mut magic) = ([0; 8], [0; MAGIC.len()]);
     executable.seek(SeekFrom::Start(at))?;
     executable.read_exact(&mut length)?;
-    executable.read_exact(&mut mark)?;
-    Ok((mark == MARK).then_some(u64::from_le_bytes(length)))
+    executable.read_exact(&mut magic)?;
+    Ok((magic == MAGIC).then_some(u64::from_le_bytes(length)))
 }
 
 fn write(files: &BTreeMap<String, Vec<u8>>) -> ZipResult<Vec<u8>> {

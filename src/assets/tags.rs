@@ -1,4 +1,4 @@
-//! What art tools mark on a run of frames: tags that name animations, and slices that name places.
+//! Tags, which name a run of an image's frames, and slices, which name a place in them, as art tools export both.
 
 use super::{Area, AssetError};
 

@@ -1,4 +1,4 @@
-//! Finds PostScript (CFF) letters whose routines call one another so often that drawing would never end.
+//! Finds PostScript (CFF) letters whose subroutines call one another so often that drawing would never end.
 //!
 //! The font library limits how deep calls go but not how many there are, so they are counted here first.
 
@@ -16,8 +16,8 @@ const IS_SPLIT: u16 = 1230;
 const SUBFONTS: u16 = 1236;
 const SUBFONT_OF_GLYPH: u16 = 1237;
 
-/// Whether every glyph of a `CFF ` table ends soon. A table that cannot be followed does not.
-pub(super) fn end_soon(table: &[u8]) -> bool {
+/// Whether drawing each glyph of a `CFF ` table takes few enough steps. False if the table cannot be followed.
+pub(super) fn are_within_limit(table: &[u8]) -> bool {
     run_all(table).is_some()
 }
 
@@ -90,7 +90,7 @@ fn entry(mut rest: &[u8], key: u16) -> Option<[usize; 2]> {
     found
 }
 
-/// The routines of the font or subfont that `dictionary` describes.
+/// The subroutines of the font or subfont that `dictionary` describes.
 fn own_routines<'a>(table: &'a [u8], dictionary: &[u8]) -> Option<List<'a>> {
     let [length, at] = entry(dictionary, PRIVATE)?;
     let private = table.get(at..)?;
@@ -114,7 +114,7 @@ fn run_all(table: &[u8]) -> Option<()> {
     let top = tops.get(0)?;
     let at = |key| table.get(entry(top, key)?[1]..);
     let (glyphs, _) = List::read(at(GLYPHS)?)?;
-    // A large font is split into subfonts, each with routines of its own.
+    // A large font is split into subfonts, each with subroutines of its own.
     let (dictionaries, choices) = match entry(top, IS_SPLIT) {
         Some(_) => (List::read(at(SUBFONTS)?)?.0, Some(at(SUBFONT_OF_GLYPH)?)),
         None => (tops, None),
@@ -188,7 +188,7 @@ fn routines_that_multiply_are_found() {
         let ends = (0..=items.len()).map(|count| items[..count].concat().len() as u8 + 1);
         [vec![0, items.len() as u8, 1], ends.collect(), items.concat()].concat()
     };
-    // Each of nine routines calls the next so many times.
+    // Each of nine subroutines calls the next so many times.
     let table = |calls: usize| {
         let mut routines: Vec<_> = (1..9).map(|next| [32 + next, 29].repeat(calls)).collect();
         routines.push(vec![11]);
@@ -198,6 +198,6 @@ fn routines_that_multiply_are_found() {
         };
         [start(start(0).len()), list(&[vec![32, 29, 14]])].concat()
     };
-    assert!(end_soon(&table(1)) && end_soon(&table(2)));
-    assert!(!end_soon(&table(10)));
+    assert!(are_within_limit(&table(1)) && are_within_limit(&table(2)));
+    assert!(!are_within_limit(&table(10)));
 }

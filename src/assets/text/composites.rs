@@ -6,7 +6,7 @@ const PART_LIMIT: u32 = 256;
 const DEPTH_LIMIT: u32 = 16;
 
 /// Whether every glyph has few parts, counting the parts of its parts.
-pub(super) fn are_few(face: &Face<'_>) -> bool {
+pub(super) fn are_within_limit(face: &Face<'_>) -> bool {
     let table = |tag| face.raw_face().table(Tag::from_bytes(tag));
     let (glyphs, format) = (face.tables().maxp.number_of_glyphs, face.tables().head.index_to_location_format);
     let places = table(b"loca").and_then(|places| loca::Table::parse(glyphs, format, places));

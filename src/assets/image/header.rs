@@ -2,7 +2,7 @@
 //!
 //! Decoders forgive a missing end, but that is just how a file looks while it is being exported.
 
-use crate::assets::{AssetError, room};
+use crate::assets::{AssetError, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -14,21 +14,21 @@ pub(super) enum Format {
     Aseprite,
 }
 
-pub(super) struct Survey {
+pub(super) struct Header {
     pub format: Format,
     width: u32,
     height: u32,
     pub frames: usize,
-    whole: bool,
+    is_complete: bool,
 }
 
 /// The number in `length` bytes at `at`, most significant first.
-fn big(bytes: &[u8], at: usize, length: usize) -> Option<u32> {
+fn big_endian(bytes: &[u8], at: usize, length: usize) -> Option<u32> {
     Some(bytes.get(at..)?.get(..length)?.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)))
 }
 
 /// The number in `length` bytes at `at`, least significant first.
-fn little(bytes: &[u8], at: usize, length: usize) -> Option<u32> {
+fn little_endian(bytes: &[u8], at: usize, length: usize) -> Option<u32> {
     Some(bytes.get(at..)?.get(..length)?.iter().rfold(0, |sum, &byte| sum << 8 | u32::from(byte)))
 }
 
@@ -37,7 +37,7 @@ fn reaches(bytes: &[u8], length: u32) -> Option<()> {
     (bytes.len() >= length as usize).then_some(())
 }
 
-impl Survey {
+impl Header {
     pub fn of(bytes: &[u8]) -> Result<Self, AssetError> {
         let format = match bytes {
             [0x89, b'P', b'N', b'G', ..] => Format::Png,
@@ -48,23 +48,23 @@ impl Survey {
             [b'B', b'M', ..] => Format::Bmp,
             _ => return Err(unknown(bytes)),
         };
-        let mut survey = Self { format, width: 0, height: 0, frames: 0, whole: false };
+        let mut header = Self { format, width: 0, height: 0, frames: 0, is_complete: false };
         // Each walk notes what it passes, and gives `None` if it runs off the end.
         let end = match format {
-            Format::Png => survey.png(bytes),
-            Format::Jpeg => survey.jpeg(bytes),
-            Format::Gif => survey.gif(bytes),
-            Format::Bmp => survey.bmp(bytes),
-            Format::WebP => survey.webp(bytes),
-            Format::Aseprite => survey.aseprite(bytes),
+            Format::Png => header.png(bytes),
+            Format::Jpeg => header.jpeg(bytes),
+            Format::Gif => header.gif(bytes),
+            Format::Bmp => header.bmp(bytes),
+            Format::WebP => header.webp(bytes),
+            Format::Aseprite => header.aseprite(bytes),
         };
-        Ok(Self { whole: end.is_some(), frames: survey.frames.max(1), ..survey })
+        Ok(Self { is_complete: end.is_some(), frames: header.frames.max(1), ..header })
     }
 
     /// Refuses a file that is too large, cut short or empty.
-    pub fn admit(&self, room: usize) -> Result<(), AssetError> {
-        room::admit(self.width, self.height, self.frames, room)?;
-        if !self.whole {
+    pub fn check_limits(&self, memory_limit: usize) -> Result<(), AssetError> {
+        limits::check_size(self.width, self.height, self.frames, memory_limit)?;
+        if !self.is_complete {
             return Err(AssetError::new(
                 format!("this {} file is cut short", self.name()),
                 "if it is still being saved or downloaded, wait; otherwise export it again",
@@ -101,11 +101,11 @@ impl Survey {
     }
 
     fn png(&mut self, bytes: &[u8]) -> Option<()> {
-        self.note(big(bytes, 16, 4)?, big(bytes, 20, 4)?);
+        self.note(big_endian(bytes, 16, 4)?, big_endian(bytes, 20, 4)?);
         let mut rest = bytes.get(8..)?;
         loop {
             let kind = rest.get(4..8)?;
-            rest = rest.get(12..)?.get(big(rest, 0, 4)? as usize..)?;
+            rest = rest.get(12..)?.get(big_endian(rest, 0, 4)? as usize..)?;
             match kind {
                 b"fcTL" => self.frames += 1,
                 b"IEND" => return Some(()),
@@ -123,24 +123,24 @@ impl Survey {
                 // Stuffing, padding and restarts have no length.
                 0x00 | 0x01 | 0xD0..=0xD8 | 0xFF => continue,
                 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF => {
-                    self.note(big(bytes, at + 6, 2)?, big(bytes, at + 4, 2)?);
+                    self.note(big_endian(bytes, at + 6, 2)?, big_endian(bytes, at + 4, 2)?);
                 }
                 _ => {}
             }
             // Skipping whole segments also skips the end mark of a camera's thumbnail.
-            at += 1 + big(bytes, at + 1, 2)? as usize;
+            at += 1 + big_endian(bytes, at + 1, 2)? as usize;
         }
     }
 
     fn gif(&mut self, bytes: &[u8]) -> Option<()> {
         let palette = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) };
-        self.note(little(bytes, 6, 2)?, little(bytes, 8, 2)?);
+        self.note(little_endian(bytes, 6, 2)?, little_endian(bytes, 8, 2)?);
         let mut at = 13 + palette(*bytes.get(10)?);
         loop {
             match *bytes.get(at)? {
                 b'!' => at += 2,
                 b',' => {
-                    self.note(little(bytes, at + 5, 2)?, little(bytes, at + 7, 2)?);
+                    self.note(little_endian(bytes, at + 5, 2)?, little_endian(bytes, at + 7, 2)?);
                     self.frames += 1;
                     at += 11 + palette(*bytes.get(at + 9)?);
                 }
@@ -155,25 +155,27 @@ impl Survey {
     }
 
     fn bmp(&mut self, bytes: &[u8]) -> Option<()> {
-        let side = |at| little(bytes, at, 4).map(|side| side.cast_signed().unsigned_abs());
-        match little(bytes, 14, 4)? {
-            12 => self.note(little(bytes, 18, 2)?, little(bytes, 20, 2)?),
+        let side = |at| little_endian(bytes, at, 4).map(|side| side.cast_signed().unsigned_abs());
+        match little_endian(bytes, 14, 4)? {
+            12 => self.note(little_endian(bytes, 18, 2)?, little_endian(bytes, 20, 2)?),
             _ => self.note(side(18)?, side(22)?),
         }
-        reaches(bytes, little(bytes, 2, 4)?)
+        reaches(bytes, little_endian(bytes, 2, 4)?)
     }
 
     fn webp(&mut self, bytes: &[u8]) -> Option<()> {
-        let length = little(bytes, 4, 4)?.saturating_add(8);
+        let length = little_endian(bytes, 4, 4)?.saturating_add(8);
         let mut at = 12usize;
         while at.saturating_add(8) < length as usize {
-            let size = little(bytes, at + 4, 4)? as usize;
+            let size = little_endian(bytes, at + 4, 4)? as usize;
             let (kind, body) = (&bytes[at..at + 4], &bytes[at + 8..]);
             match kind {
-                b"VP8X" => self.note(little(body, 4, 3)? + 1, little(body, 7, 3)? + 1),
-                b"VP8 " => self.note(little(body, 6, 2)? & 0x3FFF, little(body, 8, 2)? & 0x3FFF),
+                b"VP8X" => self.note(little_endian(body, 4, 3)? + 1, little_endian(body, 7, 3)? + 1),
+                b"VP8 " => {
+                    self.note(little_endian(body, 6, 2)? & 0x3FFF, little_endian(body, 8, 2)? & 0x3FFF)
+                }
                 b"VP8L" => {
-                    let sides = little(body, 1, 4)?;
+                    let sides = little_endian(body, 1, 4)?;
                     self.note((sides & 0x3FFF) + 1, (sides >> 14 & 0x3FFF) + 1);
                 }
                 b"ANMF" => {
@@ -190,9 +192,9 @@ impl Survey {
     }
 
     fn aseprite(&mut self, bytes: &[u8]) -> Option<()> {
-        self.note(little(bytes, 8, 2)?, little(bytes, 10, 2)?);
-        self.frames = little(bytes, 6, 2)? as usize;
-        reaches(bytes, little(bytes, 0, 4)?)
+        self.note(little_endian(bytes, 8, 2)?, little_endian(bytes, 10, 2)?);
+        self.frames = little_endian(bytes, 6, 2)? as usize;
+        reaches(bytes, little_endian(bytes, 0, 4)?)
     }
 }
 
