@@ -99,7 +99,7 @@ impl Dolls {
 
     /// The picture of a costume in a pose, if it is cached.
     #[inline(always)]
-    pub(super) fn kept(&mut self, costume: &Costume, pose: Pose) -> Option<&Picture> {
+    pub(super) fn cached(&mut self, costume: &Costume, pose: Pose) -> Option<&Picture> {
         let cached = self.poses.get_mut(&Self::key(costume, pose))?;
         cached.used = self.now;
         Some(&cached.value)
@@ -200,7 +200,7 @@ impl Painter<'_> {
     #[inline(always)]
     pub(super) fn doll(&mut self, slot: Slot, costume: &Costume, extent: Rect, look: &Look, own: &Inherited) {
         let (pose, dolls) = (self.world.actors.pose.get(slot), &mut self.view.dolls);
-        let picture = match dolls.kept(costume, pose) {
+        let picture = match dolls.cached(costume, pose) {
             Some(picture) => picture,
             None if is_out_of_sight(costume, pose, own.transform, extent, self.frame) => return,
             None => dolls.picture(costume, pose),

@@ -12,7 +12,7 @@ const SOLID: Color = Color::rgba(255, 0, 0, 255);
 const ONE_WAY: Color = Color::rgba(0, 255, 255, 255);
 const POINT: Color = Color::rgba(255, 0, 255, 255);
 /// How many sides stand for a round hitbox.
-const ROUND: usize = 32;
+const ROUND_SIDES: usize = 32;
 
 /// Adds them to a list that is drawn at `scale`.
 pub fn draw(world: &World, list: &mut DrawList, scale: f64) {
@@ -53,11 +53,12 @@ fn outline(list: &mut DrawList, transform: &Affine, rect: Rect, is_round: bool, 
     let Rect { min, max } = rect;
     let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
     let rim = |at: usize| {
-        rect.centre() + Vec2::from_angle(360.0 * at as f64 / ROUND as f64).times(rect.size() * 0.5)
+        rect.centre() + Vec2::from_angle(360.0 * at as f64 / ROUND_SIDES as f64).times(rect.size() * 0.5)
     };
     let mut stroke = |points: &[Vec2]| list.stroke(&Affine::IDENTITY, points, true, 2.0, paint(color));
-    match is_round {
-        true => stroke(&std::array::from_fn::<_, ROUND, _>(|at| transform.point(rim(at)))),
-        false => stroke(&corners.map(|corner| transform.point(corner))),
+    if is_round {
+        stroke(&std::array::from_fn::<_, ROUND_SIDES, _>(|at| transform.point(rim(at))));
+    } else {
+        stroke(&corners.map(|corner| transform.point(corner)));
     }
 }

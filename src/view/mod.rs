@@ -1,4 +1,8 @@
 //! World to draw list.
+//!
+//! A [`Painter`] walks the tree of actors from the stage down, composing each one's transform, tint and opacity
+//! with its parent's, and draws from back to front. That is the tree's order, unless some children have a depth,
+//! are sorted by `y`, or are maps with layers that lie among their siblings. Only such a parent pays for a sort.
 
 mod actor;
 mod contact_sheet;
@@ -12,6 +16,7 @@ mod panel;
 mod plain;
 mod text;
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 pub use contact_sheet::ContactSheet;
@@ -23,9 +28,6 @@ use crate::render::{DrawList, Filter};
 use crate::source::NameMap;
 use crate::world::{Actors, NONE, Plane, ROOT, Slot, World, flag};
 
-/// In a tie, the parts of maps come after all actors.
-const PIECES: usize = usize::MAX / 2;
-
 /// The models that a program has registered.
 pub type Models = NameMap<Arc<dyn Model>>;
 
@@ -36,12 +38,42 @@ pub struct View {
     texts: text::TextCache,
     dolls: Dolls,
     panels: panel::Panels,
-    stamps: instances::Stamps,
-    /// Room for sorting siblings: their depth, their feet, their place in the tree, and themselves.
-    sorted: Vec<(f64, f64, usize, Slot)>,
+    instances: instances::InstanceCache,
+    /// The sorted children of each actor on the way down to the one being drawn, one run after another.
+    sorted: Vec<SortEntry>,
     /// The parts of maps that are among them, which have no slot.
     pieces: Vec<map::Piece>,
+    /// A scratch buffer for the corners of a shape.
     points: Vec<Vec2>,
+}
+
+/// One of the things that are sorted under a parent.
+#[derive(Clone, Copy)]
+struct SortEntry {
+    depth: f64,
+    /// The bottom of its box if the parent sorts by `y`, else 0.
+    feet: f64,
+    /// Breaks ties: actors in the tree's order, then the parts of maps.
+    order: usize,
+    sibling: Sibling,
+}
+
+#[derive(Clone, Copy)]
+enum Sibling {
+    Actor(Slot),
+    /// An index into [`View::pieces`].
+    MapPiece(u32),
+}
+
+impl SortEntry {
+    #[inline]
+    fn back_to_front(&self, other: &Self) -> Ordering {
+        other
+            .depth
+            .total_cmp(&self.depth)
+            .then(self.feet.total_cmp(&other.feet))
+            .then(self.order.cmp(&other.order))
+    }
 }
 
 /// What an actor hands down to its children.
@@ -96,7 +128,7 @@ impl View {
     /// Begins the list and fills it, at `scale` pixels of the frame to one of the stage.
     pub fn fill(&mut self, world: &World, models: &Models, list: &mut DrawList, scale: f64) {
         self.dolls.begin(&world.library);
-        self.stamps.begin();
+        self.instances.begin();
         let shown = shown(world);
         let size = shown.size() * scale;
         let (width, height) = (size.x.round().max(1.0), size.y.round().max(1.0));
@@ -141,7 +173,7 @@ impl Painter<'_> {
         let actors = &self.world.actors;
         let has_children = actors.first_child.get(slot) != NONE;
         if has_children && self.must_sort(slot) {
-            return self.family(slot, &own);
+            return self.sorted_subtree(slot, &own);
         }
         self.actor(slot, &own);
         if has_children {
@@ -190,9 +222,9 @@ impl Painter<'_> {
         }
     }
 
-    /// An actor among its children, back to front.
+    /// An actor and its children, sorted. Those with a depth above 0 go behind it.
     #[inline(never)]
-    fn family(&mut self, slot: Slot, own: &Inherited) {
+    fn sorted_subtree(&mut self, slot: Slot, own: &Inherited) {
         let world = self.world;
         let (actors, by_feet) = (&world.actors, world.look(slot).sorts_by_y);
         let base = self.view.sorted.len();
@@ -204,36 +236,41 @@ impl Painter<'_> {
                 false => 0.0,
             }
         };
-        let rank = |(at, child): (usize, Slot)| (actors.depth.get(child) + 0.0, feet(child), at, child);
-        self.view.sorted.extend(actors.children(slot).enumerate().map(rank));
+        // Adding zero turns −0 into 0, which `total_cmp` would tell apart.
+        let entry = |(order, child): (usize, Slot)| SortEntry {
+            depth: actors.depth.get(child) + 0.0,
+            feet: feet(child),
+            order,
+            sibling: Sibling::Actor(child),
+        };
+        self.view.sorted.extend(actors.children(slot).enumerate().map(entry));
         let first_piece = self.view.pieces.len();
         for map in maps_in_parts(world, slot) {
             self.pieces(map, own, |painter, depth, foot, piece| {
-                painter.view.sorted.push((
-                    depth,
-                    if by_feet { foot } else { 0.0 },
-                    PIECES + painter.view.pieces.len(),
-                    NONE,
-                ));
-                painter.view.pieces.push(piece);
+                let View { sorted, pieces, .. } = &mut *painter.view;
+                let (feet, sibling) =
+                    (if by_feet { foot } else { 0.0 }, Sibling::MapPiece(pieces.len() as u32));
+                sorted.push(SortEntry { depth, feet, order: sorted.len() - base, sibling });
+                pieces.push(piece);
             });
         }
-        self.view.sorted[base..]
-            .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-        let (behind, end) =
-            (base + self.view.sorted[base..].partition_point(|child| child.0 > 0.0), self.view.sorted.len());
-        (base..behind).for_each(|at| self.sorted(at, own));
+        self.view.sorted[base..].sort_unstable_by(SortEntry::back_to_front);
+        let (behind, end) = (
+            base + self.view.sorted[base..].partition_point(|entry| entry.depth > 0.0),
+            self.view.sorted.len(),
+        );
+        (base..behind).for_each(|at| self.sorted_entry(at, own));
         self.actor(slot, own);
-        (behind..end).for_each(|at| self.sorted(at, own));
+        (behind..end).for_each(|at| self.sorted_entry(at, own));
         self.view.sorted.truncate(base);
         self.view.pieces.truncate(first_piece);
     }
 
     #[inline]
-    fn sorted(&mut self, at: usize, own: &Inherited) {
-        match self.view.sorted[at] {
-            (_, _, place, NONE) => self.piece(self.view.pieces[place - PIECES], own),
-            (.., child) => self.siblings(std::iter::once(child), own),
+    fn sorted_entry(&mut self, at: usize, own: &Inherited) {
+        match self.view.sorted[at].sibling {
+            Sibling::Actor(child) => self.siblings(std::iter::once(child), own),
+            Sibling::MapPiece(index) => self.piece(self.view.pieces[index as usize], own),
         }
     }
 }

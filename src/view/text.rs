@@ -34,11 +34,11 @@ struct Picture {
 impl TextCache {
     /// A line in the built-in font.
     pub fn label(&mut self, text: &str, size: f64) -> Arc<LaidOutText> {
-        let print = Name(mix(Name::exact(text).0, size.to_bits()));
+        let fingerprint = Name(mix(Name::exact(text).0, size.to_bits()));
         let label = self
             .labels
-            .entry(print)
-            .or_insert_with(|| (Arc::new(LaidOutText::plain(text, size, print.0)), 0));
+            .entry(fingerprint)
+            .or_insert_with(|| (Arc::new(LaidOutText::plain(text, size, fingerprint.0)), 0));
         label.1 = self.frame;
         label.0.clone()
     }
@@ -66,8 +66,8 @@ impl Painter<'_> {
         let (layout, transform) = (&text.layout, own.transform.shifted(corner));
         let reach = Rect::new(Vec2::ZERO, layout.size());
         let reach = Rect::around(reach.centre(), reach.size() + Vec2::ONE * (2.0 * text.margin));
-        let letters = &mut self.view.texts;
-        if !transform.bounds(reach).touches(&self.frame) || letters.used > MOST_BYTES {
+        let cache = &mut self.view.texts;
+        if !transform.bounds(reach).touches(&self.frame) || cache.used > MOST_BYTES {
             return;
         }
         // A text that is only enlarged is drawn at its true size, on whole pixels. One that is turned is
@@ -85,12 +85,12 @@ impl Painter<'_> {
         let parts =
             [scale.to_bits(), revealed as u64, Value::Color(fill).print(), Value::Color(outline).print()];
         let picture =
-            letters.pictures.entry(Name(parts.into_iter().fold(text.print, mix))).or_insert_with(|| {
+            cache.pictures.entry(Name(parts.into_iter().fold(text.print, mix))).or_insert_with(|| {
                 let (sprite, offset) = layout.rasterize(scale, fill, outline, revealed);
                 Picture { sprite: Arc::new(sprite), offset, last_used: None }
             });
-        if picture.last_used.replace(letters.frame) != Some(letters.frame) {
-            letters.used += picture.sprite.bytes();
+        if picture.last_used.replace(cache.frame) != Some(cache.frame) {
+            cache.used += picture.sprite.bytes();
         }
         let place = transform.shifted(picture.offset) * Affine::scaling(Vec2::ONE / scale);
         let paint = own.paint(tint, blend);

@@ -156,14 +156,3 @@ fn sampled_area(sprite: &Sprite, filter: Filter) -> Rect {
     let [[left, right], [top, bottom]] = smooth_limits(sprite).map(|limits| limits.map(f64::from));
     Rect { min: Vec2::new(left, top), max: Vec2::new(right + 1.0, bottom + 1.0) }
 }
-
-impl DrawList {
-    pub fn stamp(&mut self, sprite: &Arc<Sprite>, tint: Paint) -> PreparedSprite {
-        self.prepare_sprite(sprite, tint)
-    }
-
-    #[inline(always)]
-    pub fn press(&mut self, prepared: &PreparedSprite, origin: Vec2) {
-        self.prepared_sprite(prepared, origin);
-    }
-}
