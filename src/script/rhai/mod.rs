@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use ::rhai::{AST, Dynamic, Engine, EvalAltResult, FnAccess, OptimizationLevel, Position, Scope};
 
-pub use scan::{SPAWN, calls_with_text};
+pub use scan::SPAWN;
+#[cfg(any(test, feature = "web"))]
+pub use scan::calls_with_text;
 
 use super::{MOST_ITEMS, MOST_NESTING};
 use crate::diagnostic::{Diagnostic, Diagnostics};

@@ -63,6 +63,7 @@ pub fn scan(text: &str) -> Scan {
 }
 
 /// Each call whose first argument is a quoted text: the function's name, and what is inside the quotes.
+#[cfg(any(test, feature = "web"))]
 pub fn calls_with_text(text: &str) -> Vec<(&str, &str)> {
     let (mut calls, mut before, mut at) = (Vec::new(), ["", ""], 0);
     while at < text.len() {
