@@ -104,7 +104,7 @@ impl Checked {
                 .filter(|file| *file != scene)
                 .collect(),
             problems: loaded.problems().to_vec(),
-            in_next_scenes: loader.check_exits(&loaded),
+            in_next_scenes: loader.check_go_targets(&loaded),
             scene,
         }
     }

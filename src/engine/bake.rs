@@ -22,7 +22,7 @@ struct Row<'a> {
     pose: Pose,
 }
 
-struct Oven<'a> {
+struct Baker<'a> {
     costume: &'a Costume,
     world: &'a World,
     dolls: Dolls,
@@ -43,13 +43,13 @@ impl Game {
             AssetError::new(format!("`{actor}` has nothing to bake"), help)
         })?;
         let (dolls, atlas, poses) = Default::default();
-        let mut oven = Oven { costume, world, dolls, atlas, poses, width: 0, height: 0 };
-        rows(costume).into_iter().try_for_each(|row| oven.lay_out(row))?;
+        let mut baker = Baker { costume, world, dolls, atlas, poses, width: 0, height: 0 };
+        rows(costume).into_iter().try_for_each(|row| baker.lay_out(row))?;
         let rig = world.look(slot).wardrobe.rig.iter().flat_map(|rig| &rig.points);
         let points = costume.sheet.iter().flat_map(|sheet| &sheet.points).chain(rig);
         let slices = costume.sheet.iter().flat_map(|sheet| &sheet.slices).map(|slice| &*slice.name);
-        oven.mark(points.map(|point| &*point.word.text).chain(slices));
-        Ok((oven.paint(), oven.atlas))
+        baker.mark(points.map(|point| &*point.word.text).chain(slices));
+        Ok((baker.paint(), baker.atlas))
     }
 
     /// The picture of the first actor that uses a sheet, or of the actor with this name; else of any.
@@ -117,7 +117,7 @@ fn rows(costume: &Costume) -> Vec<Row<'_>> {
     rows
 }
 
-impl Oven<'_> {
+impl Baker<'_> {
     /// How far a pose reaches out of its frame. It counts on both sides, so that the middle stays the middle.
     fn overhang(&mut self, pose: Pose) -> Vec2 {
         self.dolls.begin(&self.world.library);

@@ -34,8 +34,10 @@ impl Game {
     /// What a load differs in from the running scene: its files, then actors, keys and globals.
     pub(crate) fn changes(&self, loaded: &Loaded) -> String {
         let mut files = Tally::default();
-        for (path, print) in loaded.reads().files.iter().filter(|(_, print)| print.is_some()) {
-            if self.reads().files.get(path) != Some(print) {
+        for (path, fingerprint) in
+            loaded.reads().files.iter().filter(|(_, fingerprint)| fingerprint.is_some())
+        {
+            if self.reads().files.get(path) != Some(fingerprint) {
                 files.add(|| path.to_string());
             }
         }
@@ -70,7 +72,7 @@ fn between(old: &Scene, new: &Scene) -> Vec<String> {
         .collect()
 }
 
-/// A name for each of a definition's settings, with its print.
+/// A name for each of a definition's settings, with its fingerprint.
 fn settings(scene: &Scene, id: DefId) -> impl Iterator<Item = (&str, u64)> + Clone {
     let definition = scene.definition(id);
     let binding = move |id: BindingId| {
@@ -81,7 +83,7 @@ fn settings(scene: &Scene, id: DefId) -> impl Iterator<Item = (&str, u64)> + Clo
         };
         (name, scene.binding(id).print)
     };
-    let script = scene.script_print(id).map(|print| ("script", print));
+    let script = scene.script_print(id).map(|fingerprint| ("script", fingerprint));
     let handler = |&at: &u32| {
         let handler = &scene.handlers[at as usize];
         ("on", handler.id.0 ^ scene.code.unit(handler.unit).print)
@@ -98,7 +100,7 @@ fn globals(scene: &Scene) -> Vec<(&str, u64)> {
     scene.globals.iter().map(|(word, binding)| (&*word.text, scene.binding(*binding).print)).collect()
 }
 
-/// The names that are not in both with the same print.
+/// The names that are not in both with the same fingerprint.
 fn differing<'a>(mut before: Vec<(&'a str, u64)>, now: Vec<(&'a str, u64)>) -> Vec<&'a str> {
     before.extend(now);
     before.sort_unstable();

@@ -71,7 +71,7 @@ impl Loader {
         );
         self.cache().take_back(cache, analysis.scene.is_some());
         if let Some(scene) = &analysis.scene {
-            self.look_for_exits(scene, &mut reader.reads, &mut analysis.problems);
+            self.warn_of_missing_scenes(scene, &mut reader.reads, &mut analysis.problems);
         }
         (analysis, reader.reads)
     }

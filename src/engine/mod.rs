@@ -3,8 +3,8 @@
 mod audio;
 mod bake;
 mod changes;
-mod exits;
 mod game;
+mod go_targets;
 mod history;
 mod input_log;
 #[cfg(test)]
@@ -14,9 +14,9 @@ mod play;
 pub mod reference;
 mod registry;
 mod save;
+mod scene_change;
 mod state;
 mod trails;
-mod travel;
 #[cfg(any(test, feature = "web"))]
 pub mod widgets;
 

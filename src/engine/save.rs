@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Problem, Severity};
-use crate::world::{Luggage, Party};
+use crate::world::{Carryover, Records};
 
 /// The version that is written, and the newest that is read.
 const VERSION: u64 = 1;
@@ -16,7 +16,7 @@ pub const SAVE_LIMIT: usize = 16 << 20;
 pub const MOST_SLOTS: usize = 32;
 
 /// The lasting actors of the scenes that have been visited, by each scene's path.
-pub type Visited = BTreeMap<Arc<str>, Arc<Party>>;
+pub type Visited = BTreeMap<Arc<str>, Arc<Records>>;
 
 /// All that a save holds.
 #[derive(Serialize, Deserialize)]
@@ -24,8 +24,8 @@ pub struct Save {
     version: u64,
     pub scene: String,
     #[serde(flatten)]
-    pub luggage: Luggage,
-    scenes: BTreeMap<String, Party>,
+    pub carryover: Carryover,
+    scenes: BTreeMap<String, Records>,
 }
 
 /// Why some bytes cannot be loaded.
@@ -36,9 +36,10 @@ pub enum Unusable {
 }
 
 impl Save {
-    pub fn new(scene: &str, luggage: Luggage, visited: &Visited) -> Self {
-        let scenes = visited.iter().map(|(path, party)| (path.to_string(), Party::clone(party))).collect();
-        Self { version: VERSION, scene: scene.to_owned(), luggage, scenes }
+    pub fn new(scene: &str, carryover: Carryover, visited: &Visited) -> Self {
+        let scenes =
+            visited.iter().map(|(path, records)| (path.to_string(), Records::clone(records))).collect();
+        Self { version: VERSION, scene: scene.to_owned(), carryover, scenes }
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
@@ -65,7 +66,7 @@ impl Save {
     pub fn take_visited(&mut self) -> Visited {
         std::mem::take(&mut self.scenes)
             .into_iter()
-            .map(|(path, party)| (path.into(), party.into()))
+            .map(|(path, records)| (path.into(), records.into()))
             .collect()
     }
 

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::save::{Save, Visited};
-use super::travel::Passage;
+use super::scene_change::SceneChange;
 use super::{Address, Audio, Loaded, Loader, Notice, Reload, audio};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::scene::Scene;
 use crate::script::FileKind;
 use crate::source::{Name, Reads, Span};
-use crate::world::{Arrival, Effect, Input, Request, Wanted, World};
+use crate::world::{Effect, Input, Request, SceneEntry, Wanted, World};
 
 /// The bytes of a game's saves, by slot.
 pub type Saves = BTreeMap<Arc<str>, Arc<[u8]>>;
@@ -47,14 +47,14 @@ pub struct State {
     /// What the scene has read, with the files that its scripts have asked for since.
     pub reads: Arc<Reads>,
     /// What the current scene was entered with.
-    pub(super) entry: Arc<Arrival>,
+    pub(super) entry: Arc<SceneEntry>,
     pub(super) visited: Visited,
     pub(super) saves: Saves,
-    pub(super) passage: Option<Box<Passage>>,
+    pub(super) change: Option<Box<SceneChange>>,
     /// The seconds that a dark picture takes to come back.
     pub(super) fade_in: f64,
-    /// The changes of scene since the last tick.
-    pub(super) hops: usize,
+    /// The scene changes since the last tick.
+    pub(super) changes_in_a_row: usize,
     /// What has been said in this scene about requests that were not carried out.
     pub(super) refusals: Vec<Vec<Problem>>,
 }
@@ -62,7 +62,7 @@ pub struct State {
 impl State {
     /// A game at tick 0. Nothing if the load has errors.
     pub fn start(loaded: &Loaded, outset: Outset, loader: &Loader, out: &mut Outbox) -> Option<Self> {
-        let (scene, entry) = (loaded.scene.clone()?, Arc::<Arrival>::default());
+        let (scene, entry) = (loaded.scene.clone()?, Arc::<SceneEntry>::default());
         let (seed, mut saved) = (outset.seed_for(&scene), Vec::new());
         let mut refusals = Vec::new();
         for (slot, bytes) in &outset.saves {
@@ -77,9 +77,9 @@ impl State {
             reads: Arc::new(loaded.reads().clone()),
             saves: outset.saves.clone(),
             visited: Visited::new(),
-            passage: None,
+            change: None,
             fade_in: 0.0,
-            hops: 0,
+            changes_in_a_row: 0,
             outset,
             entry,
             refusals,
@@ -106,7 +106,7 @@ impl State {
         let Some(scene) = loaded.scene.clone() else { return false };
         let address = self.address();
         if scene.path != address.path || scene.company.guests != address.guests {
-            // The game has travelled while the load was made.
+            // The game has changed scene while the load was made.
             let again = loader.load_at(&address);
             let is_here = again.scene.as_ref().is_some_and(|scene| scene.path == address.path);
             return is_here && self.apply(&again, mode, loader, out);
@@ -116,8 +116,8 @@ impl State {
         if mode == Reload::Restart {
             self.enter(scene, loader);
         } else {
-            self.world.seed = self.outset.seed_for(&scene);
-            self.world.merge(scene);
+            let seed = self.outset.seed_for(&scene);
+            self.world.merge(scene, seed);
         }
         self.resolve_effects(loader, out);
         true
@@ -131,9 +131,9 @@ impl State {
 
     /// Begins a scene with [`Self::entry`].
     pub(super) fn enter(&mut self, scene: Arc<Scene>, loader: &Loader) {
-        let (seed, saved) = (self.outset.seed_for(&scene), std::mem::take(&mut self.world.journey.saved));
+        let (seed, saved) = (self.outset.seed_for(&scene), self.world.saved_slots().to_vec());
         self.world = World::enter(scene, &loader.registry.steps, seed, &self.entry, saved);
-        self.passage = None;
+        self.change = None;
         self.refusals.clear();
     }
 
@@ -143,7 +143,7 @@ impl State {
 
     /// Does what the last tick has asked of the outside, and what any scene that it leads to asks at once.
     fn resolve_effects(&mut self, loader: &Loader, out: &mut Outbox) {
-        self.hops = 0;
+        self.changes_in_a_row = 0;
         let mut requests = Vec::new();
         loop {
             self.supply(&mut requests, loader, out);
@@ -157,7 +157,7 @@ impl State {
                     }
                 }
             }
-            if !self.arrive(loader, out) {
+            if !self.complete_scene_change(loader, out) {
                 return;
             }
         }
@@ -165,20 +165,22 @@ impl State {
 
     /// Passes on what the world has to say, gives it the files that it wants, and collects its requests.
     fn supply(&mut self, requests: &mut Vec<(Request, Span)>, loader: &Loader, out: &mut Outbox) {
-        let music = audio::missing_music(&self.world);
-        self.world.effects.extend(music.map(Effect::Want));
-        while !self.world.effects.is_empty() {
+        if let Some(music) = audio::missing_music(&self.world) {
+            self.world.effects().want(music);
+        }
+        while !self.world.effects().is_empty() {
+            let (scene, library) = (self.world.scene.clone(), self.world.library.clone());
             let mut wanted = Vec::new();
-            for effect in self.world.effects.drain(..) {
+            for effect in self.world.effects().drain() {
                 match effect {
                     Effect::Log(line) => out.notices.push(Notice::Log(line)),
                     Effect::Problem(problem) => {
-                        out.notices.push(Notice::Problem(Problem::new(&problem, &self.world.scene.sources)))
+                        out.notices.push(Notice::Problem(Problem::new(&problem, &scene.sources)))
                     }
                     Effect::Want(file) => wanted.push(file),
                     Effect::Request(request, span) => {
                         if let Request::Sound { written, .. } = &request
-                            && self.world.library.get(FileKind::Sound, written).is_none()
+                            && library.get(FileKind::Sound, written).is_none()
                         {
                             wanted.push(Wanted { kind: FileKind::Sound, written: written.clone(), span });
                         }
@@ -190,10 +192,7 @@ impl State {
                 let problems = loader.supply(&mut self.world, &wanted, Arc::make_mut(&mut self.reads));
                 out.notices.extend(problems.into_iter().map(Notice::Problem));
                 // Each file is asked for once, even if it has come under another name.
-                let was_asked = |again: &str| wanted.iter().any(|file| *file.written == *again);
-                self.world
-                    .effects
-                    .retain(|effect| !matches!(effect, Effect::Want(file) if was_asked(&file.written)));
+                self.world.effects().stop_wanting(&wanted);
             }
         }
     }

@@ -15,7 +15,8 @@ pub fn register(steps: &mut impl Register) {
         shake,
         Command(|start| {
             let (amount, seconds) = (start.number("amount"), start.number("for"));
-            start.world.shake(amount, seconds);
+            let sim = &mut *start.sim;
+            sim.camera.shake(&sim.stage, amount, seconds);
             Ok(())
         }),
     );

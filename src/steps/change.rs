@@ -1,7 +1,7 @@
 //! Steps that change something over time without moving the actor, or just let time pass.
 
 use super::Register;
-use super::travel::{EASE, Travel, since};
+use super::timing::{EASE, Timing, since};
 use crate::math::{Affine, Color, Vec2};
 use crate::scene::{Key, Target};
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter, Value};
@@ -49,7 +49,7 @@ struct Turn {
 
 #[derive(Clone, Copy)]
 struct Turning {
-    travel: Travel,
+    timing: Timing,
     whole: f64,
     done: f64,
 }
@@ -59,17 +59,17 @@ impl Step for Turn {
 
     fn start(&self, start: &mut Start<'_>) -> Result<Turning, Failure> {
         let speed = start.number("speed");
-        let travel = match start.given("angle") {
-            Some(angle) => Travel::over(start, angle, speed)?,
-            None => Travel::open(start),
+        let timing = match start.given("angle") {
+            Some(angle) => Timing::over(start, angle, speed)?,
+            None => Timing::open(start),
         };
-        Ok(Turning { travel, whole: start.given("angle").unwrap_or(speed * travel.seconds()), done: 0.0 })
+        Ok(Turning { timing, whole: start.given("angle").unwrap_or(speed * timing.seconds()), done: 0.0 })
     }
 
     #[inline]
     fn advance(&self, turning: &mut Turning, context: &mut Context<'_>) -> Result<Progress, Failure> {
-        let degrees = since(&mut turning.done, turning.travel.part(turning.whole, context.time()));
-        let (actors, slot) = (&mut context.world.actors, context.slot);
+        let degrees = since(&mut turning.done, turning.timing.part(turning.whole, context.time()));
+        let (actors, slot) = (&mut context.sim.stage.actors, context.slot);
         let rotation = actors.rotation.get(slot) + degrees;
         if !rotation.is_finite() {
             return Err(Failure::not_finite());
@@ -88,7 +88,7 @@ struct Tween;
 
 #[derive(Clone, Copy)]
 struct Change {
-    travel: Travel,
+    timing: Timing,
     location: Location,
     ends: Ends,
     span: Span,
@@ -112,8 +112,8 @@ impl Step for Tween {
     fn start(&self, start: &mut Start<'_>) -> Result<Change, Failure> {
         let location =
             start.location.ok_or_else(|| Failure::new("there is nothing to tween", "name a key or var"))?;
-        let (from, to) = (start.world.fetch(location)?, start.value("to"));
-        let is_own = location.actor == Some(start.world.actors.id(start.slot)) && location.part.is_none();
+        let (from, to) = (start.evaluator().fetch(location)?, start.value("to"));
+        let is_own = location.actor == Some(start.sim.stage.actors.id(start.slot)) && location.part.is_none();
         let key = if let Target::Key(key) = location.target { Some(key).filter(|_| is_own) } else { None };
         let pair = |value: &Value| Kind::Pair.coerce(value.clone()).ok()?.as_vector();
         let motion = |whole: Vec2| Ends::Motion { whole, done: Vec2::ZERO };
@@ -134,18 +134,18 @@ impl Step for Tween {
                 ));
             }
         };
-        Ok(Change { travel: Travel::open(start), location, ends, span: start.span })
+        Ok(Change { timing: Timing::open(start), location, ends, span: start.span })
     }
 
     fn advance(&self, change: &mut Change, context: &mut Context<'_>) -> Result<Progress, Failure> {
-        let (travel, time) = (change.travel, context.time());
-        let fraction = travel.fraction(time);
+        let (timing, time) = (change.timing, context.time());
+        let fraction = timing.fraction(time);
         let between = |from: f64, to: f64| if fraction == 1.0 { to } else { from + (to - from) * fraction };
         let value = match &mut change.ends {
             Ends::Motion { whole, done } => {
                 return Ok(Progress::moved(since(
                     done,
-                    Vec2::new(travel.part(whole.x, time), travel.part(whole.y, time)),
+                    Vec2::new(timing.part(whole.x, time), timing.part(whole.y, time)),
                 )));
             }
             // A curve that overshoots must not take a size below zero.
@@ -158,7 +158,7 @@ impl Step for Tween {
             }
             Ends::Colors(from, to) => Value::Color(from.toward(*to, fraction)),
         };
-        match context.world.store(change.location, value, change.span) {
+        match context.evaluator().store(change.location, value, change.span) {
             Err(failure) if failure.is_absent() => Ok(Progress::STILL),
             outcome => outcome.map(|()| Progress::STILL),
         }

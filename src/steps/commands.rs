@@ -4,7 +4,7 @@ use super::Register;
 use crate::scene::Key;
 use crate::script::{Declaration, Failure, Kind, Parameter, Value};
 use crate::source::Name;
-use crate::world::{Command, Effect, Start};
+use crate::world::{Command, Start};
 
 /// The most lines that one tick logs.
 const MOST_LINES: usize = 1000;
@@ -50,28 +50,34 @@ pub fn register(steps: &mut impl Register) {
 fn switch(start: &mut Start<'_>, key: Key, on: bool) -> Result<(), Failure> {
     let span = start.span;
     for id in start.subjects("who")? {
-        start.world.set_key(id.slot, key, Value::Flag(on), span);
+        start.sim.set_key(id.slot, key, Value::Flag(on), span);
     }
     Ok(())
 }
 
 fn destroy(start: &mut Start<'_>) -> Result<(), Failure> {
-    for id in start.subjects("who")? {
-        start.world.destroy(id.slot);
+    let subjects = start.subjects("who")?;
+    let sim = &mut *start.sim;
+    for id in subjects {
+        sim.stage.destroy(&mut sim.budget, id.slot);
     }
     Ok(())
 }
 
 fn send(start: &mut Start<'_>) -> Result<(), Failure> {
     let (name, from) = (Name::new(start.text("message")), start.slot);
-    if !start.is_given("to") {
-        return start.world.send(from, name, None);
+    let to = if start.is_given("to") { Some(start.subjects("to")?) } else { None };
+    let sim = &mut *start.sim;
+    match to {
+        Some(actors) => actors
+            .into_iter()
+            .try_for_each(|id| sim.events.send(&sim.stage, &mut sim.budget, from, name, Some(id))),
+        None => sim.events.send(&sim.stage, &mut sim.budget, from, name, None),
     }
-    start.subjects("to")?.into_iter().try_for_each(|id| start.world.send(from, name, Some(id)))
 }
 
 fn log(start: &mut Start<'_>) -> Result<(), Failure> {
-    if start.world.effects.len() >= MOST_LINES {
+    if start.sim.effects.len() >= MOST_LINES {
         let message = format!("this passes the limit of {MOST_LINES} lines logged in a tick");
         return Err(Failure::new(
             message,
@@ -80,9 +86,11 @@ fn log(start: &mut Start<'_>) -> Result<(), Failure> {
     }
     let mut line = String::new();
     for (at, value) in start.value("values").items().iter().enumerate() {
-        line.push_str(if at > 0 { " " } else { "" });
-        start.world.write_value(value, &mut line);
+        if at > 0 {
+            line.push(' ');
+        }
+        start.sim.stage.write_value(value, &mut line);
     }
-    start.world.effects.push(Effect::Log(line));
+    start.sim.effects.log(line);
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! Movement by the player.
 
 use super::Register;
-use super::travel::SPEED;
+use super::timing::SPEED;
 use crate::math::Vec2;
 use crate::script::{Declaration, Failure, Kind, Parameter, Spellings};
 use crate::source::Name;
-use crate::world::{Context, Progress, Start, Step, World, sideways};
+use crate::world::{Context, Progress, Simulation, Start, Step, sideways};
 
 pub const WAYS: [&str; 4] = ["left", "right", "up", "down"];
 pub const JUMP: &str = "jump 跳躍 跳跃 跳";
@@ -59,18 +59,18 @@ enum Jump {
 }
 
 impl Jump {
-    fn is(self, world: &World, test: fn(&World, Name) -> bool) -> bool {
+    fn is(self, sim: &Simulation, test: fn(&Simulation, Name) -> bool) -> bool {
         let Self::Given(action) = self else {
             return match Spellings(JUMP)
                 .all()
                 .map(Name::exact)
-                .find(|name| world.scene.actions.contains_key(name))
+                .find(|name| sim.stage.scene.actions.contains_key(name))
             {
-                Some(own) => test(world, own),
-                None => ["up", "space", "pad.a"].into_iter().any(|action| test(world, Name::exact(action))),
+                Some(own) => test(sim, own),
+                None => ["up", "space", "pad.a"].into_iter().any(|action| test(sim, Name::exact(action))),
             };
         };
-        action.is_some_and(|action| test(world, action))
+        action.is_some_and(|action| test(sim, action))
     }
 }
 
@@ -95,11 +95,11 @@ impl Step for Control {
         if context.delta() == 0.0 {
             return Ok(Progress::STILL);
         }
-        let (world, slot) = (&*context.world, context.slot);
+        let (sim, slot) = (&*context.sim, context.slot);
         let [left, right, up, down] =
-            controls.ways.map(|way| f64::from(u8::from(way.is_some_and(|way| world.is_held(way)))));
+            controls.ways.map(|way| f64::from(u8::from(way.is_some_and(|way| sim.is_held(way)))));
         let mut way = Vec2::new(right - left, down - up);
-        if let Some(up) = world.up(slot) {
+        if let Some(up) = sim.stage.up(slot) {
             way = sideways(up) * way.dot(sideways(up));
             controls.jump(context, up);
         }
@@ -110,13 +110,13 @@ impl Step for Control {
 
 impl Controls {
     fn jump(&mut self, context: &mut Context<'_>, up: Vec2) {
-        let (now, slot, world) = (context.time, context.slot, &mut *context.world);
-        let velocity = world.stage_velocity(slot);
-        let (rise, gravity) = (velocity.dot(up), world.gravity(slot).length());
-        if world.footing(slot).on_floor {
+        let (now, slot, sim) = (context.time, context.slot, &mut *context.sim);
+        let velocity = sim.stage.stage_velocity(slot);
+        let (rise, gravity) = (velocity.dot(up), sim.stage.gravity(slot).length());
+        if sim.physics.footing(&sim.stage, slot).on_floor {
             self.stood = now;
         }
-        if self.jump.is(world, World::is_pressed) {
+        if self.jump.is(sim, Simulation::is_pressed) {
             self.asked = now;
         }
         self.is_rising &= rise > 0.0;
@@ -126,12 +126,12 @@ impl Controls {
                 (self.stood, self.asked, self.is_rising) = (f64::MIN, f64::MIN, true);
                 rise.max(speed_for(self.height))
             }
-            Some(hop) if self.is_rising && !self.jump.is(world, World::is_held) => {
+            Some(hop) if self.is_rising && !self.jump.is(sim, Simulation::is_held) => {
                 self.is_rising = false;
                 rise.min(speed_for(hop))
             }
             _ => return,
         };
-        world.set_stage_velocity(slot, velocity + up * (wanted - rise));
+        sim.stage.set_stage_velocity(slot, velocity + up * (wanted - rise));
     }
 }

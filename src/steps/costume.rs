@@ -38,10 +38,18 @@ pub fn register(steps: &mut impl Register) {
 fn play(start: &mut Start<'_>) -> Result<(), Failure> {
     let (restart, then) = (start.value("restart").is_true(), start.value("then").as_text());
     let (slot, clip, speed) = (start.slot, start.value("clip").as_text(), start.given("speed"));
-    start.world.play(slot, clip, Play { restart, speed, then })
+    let sim = &mut *start.sim;
+    sim.animation.play(
+        &mut sim.stage,
+        &mut sim.events,
+        &sim.effects,
+        slot,
+        clip,
+        Play { restart, speed, then },
+    )
 }
 
 fn wear(start: &mut Start<'_>) -> Result<(), Failure> {
     let (actor, slot, item, span) = (start.slot, start.text("slot"), start.value("item"), start.span);
-    start.world.wear(actor, Name::new(slot), slot, item, span)
+    start.sim.wear(actor, Name::new(slot), slot, item, span)
 }

@@ -1,7 +1,7 @@
 //! Motions along circles and waves.
 
 use super::Register;
-use super::travel::since;
+use super::timing::since;
 use crate::math::Vec2;
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter};
 use crate::world::{Progress, Routine, Start};

@@ -4,7 +4,7 @@ use super::Register;
 use crate::math::{Rect, Vec2};
 use crate::script::{Declaration, Failure, Kind, Parameter};
 use crate::source::Name;
-use crate::world::{Context, Routine, Slot, Start, World};
+use crate::world::{Context, Routine, Simulation, Slot, Start};
 
 pub fn register(steps: &mut impl Register) {
     steps.add(
@@ -37,9 +37,15 @@ pub fn register(steps: &mut impl Register) {
 
 /// An actor's box measured from the top left of the level, and the level's size.
 #[inline]
-fn in_arena(world: &World, slot: Slot) -> (Rect, Vec2) {
-    let (bounds, arena) = (world.bounds(slot), world.arena(slot));
+fn in_arena(sim: &Simulation, slot: Slot) -> (Rect, Vec2) {
+    let (bounds, arena) = (sim.stage.bounds(slot), sim.camera.arena(&sim.stage, slot));
     (Rect { min: bounds.min - arena.min, max: bounds.max - arena.min }, arena.size())
+}
+
+/// Whether an actor is so far from every edge that its exact bounds are not needed.
+#[inline(always)]
+fn is_well_within(sim: &Simulation, slot: Slot) -> bool {
+    sim.stage.is_well_within(slot, || sim.camera.arena(&sim.stage, slot))
 }
 
 struct Bounce;
@@ -54,36 +60,36 @@ impl Routine for Bounce {
 
     #[inline]
     fn settle(&self, tag: &mut Option<Name>, context: &mut Context<'_>) {
-        let (world, slot) = (&mut *context.world, context.slot);
+        let (sim, slot) = (&mut *context.sim, context.slot);
         if let Some(tag) = *tag {
-            return world.bounce_off(slot, tag);
+            return sim.physics.bounce_off(&mut sim.stage, &sim.maps, &mut sim.effects, slot, tag);
         }
-        if !world.is_well_within(slot) {
-            bounce(world, slot);
+        if !is_well_within(sim, slot) {
+            bounce(sim, slot);
         }
     }
 }
 
 #[inline(never)]
-fn bounce(world: &mut World, slot: Slot) {
-    let (bounds, stage) = in_arena(world, slot);
-    if bounds.min.x >= 0.0 && bounds.min.y >= 0.0 && bounds.max.x <= stage.x && bounds.max.y <= stage.y {
+fn bounce(sim: &mut Simulation, slot: Slot) {
+    let (bounds, size) = in_arena(sim, slot);
+    if bounds.min.x >= 0.0 && bounds.min.y >= 0.0 && bounds.max.x <= size.x && bounds.max.y <= size.y {
         return;
     }
-    let moved = world.parent_transform(slot).vector(world.actors.moved.get(slot));
+    let moved = sim.stage.parent_transform(slot).vector(sim.stage.actors.moved.get(slot));
     // One that was over the edge already goes back only as far as it has just come.
     let excess = |low: f64, high: f64, side: f64, moved: f64| match moved {
         ..0.0 => low.min(0.0).max(moved),
         _ => (high - side).max(0.0).min(moved),
     };
     let over = Vec2::new(
-        excess(bounds.min.x, bounds.max.x, stage.x, moved.x),
-        excess(bounds.min.y, bounds.max.y, stage.y, moved.y),
+        excess(bounds.min.x, bounds.max.x, size.x, moved.x),
+        excess(bounds.min.y, bounds.max.y, size.y, moved.y),
     );
     if over == Vec2::ZERO {
         return;
     }
-    let to_stage = world.parent_transform(slot);
+    let to_stage = sim.stage.parent_transform(slot);
     let Some(back) = to_stage.inverse() else { return };
     // Only what still points outward is mirrored, so that a second `bounce` does not undo the first.
     let inward = |part: f64, over: f64| if part * over > 0.0 { -part } else { part };
@@ -91,16 +97,17 @@ fn bounce(world: &mut World, slot: Slot) {
         let on_stage = to_stage.vector(vector);
         back.vector(Vec2::new(inward(on_stage.x, over.x), inward(on_stage.y, over.y)))
     };
-    let (velocity, direction) = (mirror(world.actors.velocity.get(slot)), mirror(world.direction(slot)));
+    let (velocity, direction) =
+        (mirror(sim.stage.actors.velocity.get(slot)), mirror(sim.stage.direction(slot)));
     let sign = |over: f64| if over == 0.0 { 0.0 } else { over.signum() };
     let share = |over: f64, moved: f64| if over == 0.0 { 0.0 } else { over / moved };
-    world.bend(slot, 1.0 - share(over.x, moved.x).max(share(over.y, moved.y)));
-    world.actors.velocity.set(slot, velocity);
-    world.actors.moved.set(slot, mirror(world.actors.moved.get(slot)));
-    world.steer(slot, direction);
-    world.note_rebound(slot, -Vec2::new(sign(over.x), sign(over.y)));
-    world.jump(slot, over * -2.0);
-    world.pay_for_lift(slot, over * -2.0);
+    sim.physics.bend(&sim.stage, slot, 1.0 - share(over.x, moved.x).max(share(over.y, moved.y)));
+    sim.stage.actors.velocity.set(slot, velocity);
+    sim.stage.actors.moved.set(slot, mirror(sim.stage.actors.moved.get(slot)));
+    sim.stage.steer(slot, direction);
+    sim.stage.note_rebound(slot, -Vec2::new(sign(over.x), sign(over.y)));
+    sim.stage.jump(slot, over * -2.0);
+    sim.stage.pay_for_lift(slot, over * -2.0);
 }
 
 struct Wrap;
@@ -114,23 +121,23 @@ impl Routine for Wrap {
     }
 
     fn settle(&self, (): &mut (), context: &mut Context<'_>) {
-        let (world, slot) = (&mut *context.world, context.slot);
-        if world.is_well_within(slot) {
+        let (sim, slot) = (&mut *context.sim, context.slot);
+        if is_well_within(sim, slot) {
             return;
         }
-        let (bounds, stage) = in_arena(world, slot);
-        let moved = world.parent_transform(slot).vector(world.actors.moved.get(slot));
+        let (bounds, size) = in_arena(sim, slot);
+        let moved = sim.stage.parent_transform(slot).vector(sim.stage.actors.moved.get(slot));
         let shift = |low: f64, high: f64, side: f64, moved: f64| match side + high - low {
             round if moved > 0.0 && low > side => -round * ((low - side) / round).ceil(),
             round if moved < 0.0 && high < 0.0 => round * (-high / round).ceil(),
             _ => 0.0,
         };
         let by = Vec2::new(
-            shift(bounds.min.x, bounds.max.x, stage.x, moved.x),
-            shift(bounds.min.y, bounds.max.y, stage.y, moved.y),
+            shift(bounds.min.x, bounds.max.x, size.x, moved.x),
+            shift(bounds.min.y, bounds.max.y, size.y, moved.y),
         );
         if by != Vec2::ZERO {
-            world.jump(slot, by);
+            sim.stage.jump(slot, by);
         }
     }
 }
@@ -146,6 +153,6 @@ impl Routine for Confine {
     }
 
     fn settle(&self, (): &mut (), context: &mut Context<'_>) {
-        context.world.confine(context.slot);
+        context.sim.physics.confine(context.slot);
     }
 }

@@ -49,7 +49,7 @@ pub fn register(steps: &mut impl Register) {
 
 fn ask(start: &mut Start<'_>, request: Request) -> Result<(), Failure> {
     let span = start.span;
-    start.world.request(request, span)
+    start.sim.effects.request(request, span)
 }
 
 fn text(start: &Start<'_>, parameter: &str) -> Option<Arc<str>> {

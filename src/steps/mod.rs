@@ -10,7 +10,7 @@ mod edges;
 mod levels;
 mod steering;
 mod straight;
-mod travel;
+mod timing;
 
 use crate::script::Declaration;
 use crate::world::Routine;

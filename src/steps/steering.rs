@@ -1,7 +1,7 @@
 //! Movement toward and away from others, and at random.
 
 use super::Register;
-use super::travel::SPEED;
+use super::timing::SPEED;
 use crate::math::Vec2;
 use crate::script::{Declaration, Failure, Kind, Parameter};
 use crate::world::{Context, Heading, Progress, Start, Step, Who, sideways};
@@ -72,13 +72,13 @@ impl Pursuit {
 
 /// From the actor to a point of the stage, in the coordinates of its `x` and `y`.
 fn way_to(context: &Context<'_>, point: Vec2) -> Vec2 {
-    context.world.to_parent(context.slot, point) - context.position()
+    context.sim.stage.to_parent(context.slot, point) - context.position()
 }
 
 /// What is left of a displacement for a body that can only walk.
 fn walked(context: &Context<'_>, way: Vec2) -> Vec2 {
-    let (world, slot) = (&*context.world, context.slot);
-    let along = world.up(slot).and_then(|up| world.in_parent(slot, sideways(up)).unit());
+    let (sim, slot) = (&*context.sim, context.slot);
+    let along = sim.stage.up(slot).and_then(|up| sim.stage.in_parent(slot, sideways(up)).unit());
     along.map_or(way, |along| along * way.dot(along))
 }
 
@@ -106,22 +106,23 @@ impl Step for Chase {
 
     fn advance(&self, chasing: &mut Chasing, context: &mut Context<'_>) -> Result<Progress, Failure> {
         let (slot, pursuit) = (context.slot, chasing.pursuit);
-        let Some(goal) = context.world.whereabouts(slot, pursuit.who)? else { return Ok(Progress::STILL) };
+        let Some(goal) = context.evaluator().whereabouts(slot, pursuit.who)? else {
+            return Ok(Progress::STILL);
+        };
         let (way, stride) = (walked(context, way_to(context, goal)), pursuit.stride(context));
         let left = way.length() - pursuit.within.unwrap_or(0.0);
         if stride == 0.0 || left <= 1e-9 {
             return Ok(Progress::STILL);
         }
         let goes_round =
-            chasing.around.unwrap_or(context.world.is_body(slot) && context.world.up(slot).is_none());
+            chasing.around.unwrap_or(context.sim.stage.is_body(slot) && context.sim.stage.up(slot).is_none());
         let is_stale = chasing.plan.is_none_or(|(_, since)| context.time() - since >= PLAN_LASTS);
         if goes_round && is_stale {
-            let prey = context.world.find(slot, pursuit.who)?;
-            chasing.plan = context
-                .world
-                .find_way(slot, goal, prey)
-                .map(|heading| (heading, context.time()))
-                .or(chasing.plan);
+            let prey = context.sim.stage.find(&mut context.sim.budget, slot, pursuit.who)?;
+            let sim = &mut *context.sim;
+            if let Some(heading) = sim.physics.find_way(&sim.stage, &sim.maps, slot, goal, prey) {
+                chasing.plan = Some((heading, context.time()));
+            }
         }
         Ok(Progress::moved(match chasing.plan {
             Some((Heading::Via(corner), _)) => {
@@ -148,7 +149,8 @@ impl Step for Flee {
     }
 
     fn advance(&self, pursuit: &mut Pursuit, context: &mut Context<'_>) -> Result<Progress, Failure> {
-        let Some(danger) = context.world.whereabouts(context.slot, pursuit.who)? else {
+        let slot = context.slot;
+        let Some(danger) = context.evaluator().whereabouts(slot, pursuit.who)? else {
             return Ok(Progress::STILL);
         };
         let away = -way_to(context, danger);
@@ -173,7 +175,7 @@ impl Step for Aim {
         context: &mut Context<'_>,
     ) -> Result<Progress, Failure> {
         let slot = context.slot;
-        let target = context.world.whereabouts(slot, pursuit.who)?;
+        let target = context.evaluator().whereabouts(slot, pursuit.who)?;
         let Some(mut heading) = target.and_then(|target| way_to(context, target).unit()) else {
             return Ok(Progress::STILL);
         };
@@ -182,9 +184,9 @@ impl Step for Aim {
             let turn = (heading.angle() - now + 180.0).rem_euclid(360.0) - 180.0;
             heading = if turn.abs() > most { Vec2::from_angle(now + most.copysign(turn)) } else { heading };
         }
-        context.world.steer(slot, heading);
+        context.sim.stage.steer(slot, heading);
         if *rotates {
-            context.world.actors.rotation.set(slot, heading.angle());
+            context.sim.stage.actors.rotation.set(slot, heading.angle());
         }
         Ok(Progress::STILL)
     }
@@ -215,7 +217,7 @@ impl Step for Wander {
             let turn = wandering.next_turn.max(time);
             way += context.direction() * (turn - time);
             let heading = Vec2::from_angle(360.0 * context.random());
-            context.world.steer(context.slot, walked(context, heading));
+            context.sim.stage.steer(context.slot, walked(context, heading));
             (time, wandering.next_turn) = (turn, turn + wandering.every * (0.5 + context.random()));
         }
         way += context.direction() * (context.time() - time);

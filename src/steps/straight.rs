@@ -1,7 +1,7 @@
 //! Motions in straight lines.
 
 use super::Register;
-use super::travel::{EASE, Reversal, SPEED, Travel, since, speed};
+use super::timing::{EASE, Reversal, SPEED, Timing, since, speed};
 use crate::math::Vec2;
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter, Value};
 use crate::world::{Context, Progress, Start, Step, flag};
@@ -71,7 +71,7 @@ struct Straight(Option<Vec2>);
 
 #[derive(Clone, Copy)]
 struct Run {
-    travel: Travel,
+    timing: Timing,
     distance: f64,
     done: f64,
     /// For a run that goes at the actor's `speed` whatever that becomes: the time of its last change.
@@ -84,15 +84,15 @@ impl Step for Straight {
 
     fn start(&self, start: &mut Start<'_>) -> Result<Run, Failure> {
         let speed = speed(start);
-        let travel = match start.given("distance") {
-            Some(distance) => Travel::over(start, distance, speed)?,
-            None => Travel::open(start),
+        let timing = match start.given("distance") {
+            Some(distance) => Timing::over(start, distance, speed)?,
+            None => Timing::open(start),
         };
-        let distance = start.given("distance").unwrap_or(speed * travel.seconds());
+        let distance = start.given("distance").unwrap_or(speed * timing.seconds());
         let is_paced =
             ["distance", "speed", "for", "ease"].iter().all(|name| *start.value(name) == Value::None);
         Ok(Run {
-            travel,
+            timing,
             distance,
             done: 0.0,
             paced_since: is_paced.then_some(0.0),
@@ -112,12 +112,12 @@ impl Step for Straight {
         }
         let stride = since(
             &mut run.done,
-            run.travel.part(run.distance, context.time() - run.paced_since.unwrap_or(0.0)),
+            run.timing.part(run.distance, context.time() - run.paced_since.unwrap_or(0.0)),
         );
         Ok(Progress::moved(match self.0 {
             Some(heading) => run.reversal.apply(heading * stride, context),
             None => {
-                context.world.actors.mark(context.slot, flag::STEERED, true);
+                context.sim.stage.actors.mark(context.slot, flag::STEERED, true);
                 context.direction() * stride
             }
         }))
@@ -133,7 +133,7 @@ struct Shift {
 
 #[derive(Clone, Copy)]
 struct Leg {
-    travel: Travel,
+    timing: Timing,
     whole: Vec2,
     done: Vec2,
     reversal: Reversal,
@@ -144,15 +144,15 @@ impl Step for Shift {
 
     fn start(&self, start: &mut Start<'_>) -> Result<Leg, Failure> {
         let whole = (self.way)(start);
-        let travel = Travel::over(start, whole.length(), speed(start))?;
-        Ok(Leg { travel, whole, done: Vec2::ZERO, reversal: Reversal::default() })
+        let timing = Timing::over(start, whole.length(), speed(start))?;
+        Ok(Leg { timing, whole, done: Vec2::ZERO, reversal: Reversal::default() })
     }
 
     #[inline]
     fn advance(&self, leg: &mut Leg, context: &mut Context<'_>) -> Result<Progress, Failure> {
         let now = Vec2::new(
-            leg.travel.part(leg.whole.x, context.time()),
-            leg.travel.part(leg.whole.y, context.time()),
+            leg.timing.part(leg.whole.x, context.time()),
+            leg.timing.part(leg.whole.y, context.time()),
         );
         let way = since(&mut leg.done, now);
         Ok(Progress::moved(if self.turns_back { leg.reversal.apply(way, context) } else { way }))
@@ -163,7 +163,7 @@ struct Path;
 
 #[derive(Clone, Copy)]
 struct Walk {
-    travel: Travel,
+    timing: Timing,
     length: f64,
     origin: Vec2,
     /// The point that it is heading for, and the distance along the path at the one before.
@@ -190,7 +190,7 @@ impl Step for Path {
             .sum();
         start.keep(Value::list(points)?);
         Ok(Walk {
-            travel: Travel::over(start, length, speed(start))?,
+            timing: Timing::over(start, length, speed(start))?,
             length,
             origin,
             next: 0,
@@ -204,7 +204,7 @@ impl Step for Path {
         let corner =
             |at: usize| at.checked_sub(1).and_then(|at| points.get(at)?.as_vector()).unwrap_or(origin);
         let leg = |next: usize| corner(next + 1) - corner(next);
-        let along = walk.length * walk.travel.fraction(context.time());
+        let along = walk.length * walk.timing.fraction(context.time());
         while walk.next > 0 && along < walk.behind {
             walk.next -= 1;
             walk.behind -= leg(walk.next).length();

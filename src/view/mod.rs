@@ -143,9 +143,9 @@ impl View {
             painter.graph_paper(&lens(world, Some(Plane::Fixed), scale));
         }
         painter.subtree(ROOT, &Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
-        if world.journey.curtain > 0.0 {
+        if world.fade > 0.0 {
             let paint = crate::render::Paint {
-                color: Color::BLACK.faded(world.journey.curtain),
+                color: Color::BLACK.faded(world.fade),
                 ..Default::default()
             };
             list.rect(&Affine::translation(frame.centre()), frame.size(), paint);
@@ -215,7 +215,7 @@ impl Painter<'_> {
     #[inline(always)]
     fn place(&self, slot: Slot, outer: &Inherited) -> Affine {
         let world = self.world;
-        match world.camera.is_used().then(|| world.look(slot).plane).flatten() {
+        match world.has_camera().then(|| world.look(slot).plane).flatten() {
             None if world.is_only_moved(slot) => outer.transform.shifted(world.actors.position.get(slot)),
             None => outer.transform * world.local_transform(slot),
             plane => lens(world, plane, self.scale) * world.transform(slot),

@@ -1,4 +1,8 @@
 //! Bounds the work of one tick, so that no script can hang the game.
+//!
+//! Work is counted in steps and never timed, so a script is stopped at the same point on every machine. Each run
+//! of a script has a few steps of its own and draws the rest from an allowance that the whole tick shares, so one
+//! script that runs away does not stop the well-behaved ones.
 
 use crate::script::Failure;
 
@@ -11,13 +15,13 @@ const MOST_STOPPED: usize = 10_000;
 /// The further steps that all runs of a tick share.
 const PER_TICK: usize = crate::math::limit(8_000_000);
 /// How many parts of an expression cost as much as a step.
-const SLIVERS_PER_STEP: usize = 8;
+const FRACTIONS_PER_STEP: usize = 8;
 /// How often spawns and messages may cause further ones within a tick.
-pub const MOST_ROUNDS: u32 = 64;
+const MOST_ROUNDS: u32 = 64;
 /// From this round on, what runs has been caused by a chain of spawns and messages.
 const CHAINED: u32 = 3;
 /// The most actors that such chains make in a tick. Copies that each spawn two are stopped while that is quick.
-const MOST_BROOD: usize = crate::math::limit(100_000);
+const MOST_CHAINED_ACTORS: usize = crate::math::limit(100_000);
 
 /// What is left of a tick's allowance.
 #[derive(Clone, Debug, Default)]
@@ -26,16 +30,31 @@ pub struct Budget {
     tick: usize,
     /// How many runs have been stopped in this tick.
     stopped: usize,
-    slivers: usize,
+    fractions: usize,
     /// How many actors chains have made in this tick.
-    brood: usize,
+    chained_actors: usize,
     /// How many spawns and messages in a chain have led to what is running now.
-    pub round: u32,
+    round: u32,
 }
 
 impl Budget {
     pub fn begin_tick(&mut self) {
         *self = Self::default();
+    }
+
+    /// Begins a round of the spawns, messages and removals that the last round has caused, unless there have
+    /// been too many. Past `MOST_ROUNDS` nothing more is spawned or sent, so only removals can go on; a
+    /// chain of those that is longer still continues in the next tick.
+    pub fn begin_round(&mut self) -> bool {
+        if self.round > 2 * MOST_ROUNDS {
+            return false;
+        }
+        self.round += 1;
+        true
+    }
+
+    pub fn reset_rounds(&mut self) {
+        self.round = 0;
     }
 
     /// Starts counting for another script. What a chain of events has caused gets nothing free.
@@ -46,28 +65,28 @@ impl Budget {
             _ if self.stopped > MOST_STOPPED => FREE - FREE / 10,
             _ => 0,
         };
-        self.slivers = 0;
+        self.fractions = 0;
     }
 
     /// Sets the count of the present run aside while others run inside it.
     pub fn suspend_run(&self) -> (usize, usize) {
-        (self.run, self.slivers)
+        (self.run, self.fractions)
     }
 
     pub fn resume_run(&mut self, suspended: (usize, usize)) {
-        (self.run, self.slivers) = suspended;
+        (self.run, self.fractions) = suspended;
     }
 
-    /// Notes a sliver of work, which the next [`Self::spend`] pays for.
+    /// Notes a fraction of a step, which the next [`Self::spend`] pays for.
     #[inline]
     pub fn tally(&mut self) {
-        self.slivers += 1;
+        self.fractions += 1;
     }
 
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Failure> {
-        let steps = steps + self.slivers / SLIVERS_PER_STEP;
-        self.slivers %= SLIVERS_PER_STEP;
+        let steps = steps + self.fractions / FRACTIONS_PER_STEP;
+        self.fractions %= FRACTIONS_PER_STEP;
         self.run = self.run.saturating_add(steps);
         if self.run <= FREE {
             return Ok(());
@@ -93,12 +112,14 @@ impl Budget {
     }
 
     pub fn note_spawned(&mut self, actors: usize) {
-        self.brood += if self.round >= CHAINED { actors } else { 0 };
+        if self.round >= CHAINED {
+            self.chained_actors += actors;
+        }
     }
 
     /// Fails if a spawn now would add to a chain that has made too many actors.
-    pub fn check_brood(&self) -> Result<(), Failure> {
-        if self.round < CHAINED || self.brood < MOST_BROOD {
+    pub fn check_chained_actors(&self) -> Result<(), Failure> {
+        if self.round < CHAINED || self.chained_actors < MOST_CHAINED_ACTORS {
             return Ok(());
         }
         let message = "spawns that caused one another passed the limit of 100,000 actors in a tick";

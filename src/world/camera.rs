@@ -1,7 +1,16 @@
 //! The camera: which part of the stage's plane the player sees.
+//!
+//! What it follows, its zoom and its bounds are keys of the stage. [`Camera::follow`] reads them at the end of each
+//! tick and whenever one is set, and keeps the result here, so that drawing and `offscreen` need no search. A scene
+//! that never points, zooms or shakes it takes the early return in each method.
 
+use super::budget::Budget;
+use super::input::Input;
+use super::maps::Maps;
+use super::plane::Plane;
 use super::shared_keys::CameraBounds;
-use super::{ROOT, Slot, Who, World};
+use super::stage::{ROOT, Slot, Stage};
+use super::who::Who;
 use crate::math::{Affine, Random, Rect, Vec2, mix};
 
 /// Nearer or further than this, nothing could be made out.
@@ -28,61 +37,45 @@ struct Shake {
     until: f64,
 }
 
-/// How an actor and its children move when the camera does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Plane {
-    /// Pinned to the screen.
-    Fixed,
-    /// 1 is with the level, 0 not at all.
-    Parallax(Vec2),
-}
-
 impl Camera {
     /// Whether the screen may differ from the stage.
     #[inline]
     pub fn is_used(&self) -> bool {
         self.focus.is_some() || self.zoom.is_some() || self.shake.amount > 0.0
     }
-}
 
-impl World {
-    /// Brings the camera to what it follows. If that is gone, it stays where it is.
-    pub(super) fn aim_camera(&mut self) {
-        self.budget.begin_run();
-        self.place_camera();
-    }
-
-    /// The same within a script, which pays for it.
-    pub(super) fn place_camera(&mut self) {
-        let settings = self.stage_settings().camera;
+    /// Brings the camera to what it follows. If that is gone, it stays where it is. The search is charged to the
+    /// script that is running.
+    pub fn follow(&mut self, stage: &mut Stage, maps: &Maps, budget: &mut Budget) {
+        let settings = stage.stage_settings().camera;
         let who = settings.target;
-        self.camera.zoom = Some(settings.zoom.clamp(ZOOMS.0, ZOOMS.1)).filter(|&zoom| zoom != 1.0);
-        self.camera.bounds = match settings.bounds {
+        self.zoom = Some(settings.zoom.clamp(ZOOMS.0, ZOOMS.1)).filter(|&zoom| zoom != 1.0);
+        self.bounds = match settings.bounds {
             CameraBounds::Given(bounds) => Some(bounds),
-            CameraBounds::Maps if who.is_some() => self.maps_bounds(),
+            CameraBounds::Maps if who.is_some() => maps.maps_bounds(stage),
             CameraBounds::Maps | CameraBounds::Free => None,
         };
-        let followed = who.and_then(|who| self.find(ROOT, who).ok()?);
-        self.camera.corner = followed.map(|slot| self.transform(slot).bounds(self.extent(slot)).min);
+        let followed = who.and_then(|who| stage.find(budget, ROOT, who).ok()?);
+        self.corner = followed.map(|slot| stage.transform(slot).bounds(stage.extent(slot)).min);
         let focus = match (who, followed) {
             (None, _) => None,
-            (_, Some(slot)) => Some(self.world_position(slot)),
+            (_, Some(slot)) => Some(stage.world_position(slot)),
             (Some(Who::Point(point)), _) => Some(point),
-            (Some(Who::Named(name)), _) => self.camera.focus.or_else(|| self.landmark(name)),
-            _ => self.camera.focus,
+            (Some(Who::Named(name)), _) => self.focus.or_else(|| maps.landmark(stage, name)),
+            _ => self.focus,
         };
-        self.camera.focus = focus.filter(|focus| focus.is_finite());
+        self.focus = focus.filter(|focus| focus.is_finite());
     }
 
     /// The point of the stage's plane that is in the middle of the screen.
-    pub fn camera_position(&self) -> Vec2 {
-        self.within_bounds(self.camera.focus.unwrap_or(self.stage_size() * 0.5))
+    pub fn position(&self, stage: &Stage) -> Vec2 {
+        self.within_bounds(stage, self.focus.unwrap_or(stage.stage_size() * 0.5))
     }
 
     /// A level that is smaller than the screen is shown in the middle of it.
-    fn within_bounds(&self, centre: Vec2) -> Vec2 {
-        let Some(Rect { min, max }) = self.camera.bounds else { return centre };
-        let half = self.stage_size() * (0.5 / self.camera.zoom.unwrap_or(1.0));
+    fn within_bounds(&self, stage: &Stage, centre: Vec2) -> Vec2 {
+        let Some(Rect { min, max }) = self.bounds else { return centre };
+        let half = stage.stage_size() * (0.5 / self.zoom.unwrap_or(1.0));
         let along =
             |at: f64, low: f64, high: f64| if low < high { at.clamp(low, high) } else { (low + high) / 2.0 };
         Vec2::new(
@@ -93,85 +86,93 @@ impl World {
 
     /// The part of the stage's plane that the player sees.
     #[inline]
-    pub fn screen(&self) -> Rect {
-        self.screen_of(None)
+    pub fn screen(&self, stage: &Stage) -> Rect {
+        self.screen_of(stage, None)
     }
 
     /// The part of a plane that the player sees; without one, of the level's.
     #[inline]
-    pub fn screen_of(&self, plane: Option<Plane>) -> Rect {
-        let stage = self.stage_size();
-        if !self.camera.is_used() || plane == Some(Plane::Fixed) {
-            return Rect::new(Vec2::ZERO, stage);
+    pub fn screen_of(&self, stage: &Stage, plane: Option<Plane>) -> Rect {
+        let size = stage.stage_size();
+        if !self.is_used() || plane == Some(Plane::Fixed) {
+            return Rect::new(Vec2::ZERO, size);
         }
-        Rect::around(self.on_plane(self.camera_position(), plane), stage / self.camera.zoom.unwrap_or(1.0))
-    }
-
-    fn on_plane(&self, centre: Vec2, plane: Option<Plane>) -> Vec2 {
-        let Some(Plane::Parallax(pace)) = plane else { return centre };
-        let home = self.stage_size() * 0.5;
-        home + (centre - home).times(pace)
-    }
-
-    /// The actor, or else its nearest ancestor, that is `fixed` or has a `parallax`.
-    pub(super) fn plane_holder(&self, slot: Slot) -> Option<Slot> {
-        self.actors.lineage(slot).find(|&slot| self.look(slot).plane.is_some())
+        Rect::around(on_plane(stage, self.position(stage), plane), size / self.zoom.unwrap_or(1.0))
     }
 
     /// The plane that an actor is on, unless that is the level's.
     #[inline]
-    pub fn plane(&self, slot: Slot) -> Option<Plane> {
-        if self.camera.is_used() { self.look(self.plane_holder(slot)?).plane } else { None }
+    pub fn plane(&self, stage: &Stage, slot: Slot) -> Option<Plane> {
+        if self.is_used() { stage.look(stage.plane_holder(slot)?).plane } else { None }
     }
 
     /// Where the mouse points, on the plane that an actor is on.
-    pub fn mouse_for(&self, slot: Slot) -> Vec2 {
-        if !self.camera.is_used() {
-            return self.input.mouse();
+    pub fn mouse_for(&self, stage: &Stage, input: &Input, slot: Slot) -> Vec2 {
+        if !self.is_used() {
+            return input.mouse();
         }
-        let screen = self.screen_of(self.plane(slot));
-        screen.min + self.input.mouse() * (screen.size().x / self.stage_size().x)
+        let screen = self.screen_of(stage, self.plane(stage, slot));
+        screen.min + input.mouse() * (screen.size().x / stage.stage_size().x)
     }
 
     /// What an actor takes as the edge when it bounces or wraps: the camera's bounds, else the stage.
     #[inline]
-    pub fn arena(&self, slot: Slot) -> Rect {
-        match self.camera.bounds {
-            Some(bounds) if self.plane(slot) != Some(Plane::Fixed) => bounds,
-            _ => Rect::new(Vec2::ZERO, self.stage_size()),
+    pub fn arena(&self, stage: &Stage, slot: Slot) -> Rect {
+        match self.bounds {
+            Some(bounds) if self.plane(stage, slot) != Some(Plane::Fixed) => bounds,
+            _ => Rect::new(Vec2::ZERO, stage.stage_size()),
         }
     }
 
     /// Shakes the picture by up to so many pixels, dying away, unless it is shaking harder already.
-    pub fn shake(&mut self, amount: f64, seconds: f64) {
-        if amount >= self.shake_strength() && seconds > 0.0 {
-            self.camera.shake = Shake { amount, from: self.time(), until: self.time() + seconds };
+    pub fn shake(&mut self, stage: &Stage, amount: f64, seconds: f64) {
+        if amount >= self.shake_strength(stage) && seconds > 0.0 {
+            self.shake = Shake { amount, from: stage.time(), until: stage.time() + seconds };
         }
     }
 
-    fn shake_strength(&self) -> f64 {
-        let Shake { amount, from, until } = self.camera.shake;
-        if self.time() < until { amount * (until - self.time()) / (until - from) } else { 0.0 }
+    fn shake_strength(&self, stage: &Stage) -> f64 {
+        let Shake { amount, from, until } = self.shake;
+        if stage.time() < until { amount * (until - stage.time()) / (until - from) } else { 0.0 }
     }
 
     /// From a plane to the pixels of a picture of the screen, at `scale` of them to a pixel of the stage.
     ///
     /// With `whole`, the camera moves by whole pixels, and in step with the rounding of the actor that it follows,
     /// which therefore stands still on the screen.
-    pub fn lens(&self, plane: Option<Plane>, scale: f64, whole: bool) -> Affine {
-        if !self.camera.is_used() || plane == Some(Plane::Fixed) {
+    pub fn lens(&self, stage: &Stage, plane: Option<Plane>, scale: f64, whole: bool) -> Affine {
+        if !self.is_used() || plane == Some(Plane::Fixed) {
             return Affine::scaling(Vec2::ONE * scale);
         }
         // A sprite starts at the first pixel whose middle it covers.
         let snap = |point: Vec2| Vec2::new((point.x - 0.500_71).ceil(), (point.y - 0.501_13).ceil());
-        let (half, enlarged) = (self.stage_size() * 0.5, scale * self.camera.zoom.unwrap_or(1.0));
+        let (half, enlarged) = (stage.stage_size() * 0.5, scale * self.zoom.unwrap_or(1.0));
         let rounding =
-            self.camera.corner.filter(|_| whole).map(|corner| snap(corner * enlarged) / enlarged - corner);
-        let centre = self.within_bounds(self.camera.focus.unwrap_or(half) + rounding.unwrap_or_default());
-        let mut dice = Random::new(mix(self.seed, self.tick));
-        let jolt = Vec2::from_angle(360.0 * dice.fraction()) * self.shake_strength();
-        let origin = half * scale - self.on_plane(centre, plane) * enlarged;
+            self.corner.filter(|_| whole).map(|corner| snap(corner * enlarged) / enlarged - corner);
+        let centre = self.within_bounds(stage, self.focus.unwrap_or(half) + rounding.unwrap_or_default());
+        let mut rng = Random::new(mix(stage.seed, stage.tick));
+        let jolt = Vec2::from_angle(360.0 * rng.fraction()) * self.shake_strength(stage);
+        let origin = half * scale - on_plane(stage, centre, plane) * enlarged;
         let origin = if whole { snap(origin) + snap(jolt * scale) } else { origin + jolt * scale };
         Affine { origin, ..Affine::scaling(Vec2::ONE * enlarged) }
     }
+
+    /// The way from the screen to an actor that is wholly off it; zero for one that is not.
+    pub fn distance_off_screen(&self, stage: &Stage, slot: Slot) -> Vec2 {
+        let (bounds, screen) = (
+            stage.transform(slot).bounds(stage.extent(slot)),
+            self.screen_of(stage, self.plane(stage, slot)),
+        );
+        let gap = |low: f64, high: f64| if low > 0.0 { low } else { high.min(0.0) };
+        Vec2::new(
+            gap(bounds.min.x - screen.max.x, bounds.max.x - screen.min.x),
+            gap(bounds.min.y - screen.max.y, bounds.max.y - screen.min.y),
+        )
+    }
+}
+
+fn on_plane(stage: &Stage, centre: Vec2, plane: Option<Plane>) -> Vec2 {
+    let Some(Plane::Parallax(pace)) = plane else { return centre };
+    let home = stage.stage_size() * 0.5;
+    home + (centre - home).times(pace)
 }

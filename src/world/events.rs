@@ -1,9 +1,13 @@
 //! Events: raised during a tick, delivered to handlers at its end, and seen by conditions in the next.
+//!
+//! Two kinds of reader look at delivered events, at different points of a tick: conditions in scripts, such as
+//! `until(message(go))`, and the conditions of `when` handlers. Each has its own mark in the list, and an event is
+//! dropped once both have passed it. So each reader gets exactly one chance to see each event.
 
-use super::eval::Scope;
-use super::{Slot, World, flag};
+use super::budget::Budget;
+use super::stage::{Slot, Stage};
 use crate::math::Vec2;
-use crate::script::{ActorId, EventKind, Failure, Trigger};
+use crate::script::{ActorId, EventKind, Failure};
 use crate::source::Name;
 
 /// The most messages in one tick.
@@ -27,7 +31,7 @@ impl Event {
     }
 
     /// Whether it fits the name in a trigger of its kind.
-    fn fits(&self, name: Option<Name>) -> bool {
+    pub fn fits(&self, name: Option<Name>) -> bool {
         name.is_none_or(|name| name == self.name)
     }
 }
@@ -42,11 +46,11 @@ pub struct Events {
     seen: usize,
     polled: usize,
     /// Whether the condition at hand is that of a `when` handler.
-    pub is_polling: bool,
+    is_polling: bool,
     /// Counts ticks and deliveries, to tell what came after a step began.
     moment: u64,
     /// The moment at which this tick's input came.
-    pub input_moment: u64,
+    input_moment: u64,
 }
 
 impl Events {
@@ -59,8 +63,35 @@ impl Events {
         self.input_moment = self.moment;
     }
 
+    /// Whether this tick's input came after a moment.
+    pub fn is_input_after(&self, moment: u64) -> bool {
+        self.input_moment > moment
+    }
+
+    /// Says whether the conditions that follow are those of `when` handlers.
+    pub fn set_polling(&mut self, is_polling: bool) {
+        self.is_polling = is_polling;
+    }
+
+    /// How many events wait to be delivered.
+    pub fn waiting(&self) -> usize {
+        self.raised.len()
+    }
+
+    /// Gives the waiting event at this place, and lets conditions see it.
+    pub fn deliver(&mut self, at: usize) -> Event {
+        let event = self.raised[at];
+        self.note(event);
+        event
+    }
+
+    /// Drops the first `count` waiting events, which have been delivered.
+    pub fn end_delivery(&mut self, count: usize) {
+        self.raised.drain(..count);
+    }
+
     /// Notes that every script has had the chance to see what has been delivered.
-    pub fn forget(&mut self) {
+    pub fn end_scripts(&mut self) {
         self.delivered.drain(..self.polled);
         (self.seen, self.polled) = (self.delivered.len(), 0);
     }
@@ -71,13 +102,13 @@ impl Events {
         (self.seen, self.polled) = (0, self.delivered.len());
     }
 
-    /// What is new to the condition at hand.
-    fn news(&self) -> &[(Event, u64)] {
+    /// The events that are new to the condition being evaluated, each with its moment.
+    pub fn news(&self) -> &[(Event, u64)] {
         &self.delivered[if self.is_polling { self.polled } else { self.seen }..]
     }
 
     /// Whether one more event stays within the limit on a tick's.
-    pub fn has_room(&self) -> bool {
+    pub fn is_below_limit(&self) -> bool {
         self.raised.len() + self.delivered.len() - self.seen < MOST_MESSAGES
     }
 
@@ -90,93 +121,31 @@ impl Events {
     pub fn are_waiting(&self) -> bool {
         !self.raised.is_empty()
     }
-}
 
-impl World {
     /// Has an event delivered in this tick.
     pub fn raise(&mut self, event: Event) {
-        self.events.raised.push(event);
+        self.raised.push(event);
     }
 
     /// Sends a message to one actor or to all.
-    pub fn send(&mut self, from: Slot, name: Name, to: Option<ActorId>) -> Result<(), Failure> {
-        self.budget.check_round()?;
-        self.budget.spend_shared(if to.is_none() { self.watchers.len() / 16 + self.listeners } else { 1 })?;
-        if !self.events.has_room() {
+    pub fn send(
+        &mut self,
+        stage: &Stage,
+        budget: &mut Budget,
+        from: Slot,
+        name: Name,
+        to: Option<ActorId>,
+    ) -> Result<(), Failure> {
+        budget.check_round()?;
+        budget.spend_shared(if to.is_none() { stage.broadcast_cost() } else { 1 })?;
+        if !self.is_below_limit() {
             return Err(Failure::new(
                 "this passes the limit of 1,000,000 messages in a tick",
                 "look for handlers that answer one another",
             ));
         }
-        let sender = self.actors.id(from);
+        let sender = stage.actors.id(from);
         self.raise(Event { actor: to, name, other: Some(sender), ..Event::to(sender, EventKind::Message) });
         Ok(())
-    }
-
-    /// Delivers the events raised so far. Those that their handlers raise wait for the next call.
-    pub(super) fn deliver_events(&mut self) {
-        let count = self.events.raised.len();
-        for at in 0..count {
-            // A copy that was spawned before an event starts before it too.
-            if !self.newborn.is_empty() {
-                self.start_newborn();
-            }
-            let event = self.events.raised[at];
-            self.events.note(event);
-            if let Some(id) = event.actor {
-                self.deliver_if_running(id, &event);
-                continue;
-            }
-            self.reorder();
-            for watcher in 0..self.watchers.len() {
-                self.deliver_if_running(self.actors.id(self.watchers[watcher]), &event);
-            }
-        }
-        self.events.raised.drain(..count);
-    }
-
-    fn deliver_if_running(&mut self, id: ActorId, event: &Event) {
-        if let Some(slot) = self.actors.find(id).filter(|&slot| self.actors.is(slot, flag::RUNNING)) {
-            self.deliver(slot, event);
-        }
-    }
-
-    /// Starts each of an actor's handlers that an event is for.
-    pub(super) fn deliver(&mut self, slot: Slot, event: &Event) {
-        let definition = self.actors.definition.get(slot);
-        if !self.scene.handlers_of(definition).any(|handler| handler.trigger.kind == event.kind) {
-            return;
-        }
-        let scene = self.scene.clone();
-        for handler in scene.handlers_of(definition).filter(|handler| handler.trigger.kind == event.kind) {
-            self.budget.begin_run();
-            match self.trigger_name(&handler.trigger, &Scope::of(slot)) {
-                Ok(name) if event.fits(name) => self.start_handler(&scene, slot, handler, event),
-                Ok(_) => {}
-                Err(failure) => self.report(failure),
-            }
-        }
-    }
-
-    pub(super) fn trigger_name(
-        &mut self,
-        trigger: &Trigger,
-        scope: &Scope<'_>,
-    ) -> Result<Option<Name>, Failure> {
-        let name =
-            trigger.named_by.as_ref().map_or(Ok(trigger.name), |expr| self.name_of(expr, scope).map(Some))?;
-        let (EventKind::Frame, Some(frame)) = (trigger.kind, &trigger.value) else { return Ok(name) };
-        let frame = self.number(frame, crate::script::Kind::Count, scope)?;
-        Ok(Some(super::animation::frame_event(name.unwrap_or_default(), frame as u32)))
-    }
-
-    /// Whether such an event has been delivered to `scope.me` since `scope.since`.
-    pub(super) fn was_delivered(&mut self, trigger: &Trigger, scope: &Scope<'_>) -> Result<bool, Failure> {
-        let (name, me) = (self.trigger_name(trigger, scope)?, self.actors.id(scope.me));
-        self.budget.spend(self.events.news().len() / 64)?;
-        let mut recent = self.events.news().iter().rev().take_while(|(_, moment)| *moment > scope.since);
-        Ok(recent.any(|(event, _)| {
-            event.kind == trigger.kind && event.actor.is_none_or(|actor| actor == me) && event.fits(name)
-        }))
     }
 }

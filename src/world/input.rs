@@ -78,8 +78,8 @@ impl Input {
         Self { held: self.held, mouse: self.mouse, ..Self::default() }
     }
 
-    /// This input as a game hears it. A tap is down for the whole of its tick, and so comes up in the next.
-    pub(super) fn after(&self, last: &Self) -> Self {
+    /// This input as a game receives it. A tap is down for the whole of its tick, and so comes up in the next.
+    pub(crate) fn after(&self, last: &Self) -> Self {
         let mut heard = *self;
         for (word, released) in heard.released.0.iter_mut().enumerate() {
             *released |= last.pressed.0[word] & !last.held.0[word];

@@ -1,184 +1,195 @@
 //! Live actors and the tick. A world is plain data that can be cloned: it reads no clock and no file.
+//!
+//! A world is a list of parts. Each keeps its state in private fields and borrows what else it needs, and each
+//! imports only those before it in this order, which `tests/suite/world_layers.rs` holds:
+//!
+//! | Parts | Job |
+//! |---|---|
+//! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch` | Plain values that the rest share |
+//! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
+//! | `events`, `maps`, `camera`, `animation`, `physics` | What acts on actors without a script |
+//! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
+//! | `eval`, `spawn` | Expressions and vars; making actors |
+//! | `step`, `rhai`, `runner`, `triggers` | Steps and their pools; running scripts and handlers |
+//! | `placement`, `persistence`, `reload` | The actors of maps; what outlives a scene; the merge after an edit |
+//!
+//! No part names [`World`], which holds them and calls them in order: start at `tick.rs`.
 
-mod access;
-mod actors;
 mod animation;
-mod birth;
 mod budget;
 mod camera;
-mod collision;
-mod column;
-mod context;
+mod effects;
 mod eval;
 mod events;
-mod functions;
-mod geometry;
-mod hoard;
+mod footprint;
 mod input;
-mod journey;
-mod life;
+mod inspect;
 mod maps;
-mod merge;
-mod paths;
-mod place;
-mod pool;
-mod query;
+mod pending;
+mod persistence;
+mod physics;
+mod placement;
+mod plane;
+mod region;
+mod reload;
 mod rhai;
 mod runner;
-mod settings;
 mod shared_keys;
+mod simulation;
 mod spawn;
+mod stage;
 mod state;
 mod step;
+mod stopwatch;
 mod tick;
 mod triggers;
+mod who;
 
+use std::ops::Deref;
 use std::sync::Arc;
+use std::time::Duration;
 
-pub use actors::{Actors, NONE, ROOT, Slot, flag};
 pub use animation::Play;
-pub use camera::Plane;
-pub use collision::{Heading, sideways};
-pub use context::{Context, Start};
+pub use effects::{Effect, Go, Request};
+pub use eval::Location;
 pub use input::Input;
-pub use journey::{Arrival, Go, Luggage, Party, Request};
-pub use place::Location;
-pub use pool::Steps;
-pub use query::Who;
-pub use shared_keys::{BodySettings, LaidOutText, Look, Panel, SharedKeys, Solid, StageSettings, Wanted};
-pub use step::{Command, Progress, Routine, Step};
+pub use persistence::{Carryover, Records, SceneEntry};
+pub use physics::{Heading, sideways};
+pub use plane::Plane;
+pub use shared_keys::{LaidOutText, Look, Panel, Solid, Wanted};
+pub use simulation::Simulation;
+pub use stage::{Actors, NONE, ROOT, Slot, flag};
+pub use step::{Command, Context, Progress, Routine, Start, Step, Steps};
+pub use who::Who;
 
-use crate::diagnostic::Diagnostic;
-use crate::scene::{Definition, Library, Scene, Target};
-use crate::script::{ActorId, Failure, Value};
-use crate::source::{NameMap, Span};
-use crate::syntax::Word;
+use crate::scene::{Library, Scene};
+use crate::source::Name;
+use effects::Effects;
+use eval::Variables;
+use persistence::{PersistentState, TravellerScripts, finish_restore, restore_plain_globals};
+use placement::Placements;
+use reload::Removed;
+use runner::{Runner, Scripts};
+use stage::Stage;
+use stopwatch::Stopwatch;
+use triggers::Triggers;
 
-/// Something that a tick asks of the outside.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
-    Log(String),
-    /// A script has stopped. Each place in a file reports once for each load.
-    Problem(Diagnostic),
-    /// A file to load and hand back through [`World::supply`].
-    Want(Wanted),
-    /// With the place of the step that made it.
-    Request(Request, Span),
-}
-
-/// A var of `[vars]`.
-#[derive(Clone, Debug)]
-pub struct Global {
-    pub word: Word,
-    pub value: Value,
-    /// Whether it still waits for its start value.
-    is_pending: bool,
-}
-
-/// A running scene.
+/// A running scene. It derefs to its [`Stage`], so whoever has one can read its scene and its actors.
 #[derive(Clone)]
 pub struct World {
-    pub scene: Arc<Scene>,
-    /// The scene's assets, and those that scripts have asked for since.
-    pub library: Arc<Library>,
-    pub seed: u64,
-    /// Ticks since the scene began.
-    pub tick: u64,
-    pub input: Input,
-    pub actors: Actors,
-    pub globals: Vec<Global>,
-    pub effects: Vec<Effect>,
-    pub journey: journey::Journey,
+    sim: Simulation,
+    variables: Variables,
+    scripts: Scripts,
+    triggers: Triggers,
+    placements: Placements,
+    persistence: PersistentState,
+    removed: Removed,
+    /// How long collisions have taken.
+    stopwatch: Stopwatch,
+    /// How dark a scene change's fade has made the picture, from 0 to 1.
+    pub fade: f64,
+}
 
-    /// Seconds that keep [`World::time`] from jumping when a reload changes the rate.
-    time_shift: f64,
-    global_places: NameMap<usize>,
-    /// The stage and all actors in tree order, as of the last [`World::reorder`].
-    order: Vec<Slot>,
-    /// Those of `order` that have handlers or live keys.
-    watchers: Vec<Slot>,
-    /// How many of those have handlers for messages.
-    listeners: usize,
-    is_reordered: bool,
-    /// The actor of each definition that has just one.
-    declared: Vec<Option<ActorId>>,
-    /// The shared keys that the actors of each definition start with.
-    looks: Vec<Option<Arc<SharedKeys>>>,
-    /// The next `#n` for each definition's path.
-    serials: NameMap<u32>,
-    tagged: query::TagIndex,
-    /// The sum of [`Definition::weight`] over all actors.
-    weight: usize,
+impl Deref for World {
+    type Target = Stage;
 
-    /// Actors whose `start` is due.
-    newborn: Vec<ActorId>,
-    /// Actors to remove at the end of the tick.
-    doomed: Vec<ActorId>,
-    scripts: runner::Scripts,
-    events: events::Events,
-    physics: collision::Physics,
-    animation: animation::Animation,
-    budget: budget::Budget,
-    hoard: hoard::Hoard,
-    limbo: merge::Limbo,
-    maps: maps::Maps,
-    stand_in: rhai::StandIn,
-    pub camera: camera::Camera,
-
-    /// The keys and vars being worked out, innermost last.
-    computing: Vec<(Slot, Target)>,
-    /// The pending keys and vars that have no bit in [`Actors::pending`].
-    overflow: std::collections::BTreeSet<(Slot, usize)>,
-    /// The places that have reported a failure.
-    reported: Vec<Span>,
-    /// Room for arguments and for texts, kept so that a tick allocates nothing.
-    stack: Vec<Value>,
-    scratch: String,
-    /// The watchers whose triggers are being looked at, and whether each was running when that began.
-    polled: Vec<(Slot, bool)>,
+    #[inline(always)]
+    fn deref(&self) -> &Stage {
+        &self.sim.stage
+    }
 }
 
 impl World {
-    #[inline]
-    pub fn definition(&self, slot: Slot) -> &Definition {
-        self.scene.definition(self.actors.definition.get(slot))
+    /// A scene at its tick 0, entered with what earlier ones have left: every `start` and every script has run
+    /// for zero time. `saved` names the slots that hold a save.
+    pub fn enter(scene: Arc<Scene>, steps: &Steps, seed: u64, entry: &SceneEntry, saved: Vec<Name>) -> Self {
+        let mut world = Self {
+            variables: Variables::new(&scene, saved),
+            sim: Simulation::new(scene, seed),
+            scripts: Scripts::new(steps),
+            triggers: Triggers::default(),
+            placements: Placements::default(),
+            persistence: PersistentState::new(entry),
+            removed: Removed::default(),
+            stopwatch: Stopwatch::default(),
+            fade: 0.0,
+        };
+        world.make_actors(entry);
+        world.aim_camera();
+        world.conclude_tick();
+        world.sim.stage.shrink_to_fit();
+        world.sim.animation.shrink_to_fit();
+        world.scripts.shrink_to_fit();
+        world
     }
 
-    #[inline]
-    pub fn shared_keys(&self, slot: Slot) -> &SharedKeys {
-        self.actors.shared_keys.at(slot).as_deref().expect("every actor is given its keys when it is made")
+    /// Makes the scene's actors and gives them their values. None has started yet.
+    fn make_actors(&mut self, entry: &SceneEntry) {
+        let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+        runner.sim.stage.actors.first_generation = entry.first_generation();
+        restore_plain_globals(&runner.sim.stage, runner.variables, entry);
+        runner.spawner().set_stage();
+        self.placements.place_all(runner, ROOT);
+        let pending = self.persistence.restore(runner, &mut self.triggers, entry);
+        runner.sim.stage.refresh(&mut runner.sim.budget, ROOT);
+        runner.evaluator().compute_globals();
+        runner.evaluator().compute_subtree(ROOT);
+        finish_restore(runner, entry, pending);
     }
 
-    #[inline]
-    pub fn look(&self, slot: Slot) -> &Look {
-        &self.shared_keys(slot).look
+    /// Goes on under an edited scene, with the seed that goes with it.
+    pub fn merge(&mut self, scene: Arc<Scene>, seed: u64) {
+        self.sim.stage.seed = seed;
+        let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+        self.removed.merge(runner, &mut self.triggers, &mut self.placements, scene);
+        self.run_pending();
+        self.update_live_keys();
     }
 
-    #[inline]
-    pub fn body(&self, slot: Slot) -> &BodySettings {
-        &self.shared_keys(slot).body
+    /// What the world has asked of the outside.
+    pub fn effects(&mut self) -> &mut Effects {
+        &mut self.sim.effects
     }
 
-    #[inline]
-    pub fn stage_settings(&self) -> &StageSettings {
-        self.shared_keys(ROOT).stage().expect("the stage is made with `SharedKeys::for_stage`")
+    /// Takes a library that has the files which were wanted.
+    pub fn supply(&mut self, library: Arc<Library>) {
+        self.sim.supply(library);
     }
 
-    /// Seconds since the scene began.
-    pub fn time(&self) -> f64 {
-        self.tick as f64 / self.scene.rate + self.time_shift
+    /// Lets `saved()` know that a slot holds a save.
+    pub fn note_save(&mut self, slot: Name) {
+        self.variables.note_save(slot);
     }
 
-    /// How many actors there are beside the stage, inactive ones included.
-    pub fn actor_count(&self) -> usize {
-        self.order.len() - 1
+    /// Counts a tick of the game in which this scene stands still.
+    pub fn stand_still(&mut self) {
+        self.persistence.stand_still(&self.sim.stage);
     }
 
-    /// Tells the author why a script has stopped.
-    pub fn report(&mut self, failure: Failure) {
-        if let Err(at) = self.reported.binary_search(&failure.span()) {
-            self.reported.insert(at, failure.span());
-            self.effects.push(Effect::Problem(failure.into_diagnostic()));
-        }
+    /// The globals and the travellers, for the next scene or a save.
+    pub fn carryover(&mut self) -> Carryover {
+        let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+        self.persistence.carryover(runner, &self.triggers)
+    }
+
+    /// The actors that stay in this scene, to be found as they are now.
+    pub fn lasting_actors(&mut self) -> Records {
+        let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+        self.persistence.lasting_actors(runner, &self.triggers)
+    }
+
+    /// The running scripts of the travellers, if there are any.
+    pub fn traveller_scripts(&self) -> Option<TravellerScripts> {
+        TravellerScripts::suspend(&self.sim.stage, &self.scripts, &self.triggers)
+    }
+
+    /// Lends a clock that counts from any fixed moment, or takes it back. Gives the time that collisions have
+    /// taken by the last one.
+    pub fn lend_clock(&mut self, clock: Option<fn() -> Duration>) -> Duration {
+        std::mem::replace(&mut self.stopwatch, Stopwatch::new(clock)).spent()
+    }
+
+    fn runner(&mut self) -> Runner<'_> {
+        Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts)
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
-use super::{Slot, World, flag};
+use super::World;
+use super::stage::{Slot, flag};
 use crate::script::Value;
 
 #[derive(serde::Serialize)]
@@ -47,11 +48,14 @@ impl World {
     /// The state, with the actors in tree order.
     pub fn state_json(&self) -> String {
         let state = State {
-            tick: self.game_ticks(),
-            time: self.game_time(),
+            tick: self.persistence.game_ticks(&self.sim.stage),
+            time: self.persistence.game_time(&self.sim.stage),
             scene: &self.scene.path,
-            vars: Vars(self, self.globals.iter().map(|global| (&*global.word.text, &global.value)).collect()),
-            actors: self.order[1..].iter().map(|&slot| self.actor_state(slot)).collect(),
+            vars: Vars(
+                self,
+                self.variables.globals().iter().map(|global| (&*global.word.text, &global.value)).collect(),
+            ),
+            actors: self.order()[1..].iter().map(|&slot| self.actor_state(slot)).collect(),
         };
         serde_json::to_string(&state).unwrap_or_default()
     }

@@ -1,91 +1,91 @@
 //! One tick, phase by phase.
 
-use super::budget::MOST_ROUNDS;
-use super::{Input, World, flag};
-use crate::math::Vec2;
+use super::World;
+use super::input::Input;
+use super::runner::Runner;
+use super::simulation::Simulation;
 
 impl World {
     /// Lets one tick pass with this input.
     pub fn step(&mut self, input: &Input) {
-        self.begin_tick(input);
-        self.sweep_motions();
+        self.sim.begin_tick(input);
         self.run_scripts();
-        self.events.forget();
-        self.timed(Self::begin_physics);
+        self.apply_gravity();
         self.apply_velocities();
-        self.forget_rebounds();
-        self.settle_steps();
-        self.timed(Self::collide);
+        self.runner().settle_steps();
+        self.collide();
         self.poll_triggers();
         self.conclude_tick();
     }
 
-    fn begin_tick(&mut self, input: &Input) {
-        self.tick += 1;
-        self.input = input.after(&self.input);
-        self.budget.begin_tick();
-        self.events.begin_tick();
-        self.actors.moved.written_mut().fill(Vec2::ZERO);
-        self.actors
-            .flags
-            .written_mut()
-            .iter_mut()
-            .for_each(|flags| *flags &= !(flag::STEERED | flag::REPLACED | flag::SWITCHED));
+    /// Advances the motions in their pools, and then the scripts that have more to do.
+    fn run_scripts(&mut self) {
+        self.runner().sweep_motions();
+        self.runner().run_scripts();
+        self.sim.events.end_scripts();
     }
 
-    /// Moves each actor by its velocity, and lets its direction follow all that has moved it.
+    /// Finds who takes part in collisions, and lets the bodies among them gather speed.
+    fn apply_gravity(&mut self) {
+        let began = self.stopwatch.start();
+        self.sim.physics.begin_tick(&mut self.sim.stage);
+        if !self.sim.physics.computed_tag_listeners().is_empty() {
+            self.runner().work_out_tags();
+            self.sim.physics.list_participants(&mut self.sim.stage);
+        }
+        self.sim.physics.apply_gravity(&mut self.sim.stage);
+        self.stopwatch.stop(began);
+    }
+
     fn apply_velocities(&mut self) {
-        let tick = 1.0 / self.scene.rate;
-        for slot in 0..self.actors.velocity.written().len() as u32 {
-            let velocity = self.actors.velocity.get(slot);
-            if velocity != Vec2::ZERO
-                && self.actors.is(slot, flag::RUNNING)
-                && self.actors.is(slot, flag::STARTED)
-                && let Err(failure) = self.displace(slot, velocity * tick)
-            {
-                self.actors.velocity.reset(slot);
-                self.report(failure.at(self.definition(slot).word.span));
-            }
-        }
-        let actors = &mut self.actors;
-        if let Some(last) = actors.moved.written().len().checked_sub(1) {
-            actors.direction.at_mut(last as u32);
-        }
-        let movers = actors.moved.written().iter().zip(actors.flags.written());
-        for (direction, (&moved, &flags)) in actors.direction.written_mut().iter_mut().zip(movers) {
-            let follows = (moved.x != 0.0) | (moved.y != 0.0) && flags & flag::STEERED == 0;
-            *direction = if follows { moved } else { *direction };
-        }
+        self.sim.stage.apply_velocities(&mut self.sim.effects);
+        self.sim.stage.forget_rebounds();
     }
 
-    /// Events, spawns and removals, until they cause no more; then the live keys.
+    /// Stops bodies at solids, and starts the handlers of the contacts that begin or end.
+    fn collide(&mut self) {
+        let began = self.stopwatch.start();
+        let Simulation { stage, maps, camera, physics, effects, .. } = &mut self.sim;
+        physics.collide(stage, maps, camera, effects);
+        self.runner().deliver_changes();
+        self.stopwatch.stop(began);
+    }
+
+    fn poll_triggers(&mut self) {
+        self.triggers.poll(&mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts));
+    }
+
+    /// What ends every tick, tick 0 included. Each phase may cause events, spawns and removals, and those are
+    /// run before the next.
     pub(super) fn conclude_tick(&mut self) {
-        self.work_off();
+        self.run_pending();
         if self.tick == 0 {
             self.poll_triggers();
-            self.work_off();
+            self.run_pending();
         }
-        self.face_directions();
         self.animate();
-        self.work_off();
-        self.update_live();
-        self.work_off();
-        self.face_directions();
+        self.run_pending();
+        self.update_live_keys();
+    }
+
+    fn animate(&mut self) {
+        let Simulation { stage, maps, animation, events, .. } = &mut self.sim;
+        animation.face_directions(stage);
+        maps.count_paused_tick(stage);
+        animation.animate(stage, events);
+    }
+
+    /// Evaluates the keys in braces, and brings what follows from keys up to date.
+    pub(super) fn update_live_keys(&mut self) {
+        self.runner().evaluator().update_live();
+        self.run_pending();
+        self.sim.animation.face_directions(&mut self.sim.stage);
         self.aim_camera();
     }
 
-    pub(super) fn work_off(&mut self) {
-        self.budget.round = 0;
-        // Past the limit nothing more is spawned or sent; a longer chain of removals goes on in the next tick.
-        while (self.events.are_waiting() || !self.newborn.is_empty() || !self.doomed.is_empty())
-            && self.budget.round <= 2 * MOST_ROUNDS
-        {
-            self.budget.round += 1;
-            self.start_newborn();
-            self.deliver_events();
-            self.remove_doomed();
-        }
-        self.budget.round = 0;
-        self.reorder();
+    pub(super) fn aim_camera(&mut self) {
+        let Simulation { stage, maps, camera, budget, .. } = &mut self.sim;
+        budget.begin_run();
+        camera.follow(stage, maps, budget);
     }
 }

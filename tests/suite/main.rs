@@ -37,3 +37,4 @@ mod typed;
 mod watch;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod window;
+mod world_layers;

@@ -1,8 +1,12 @@
-//! Clips that play, the way that actors face, and what they wear.
+//! Clips that play, and the way that pictures face.
+//!
+//! Each actor has a [`Playhead`], which holds what it has asked to show by name, and a pose in the arena, which holds
+//! the indices that the view draws. Whenever the look changes the names are looked up again, so a clip outlasts a
+//! reload or a change of sheet. Clips advance once a tick, after the scripts; one that starts in the middle of a tick
+//! gets only the rest of that tick, so that it keeps in step with the motions round it.
 
 mod clock;
 mod facing;
-mod outfit;
 mod playing;
 mod record;
 
@@ -11,21 +15,43 @@ pub use playing::Play;
 pub use record::Playing;
 
 use crate::source::Name;
+use crate::world::stage::{Column, Slot};
 
-/// What the world knows of animation as a whole, so that a scene pays only for what it uses.
+/// How far every actor's clip has come.
 #[derive(Clone, Debug, Default)]
 pub struct Animation {
+    playheads: Column<Playhead>,
     /// Whether any actor has had a costume that depends on its direction.
     turns: bool,
     /// The tick whose animation has run.
     done: Option<u64>,
     /// The part of this tick that is left for a clip which a script starts now.
-    pub(super) rest: f64,
+    rest: f64,
+}
+
+impl Animation {
+    /// Notes that a step is starting with so many ticks left of this one. A clip that it starts gets them.
+    pub fn begin_step(&mut self, ticks_left: f64) {
+        self.rest = ticks_left;
+    }
+
+    pub fn end_step(&mut self) {
+        self.rest = 0.0;
+    }
+
+    /// Forgets an actor whose slot is being freed.
+    pub fn forget(&mut self, slot: Slot) {
+        self.playheads.reset(slot);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.playheads.shrink_to_fit();
+    }
 }
 
 /// What an actor has asked to show, and how far it has come. All its layers go by this one clock.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Playhead {
+struct Playhead {
     /// By name, so that it outlasts a reload and a change of sheet.
     clip: Option<Name>,
     /// The clip that follows this one's first round.
@@ -50,8 +76,14 @@ pub struct Playhead {
     is_automatic: bool,
 }
 
+impl Default for Playhead {
+    fn default() -> Self {
+        Self::IDLE
+    }
+}
+
 impl Playhead {
-    pub const IDLE: Self = Self {
+    const IDLE: Self = Self {
         clip: None,
         then: None,
         picture: None,

@@ -1,11 +1,11 @@
-//! How far a clip has come, as plain data for travel and saves.
+//! How far a clip has come, as plain data for scene changes and saves.
 
 use serde::{Deserialize, Serialize};
 
-use super::Playhead;
+use super::{Animation, Playhead};
 use crate::scene::Pose;
 use crate::source::Name;
-use crate::world::{Slot, World, flag};
+use crate::world::stage::{Slot, Stage, flag};
 
 /// A [`Playhead`] with the author's names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,19 +27,19 @@ pub struct Playing {
     hid: bool,
 }
 
-impl World {
+impl Animation {
     /// Whether an actor's clip plays only because its image brings it.
-    pub(in crate::world) fn plays_by_itself(&self, slot: Slot) -> bool {
-        self.actors.playhead.at(slot).is_automatic
+    pub fn plays_by_itself(&self, slot: Slot) -> bool {
+        self.playheads.at(slot).is_automatic
     }
 
-    pub(in crate::world) fn playing(&self, slot: Slot) -> Option<Playing> {
-        let clip = self.clip(slot).filter(|_| self.actors.is(slot, flag::STARTED))?;
-        let (head, sheet) = (self.actors.playhead.at(slot), self.costume(slot)?.sheet.as_deref()?);
+    pub fn playing(&self, stage: &Stage, slot: Slot) -> Option<Playing> {
+        let clip = stage.clip(slot).filter(|_| stage.actors.is(slot, flag::STARTED))?;
+        let (head, sheet) = (self.playheads.at(slot), stage.costume(slot)?.sheet.as_deref()?);
         let then = head.then.and_then(|then| sheet.find(then));
         Some(Playing {
             name: clip.text.to_string(),
-            frame: self.actors.pose.get(slot).frame,
+            frame: stage.actors.pose.get(slot).frame,
             seconds: head.into,
             speed: head.speed,
             then: then.map(|then| sheet.clips[usize::from(then)].text.to_string()),
@@ -51,8 +51,8 @@ impl World {
     }
 
     /// Takes a clip up where it was, if the actor still has it on. Its events do not come a second time.
-    pub(in crate::world) fn play_on(&mut self, slot: Slot, playing: &Playing) {
-        let head = self.actors.playhead.get(slot);
+    pub fn play_on(&mut self, stage: &mut Stage, slot: Slot, playing: &Playing) {
+        let head = self.playheads.get(slot);
         if head.clip != Some(Name::new(&playing.name)) {
             return;
         }
@@ -68,8 +68,8 @@ impl World {
             has_hidden: playing.hid,
             ..head
         };
-        self.actors.playhead.set(slot, head);
-        self.actors.pose.set(slot, Pose { frame: playing.frame, ..self.actors.pose.get(slot) });
-        self.look_changed(slot);
+        self.playheads.set(slot, head);
+        stage.actors.pose.set(slot, Pose { frame: playing.frame, ..stage.actors.pose.get(slot) });
+        self.look_changed(stage, slot);
     }
 }

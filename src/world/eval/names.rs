@@ -1,21 +1,22 @@
 //! Comparisons of names, which ignore letter case, and of a name with the actor that bears it.
 
+use super::Evaluator;
 use crate::scene::{Key, STAGE};
 use crate::script::{Expr, Form, Kind, Value};
 use crate::source::Name;
 use crate::syntax::grammar::Binary;
-use crate::world::{NONE, World};
+use crate::world::stage::NONE;
 
-impl World {
+impl Evaluator<'_> {
     /// Whether `==` or `in` finds a name on both sides, though their values differ: `wear.hat == cape`.
     pub(super) fn share_a_name(&self, operator: Binary, parts: &[Expr; 2], values: [&Value; 2]) -> bool {
         let [left, right] = values;
         let is_same = |right: &Value| match (left, right) {
             (Value::Text(path), Value::Actor(id)) | (Value::Actor(id), Value::Text(path)) => {
-                let Some(slot) = self.actors.find(*id) else { return false };
-                let mut section = self.actors.definition.get(slot);
+                let Some(slot) = self.sim.stage.actors.find(*id) else { return false };
+                let mut section = self.sim.stage.actors.definition.get(slot);
                 path.rsplit('.').all(|part| {
-                    let definition = self.scene.definition(section);
+                    let definition = self.sim.stage.scene.definition(section);
                     let is_actor = std::mem::replace(&mut section, definition.parent) != STAGE;
                     is_actor && definition.word.name == Name::new(part)
                 })
@@ -39,7 +40,8 @@ impl World {
     /// `other == coin` holds for every copy of `[coin]`, though the name alone gives just one actor.
     fn is_copy_of(&self, value: &Value, name: &Expr) -> bool {
         let (Value::Actor(id), Form::Actor(name)) = (value, &name.form) else { return false };
-        self.actors.copy.get(id.slot) != NONE && self.definition(id.slot).word.name == *name
+        self.sim.stage.actors.copy.get(id.slot) != NONE
+            && self.sim.stage.definition(id.slot).word.name == *name
     }
 }
 

@@ -1,11 +1,12 @@
 //! Asks the maps about their tiles: which block or have a tag, and which is at a point.
 
+use super::Maps;
 use crate::assets::Cell;
 use crate::math::{Affine, Rect, Vec2, mix};
 use crate::scene::{Blocking, Level, Traits};
 use crate::script::Value;
 use crate::source::Name;
-use crate::world::{Slot, World};
+use crate::world::stage::{Slot, Stage};
 
 /// One box of a tile, or of a solid object, of a map.
 #[derive(Clone, Copy, Debug)]
@@ -22,26 +23,24 @@ pub struct TileBox<'a> {
     cell: Option<Cell>,
 }
 
-impl World {
-    /// Whether a tile has a tag: its class, its layer's name or class, or their `tags`. One that blocks also has
-    /// `solid` and the tags of its map's actor.
-    pub fn tile_has_tag(&self, tile: &TileBox<'_>, tag: Name) -> bool {
-        tile.own.tags.contains(&tag)
-            || tile.layer.tags.contains(&tag)
-            || tile.blocking != Blocking::None && (self.has_tag(tile.map, tag) || Traits::is_solid_tag(tag))
-    }
-
+impl Maps {
     /// Whether [`Self::tiles_in`] could find anything.
     #[inline]
     pub fn has_tiles(&self) -> bool {
-        !self.maps.holders.is_empty()
+        !self.holders.is_empty()
     }
 
     /// Visits, from the back layer to the front, each box that touches an area of the stage. With `only_blocking`
     /// it passes over those that do not block. It allocates nothing, and its cost follows the area.
-    pub fn tiles_in<'a>(&'a self, area: Rect, only_blocking: bool, mut visit: impl FnMut(TileBox<'a>)) {
-        for (slot, level) in self.levels() {
-            let to_stage = self.transform(slot) * self.map_origin(slot, level);
+    pub fn tiles_in<'a>(
+        &self,
+        stage: &'a Stage,
+        area: Rect,
+        only_blocking: bool,
+        mut visit: impl FnMut(TileBox<'a>),
+    ) {
+        for (slot, level) in self.levels(stage) {
+            let to_stage = stage.transform(slot) * stage.map_origin(slot, level);
             let Some(back) = to_stage.inverse() else { continue };
             // Boxes that only share an edge with the area count, and rounding must not lose them.
             let local = back.bounds(area);
@@ -57,41 +56,49 @@ impl World {
     }
 
     /// The frontmost tile at a point of the stage, as a value whose properties a dot reaches.
-    pub(in crate::world) fn tile_at(&self, point: Vec2, tag: Option<Name>) -> Value {
+    pub fn tile_at(&self, stage: &Stage, point: Vec2, tag: Option<Name>) -> Value {
         let mut found = None;
-        self.tiles_in(Rect::new(point, Vec2::ZERO), false, |tile| {
-            if self.is_on_tile(&tile, point) && tag.is_none_or(|tag| self.tile_has_tag(&tile, tag)) {
+        self.tiles_in(stage, Rect::new(point, Vec2::ZERO), false, |tile| {
+            if is_on_tile(stage, &tile, point) && tag.is_none_or(|tag| tile_has_tag(stage, &tile, tag)) {
                 found = Some(tile);
             }
         });
-        found.map_or(Value::None, |tile| self.tile_value(&tile))
+        found.map_or(Value::None, |tile| tile_value(&tile))
     }
+}
 
-    /// A box has its top and left edges only. The boxes round diamonds and hexagons overlap, so there the cell counts.
-    fn is_on_tile(&self, tile: &TileBox<'_>, point: Vec2) -> bool {
-        let in_cell = |(level, cell): (&Level, Cell)| {
-            let back = (self.transform(tile.map) * self.map_origin(tile.map, level)).inverse();
-            let at = level.layers.iter().position(|layer| std::ptr::eq(layer, tile.layer));
-            let offset = at.map_or(Vec2::ZERO, |at| level.map.layers[at].offset);
-            back.is_some_and(|back| level.map.grid.cell_at(back.point(point) - offset) == cell)
-        };
-        let slanted = self.level(tile.map).filter(|level| !level.map.grid.is_orthogonal());
-        point.x < tile.rect.max.x && point.y < tile.rect.max.y && slanted.zip(tile.cell).is_none_or(in_cell)
-    }
+/// Whether a tile has a tag: its class, its layer's name or class, or their `tags`. One that blocks also has
+/// `solid` and the tags of its map's actor.
+pub fn tile_has_tag(stage: &Stage, tile: &TileBox<'_>, tag: Name) -> bool {
+    tile.own.tags.contains(&tag)
+        || tile.layer.tags.contains(&tag)
+        || tile.blocking != Blocking::None && (stage.has_tag(tile.map, tag) || Traits::is_solid_tag(tag))
+}
 
-    fn tile_value(&self, tile: &TileBox<'_>) -> Value {
-        let (centre, size) = (tile.rect.centre(), tile.rect.size());
-        let name = if tile.own.name.is_empty() { &tile.layer.name } else { &tile.own.name };
-        let solid = match tile.blocking {
-            Blocking::Top => Value::Text("top".into()),
-            way => Value::Flag(way == Blocking::All),
-        };
-        let numbers = [("x", centre.x), ("y", centre.y), ("width", size.x), ("height", size.y)];
-        let numbers = numbers.map(|(name, number)| (name, Value::finite(number).unwrap_or_default()));
-        let own = [("name", Value::Text(name.clone())), ("solid", solid)].into_iter().chain(numbers);
-        let properties = tile.own.properties.iter().chain(&tile.layer.properties).cloned();
-        Value::record(own.map(|(name, value)| (name.into(), value)).chain(properties)).unwrap_or_default()
-    }
+/// A box has its top and left edges only. The boxes round diamonds and hexagons overlap, so there the cell counts.
+fn is_on_tile(stage: &Stage, tile: &TileBox<'_>, point: Vec2) -> bool {
+    let in_cell = |(level, cell): (&Level, Cell)| {
+        let back = (stage.transform(tile.map) * stage.map_origin(tile.map, level)).inverse();
+        let at = level.layers.iter().position(|layer| std::ptr::eq(layer, tile.layer));
+        let offset = at.map_or(Vec2::ZERO, |at| level.map.layers[at].offset);
+        back.is_some_and(|back| level.map.grid.cell_at(back.point(point) - offset) == cell)
+    };
+    let slanted = stage.level(tile.map).filter(|level| !level.map.grid.is_orthogonal());
+    point.x < tile.rect.max.x && point.y < tile.rect.max.y && slanted.zip(tile.cell).is_none_or(in_cell)
+}
+
+fn tile_value(tile: &TileBox<'_>) -> Value {
+    let (centre, size) = (tile.rect.centre(), tile.rect.size());
+    let name = if tile.own.name.is_empty() { &tile.layer.name } else { &tile.own.name };
+    let solid = match tile.blocking {
+        Blocking::Top => Value::Text("top".into()),
+        way => Value::Flag(way == Blocking::All),
+    };
+    let numbers = [("x", centre.x), ("y", centre.y), ("width", size.x), ("height", size.y)];
+    let numbers = numbers.map(|(name, number)| (name, Value::finite(number).unwrap_or_default()));
+    let own = [("name", Value::Text(name.clone())), ("solid", solid)].into_iter().chain(numbers);
+    let properties = tile.own.properties.iter().chain(&tile.layer.properties).cloned();
+    Value::record(own.map(|(name, value)| (name.into(), value)).chain(properties)).unwrap_or_default()
 }
 
 /// Like [`Affine::bounds`], but boxes that share an edge still do so exactly afterwards.

@@ -8,34 +8,35 @@ use crate::diagnostic::did_you_mean;
 use crate::scene::{KEYS, Target};
 use crate::script::{Access, Compiler, Declaration, Expr, Failure, Form, Function, Gift, Kind, Spawn, Value};
 use crate::source::Name;
-use crate::world::eval::Scope;
-use crate::world::{Effect, Location, Slot};
+use crate::world::eval::{Location, Scope};
+use crate::world::stage::Slot;
 
 /// The most lines that one tick logs.
 const MOST_LINES: usize = 1000;
 
 impl Call {
     pub(super) fn slot(&self, actor: Actor) -> Result<Slot, Failure> {
-        self.world.actors.find(actor.0).ok_or_else(Failure::absent)
+        self.lent.sim.stage.actors.find(actor.0).ok_or_else(Failure::absent)
     }
 
     /// What a name means to an actor, in the order of a bare name in its own scripts.
     fn meaning(&self, slot: Slot, text: &str) -> Result<Form, Failure> {
-        let (world, name) = (&self.world, Name::new(text));
-        let (vocabulary, definition) = (&world.scene.vocabulary, world.definition(slot));
-        let is_actor = || world.scene.by_name.contains_key(&name) || world.placed_as(name).is_some();
+        let (stage, variables, name) = (&self.lent.sim.stage, &self.lent.variables, Name::new(text));
+        let (vocabulary, definition) = (&stage.scene.vocabulary, stage.definition(slot));
+        let is_actor = || stage.scene.by_name.contains_key(&name) || stage.placed_as(name).is_some();
         Ok(match (vocabulary.special(name), vocabulary.key(name)) {
             _ if definition.var(name).is_some() => Form::Var(name, None),
-            _ if world.global_place(name).is_ok() => Form::Global(name),
+            _ if variables.global_place(name).is_ok() => Form::Global(name),
             (_, Some((key, _))) if vocabulary.special(name).is_none() => Form::Key(key),
             _ if is_actor() => Form::Actor(name),
             (Some(special), _) => Form::Special(special),
             _ => {
-                let vars = definition.vars.iter().chain(world.globals.iter().map(|global| &global.word));
+                let vars =
+                    definition.vars.iter().chain(variables.globals().iter().map(|global| &global.word));
                 let known =
                     vars.map(|word| &*word.text).chain(KEYS.iter().map(|key| -> &str { key.names.first() }));
                 let help = format!("declare it with `var.{text} = 0` under `[{}]`", definition.word.text);
-                let message = format!("`{}` has no key or var called `{text}`", world.path(slot));
+                let message = format!("`{}` has no key or var called `{text}`", stage.path(slot));
                 return Err(Failure::new(message, did_you_mean(text, known).unwrap_or(help)));
             }
         })
@@ -44,7 +45,8 @@ impl Call {
     pub(super) fn get(&mut self, actor: Actor, name: &str) -> Result<Value, Failure> {
         let slot = self.slot(actor)?;
         let expr = Expr { form: self.meaning(slot, name)?, span: self.span };
-        self.world.eval(&expr, &Scope { owner: slot, me: slot, subject: slot, ..self.scope })
+        let scope = Scope { owner: slot, me: slot, subject: slot, ..self.scope };
+        self.evaluator().eval(&expr, &scope)
     }
 
     pub(super) fn set(&mut self, actor: Actor, name: &str, value: Value) -> Result<(), Failure> {
@@ -60,14 +62,15 @@ impl Call {
                 return Err(Failure::new(format!("`{name}` cannot be set"), "only keys and vars can change"));
             }
         };
-        self.world.budget.spend(value.weight() / 4)?;
-        self.world.store(Location { actor: holder, target, part: None }, value, self.span)
+        self.lent.sim.budget.spend(value.weight() / 4)?;
+        let span = self.span;
+        self.evaluator().store(Location { actor: holder, target, part: None }, value, span)
     }
 
     pub(super) fn all(&mut self, tag: Name) -> Result<Array, Failure> {
-        self.world.with_tagged(tag, |world, slots| {
-            let present = slots.iter().filter(|&&slot| world.is_present(slot));
-            Ok(present.map(|&slot| Dynamic::from(Actor(world.actors.id(slot)))).collect())
+        self.lent.sim.stage.with_tagged(&mut self.lent.sim.budget, tag, |stage, slots| {
+            let present = slots.iter().filter(|&&slot| stage.is_present(slot));
+            present.map(|&slot| Dynamic::from(Actor(stage.actors.id(slot)))).collect()
         })
     }
 
@@ -82,15 +85,16 @@ impl Call {
             .iter()
             .skip(values.len())
             .filter(|parameter| !parameter.default.is_empty());
-        let vocabulary = &self.world.scene.vocabulary;
+        let vocabulary = &self.lent.sim.stage.scene.vocabulary;
         values.extend(defaults.filter_map(|parameter| vocabulary.constant(parameter.default, Kind::Any)));
-        self.world.budget.spend(values.iter().map(Value::weight).sum::<usize>() / 4)?;
+        self.lent.sim.budget.spend(values.iter().map(Value::weight).sum::<usize>() / 4)?;
         match function {
             Function::Pure(pure) => pure(&values),
             Function::Query(query) => {
                 let arguments: Vec<Expr> =
                     values.into_iter().map(|value| Expr::constant(value, self.span)).collect();
-                self.world.query(query, &arguments, &self.scope)
+                let scope = self.scope;
+                self.evaluator().query(query, &arguments, &scope)
             }
             Function::If => Ok(Value::None),
         }
@@ -104,7 +108,8 @@ impl Call {
         for (name, value) in keys {
             let slot = Compiler::slot_in(name);
             let (name, value) = (Name::new(slot.unwrap_or(name)), constant(value)?);
-            let key = self.world.scene.vocabulary.key(name).filter(|(_, key)| key.access == Access::Free);
+            let key =
+                self.lent.sim.stage.scene.vocabulary.key(name).filter(|(_, key)| key.access == Access::Free);
             match slot.is_none() && name == Name::exact("parent") {
                 true => spawn.parent = Some(value),
                 false => spawn.gifts.push(Gift {
@@ -115,17 +120,26 @@ impl Call {
                 }),
             }
         }
-        let copy = self.world.spawn(&spawn, &self.scope)?;
-        Ok(to_rhai(&self.world.actor_value(copy), &self.world))
+        let scope = self.scope;
+        let copy = self.spawner().spawn(&spawn, &scope)?;
+        Ok(to_rhai(&self.lent.sim.stage.actor_value(copy), &self.lent.sim.stage))
     }
 
     pub(super) fn send(&mut self, message: Name, to: &Value) -> Result<(), Failure> {
         let from = self.scope.subject;
-        self.world.subjects(from, to)?.into_iter().try_for_each(|id| self.world.send(from, message, Some(id)))
+        self.lent.sim.stage.subjects(&mut self.lent.sim.budget, from, to)?.into_iter().try_for_each(|id| {
+            self.lent.sim.events.send(
+                &self.lent.sim.stage,
+                &mut self.lent.sim.budget,
+                from,
+                message,
+                Some(id),
+            )
+        })
     }
 
     pub(super) fn run(&mut self, actor: Actor, name: &str) -> Result<(), Failure> {
-        let code = &self.world.scene.code;
+        let code = &self.lent.sim.stage.scene.code;
         let script = code
             .scripts
             .iter()
@@ -146,8 +160,8 @@ impl Call {
     }
 
     pub(super) fn log(&mut self, line: String) -> Result<(), Failure> {
-        if self.world.effects.len() < MOST_LINES {
-            self.world.effects.push(Effect::Log(line));
+        if self.lent.sim.effects.len() < MOST_LINES {
+            self.lent.sim.effects.log(line);
         }
         Ok(())
     }

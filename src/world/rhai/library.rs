@@ -3,8 +3,8 @@
 use std::any::TypeId;
 use std::sync::OnceLock;
 
-use ::rhai::packages::{self, Package};
-use ::rhai::{Dynamic, Engine, Map};
+use ::rhai::packages::Package;
+use ::rhai::{Dynamic, Engine, Map, packages};
 
 use super::values::{cost, from_rhai, to_rhai};
 use super::{Actor, lent};
@@ -53,14 +53,15 @@ fn standard(engine: &mut Engine) {
         .on_print(|line| _ = lent(|call| call.log(line.to_owned())))
         .on_debug(|line, _, _| _ = lent(|call| call.log(line.to_owned())))
         .on_progress(|done| {
-            let is_spent = done % BATCH == 0 && lent(|call| call.world.budget.spend(BATCH as usize)).is_err();
+            let is_spent =
+                done % BATCH == 0 && lent(|call| call.lent.sim.budget.spend(BATCH as usize)).is_err();
             is_spent.then_some(Dynamic::UNIT)
         });
     #[expect(deprecated, reason = "Rhai marks it so only to say that it may change")]
     engine.on_var(|name, _, context| match context.scope().get(name) {
         // An exhausted budget is for `on_progress` to report, which no `catch` can stop.
         Some(value) => {
-            lent(|call| cost(value, 0).map(|steps| _ = call.world.budget.spend(steps))).map(|()| None)
+            lent(|call| cost(value, 0).map(|steps| _ = call.lent.sim.budget.spend(steps))).map(|()| None)
         }
         None => lent(|call| Ok(call.rhai.constants.get(&Name::exact(name)).cloned())),
     });
@@ -107,8 +108,8 @@ fn actors(engine: &mut Engine) {
     let get = |actor: &mut Actor, name: &str| {
         lent(|call| {
             let value = call.get(*actor, name)?;
-            call.world.budget.spend(value.weight() / 4)?;
-            Ok(to_rhai(&value, &call.world))
+            call.lent.sim.budget.spend(value.weight() / 4)?;
+            Ok(to_rhai(&value, &call.lent.sim.stage))
         })
     };
     let set = |actor: &mut Actor, name: &str, value: Dynamic| {
@@ -118,12 +119,14 @@ fn actors(engine: &mut Engine) {
         .register_type_with_name::<Actor>("actor")
         .register_indexer_get(get)
         .register_indexer_set(set)
-        .register_fn("me", || lent(|call| Ok(Actor(call.world.actors.id(call.scope.subject)))))
+        .register_fn("me", || lent(|call| Ok(Actor(call.lent.sim.stage.actors.id(call.scope.subject)))))
         .register_fn("all", |tag: &str| lent(|call| call.all(Name::new(tag))))
         .register_fn("has_tag", |actor: Actor, tag: &str| {
-            lent(|call| Ok(call.world.has_tag(call.slot(actor)?, Name::new(tag))))
+            lent(|call| Ok(call.lent.sim.stage.has_tag(call.slot(actor)?, Name::new(tag))))
         })
-        .register_fn("to_string", |actor: Actor| lent(|call| Ok(call.world.path(call.slot(actor)?))));
+        .register_fn("to_string", |actor: Actor| {
+            lent(|call| Ok(call.lent.sim.stage.path(call.slot(actor)?)))
+        });
     comparable::<Actor>(engine);
 }
 
@@ -136,21 +139,31 @@ fn commands(engine: &mut Engine) {
             })
         })
         .register_fn("elapsed", || lent(|call| Ok(call.elapsed)))
-        .register_fn("delta", || lent(|call| Ok(1.0 / call.world.scene.rate)))
+        .register_fn("delta", || lent(|call| Ok(1.0 / call.lent.sim.stage.scene.rate)))
         .register_fn(rhai::SPAWN, |prototype: Dynamic| lent(|call| call.spawn(&prototype, &Map::new())))
         .register_fn(rhai::SPAWN, |prototype: Dynamic, keys: Map| lent(|call| call.spawn(&prototype, &keys)))
         .register_fn("send", |message: &str| {
-            lent(|call| call.world.send(call.scope.subject, Name::new(message), None))
+            lent(|call| {
+                call.lent.sim.events.send(
+                    &call.lent.sim.stage,
+                    &mut call.lent.sim.budget,
+                    call.scope.subject,
+                    Name::new(message),
+                    None,
+                )
+            })
         })
         .register_fn("send", |message: &str, to: Dynamic| {
             lent(|call| call.send(Name::new(message), &from_rhai(&to)?))
         })
         .register_fn("destroy", |actor: Actor| {
-            lent(|call| call.slot(actor).map(|slot| call.world.destroy(slot)))
+            lent(|call| {
+                call.slot(actor).map(|slot| call.lent.sim.stage.destroy(&mut call.lent.sim.budget, slot))
+            })
         })
         .register_fn("run", |actor: Actor, script: &str| lent(|call| call.run(actor, script)))
         .register_fn("step", |actor: Actor, by: Vec2| {
-            lent(|call| call.world.displace(call.slot(actor)?, by))
+            lent(|call| call.lent.sim.stage.displace(call.slot(actor)?, by))
         });
 }
 
@@ -168,7 +181,8 @@ fn expression_function(engine: &mut Engine, function: Function, declaration: &De
             move |_, given| {
                 lent(|call| {
                     let values = given.iter().map(|value| from_rhai(value)).collect::<Result<_, _>>()?;
-                    call.apply(function, &declaration, values).map(|value| to_rhai(&value, &call.world))
+                    call.apply(function, &declaration, values)
+                        .map(|value| to_rhai(&value, &call.lent.sim.stage))
                 })
             },
         );

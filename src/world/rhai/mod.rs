@@ -1,6 +1,8 @@
 //! Runs Rhai functions.
 //!
-//! What Rhai calls can borrow nothing, so for the length of a call the world is moved to where they reach it.
+//! The closures that Rhai calls must be `'static`, so they can borrow nothing. For the length of a call the
+//! simulation and the variables are therefore moved to a thread-local where those closures reach them, and an empty
+//! stand-in takes their place. Nothing else runs meanwhile, and they are always moved back, even after an error.
 
 mod call;
 mod library;
@@ -11,20 +13,47 @@ use std::sync::Arc;
 
 use ::rhai::{CallFnOptions, Dynamic, EvalAltResult};
 
-use super::eval::Scope;
-use super::{Slot, Steps, World};
+use crate::scene::Scene;
 use crate::script::{ActorId, Failure, NodeId, Rhai, RhaiFunction, Value, rhai};
 use crate::source::{Sources, Span};
+use crate::world::eval::{Evaluator, LocalStore, Scope, Variables};
+use crate::world::simulation::Simulation;
+use crate::world::spawn::Spawner;
+use crate::world::stage::Slot;
+use values::to_rhai;
 
 thread_local! {
     static CALL: RefCell<Option<Call>> = const { RefCell::new(None) };
 }
 
-/// An empty world that stands in while the real one is lent.
-#[derive(Default)]
-pub struct StandIn(Option<Box<World>>);
+/// What a call can reach: an [`Evaluator`] that owns its parts.
+struct Lent {
+    sim: Simulation,
+    variables: Variables,
+    locals: LocalStore,
+}
 
-impl Clone for StandIn {
+impl Lent {
+    fn empty(scene: &Arc<Scene>) -> Self {
+        Self {
+            sim: Simulation::new(scene.clone(), 0),
+            variables: Variables::new(scene, Vec::new()),
+            locals: LocalStore::default(),
+        }
+    }
+
+    fn swap(&mut self, evaluator: &mut Evaluator<'_>) {
+        std::mem::swap(&mut self.sim, evaluator.sim);
+        std::mem::swap(&mut self.variables, evaluator.variables);
+        std::mem::swap(&mut self.locals, evaluator.locals);
+    }
+}
+
+/// Calls Rhai functions. It keeps the empty stand-in from one call to the next.
+#[derive(Default)]
+pub struct RhaiCaller(Option<Box<Lent>>);
+
+impl Clone for RhaiCaller {
     fn clone(&self) -> Self {
         Self(None)
     }
@@ -32,7 +61,7 @@ impl Clone for StandIn {
 
 /// One call of a function from a script.
 struct Call {
-    world: Box<World>,
+    lent: Box<Lent>,
     rhai: Arc<Rhai>,
     scope: Scope<'static>,
     /// The step in the script.
@@ -42,6 +71,17 @@ struct Call {
     asked: Asked,
     /// Why the world has last refused something.
     failure: Option<Failure>,
+}
+
+impl Call {
+    fn evaluator(&mut self) -> Evaluator<'_> {
+        let Lent { sim, variables, locals } = &mut *self.lent;
+        Evaluator { sim, variables, locals }
+    }
+
+    fn spawner(&mut self) -> Spawner<'_> {
+        Spawner::new(self.evaluator())
+    }
 }
 
 /// What a function has asked of the runner.
@@ -67,10 +107,11 @@ fn lent<T>(act: impl FnOnce(&mut Call) -> Result<T, Failure>) -> Outcome<T> {
     })
 }
 
-impl World {
+impl RhaiCaller {
     /// Calls a function with the step's actor as `this`.
-    pub(super) fn call_rhai(
+    pub fn call(
         &mut self,
+        mut evaluator: Evaluator<'_>,
         function: usize,
         arguments: &[Value],
         scope: &Scope<'_>,
@@ -78,20 +119,21 @@ impl World {
     ) -> Result<Asked, Failure> {
         /// What making the call costs, in steps.
         const COST: usize = 16;
-        let Some(rhai) = self.scene.code.rhai.clone() else { return Ok(Asked::default()) };
-        self.budget.spend(COST + arguments.iter().map(Value::weight).sum::<usize>())?;
+        let Some(rhai) = evaluator.sim.stage.scene.code.rhai.clone() else { return Ok(Asked::default()) };
+        evaluator.sim.budget.spend(COST + arguments.iter().map(Value::weight).sum::<usize>())?;
         let function = &rhai.functions[function];
-        let mut this = Dynamic::from(Actor(self.actors.id(scope.subject)));
-        let arguments: Vec<Dynamic> = arguments.iter().map(|value| values::to_rhai(value, self)).collect();
+        let mut this = Dynamic::from(Actor(evaluator.sim.stage.actors.id(scope.subject)));
+        let arguments: Vec<Dynamic> =
+            arguments.iter().map(|value| to_rhai(value, &evaluator.sim.stage)).collect();
         let Scope { locals, index, other, normal, .. } = *scope;
         let scope = Scope { locals, index, other, normal, ..Scope::of(scope.subject) };
 
-        let spare = self.stand_in.0.take().filter(|spare| Arc::ptr_eq(&spare.scene, &self.scene));
-        let mut world =
-            spare.unwrap_or_else(|| Box::new(Self::empty(self.scene.clone(), &Steps::default(), 0)));
-        std::mem::swap(self, &mut world);
+        let scene = &evaluator.sim.stage.scene;
+        let spare = self.0.take().filter(|spare| Arc::ptr_eq(&spare.sim.stage.scene, scene));
+        let mut lent = spare.unwrap_or_else(|| Box::new(Lent::empty(scene)));
+        lent.swap(&mut evaluator);
         CALL.set(Some(Call {
-            world,
+            lent,
             rhai: rhai.clone(),
             scope,
             span,
@@ -108,11 +150,13 @@ impl World {
             name,
             arguments,
         );
-        let Call { mut world, asked, failure, .. } = CALL.take().expect("only this function ends a call");
-        std::mem::swap(self, &mut world);
-        self.stand_in.0 = Some(world);
+        let Call { mut lent, asked, failure, .. } = CALL.take().expect("only this function ends a call");
+        lent.swap(&mut evaluator);
+        self.0 = Some(lent);
 
-        outcome.map(|_| asked).map_err(|error| explain(*error, failure, &rhai, function, &self.scene.sources))
+        outcome
+            .map(|_| asked)
+            .map_err(|error| explain(*error, failure, &rhai, function, &evaluator.sim.stage.scene.sources))
     }
 }
 

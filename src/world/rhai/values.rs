@@ -5,12 +5,12 @@ use ::rhai::{Dynamic, Map};
 use super::Actor;
 use crate::math::{Color, Vec2};
 use crate::script::{Failure, MOST_NESTING, Value};
-use crate::world::World;
+use crate::world::stage::Stage;
 
 /// A record becomes an object map, and an actor that is gone `()`.
-pub fn to_rhai(value: &Value, world: &World) -> Dynamic {
+pub fn to_rhai(value: &Value, stage: &Stage) -> Dynamic {
     let field = |pair: &Value| match pair.items() {
-        [Value::Text(name), value] => Some(((**name).into(), to_rhai(value, world))),
+        [Value::Text(name), value] => Some(((**name).into(), to_rhai(value, stage))),
         _ => None,
     };
     let is_pair = |item: &Value| matches!(item.items(), [Value::Text(_), _]);
@@ -24,8 +24,8 @@ pub fn to_rhai(value: &Value, world: &World) -> Dynamic {
         Value::List(list) if !list.is_empty() && list.iter().all(is_pair) => {
             Dynamic::from_map(list.iter().filter_map(field).collect::<Map>())
         }
-        Value::List(list) => Dynamic::from_array(list.iter().map(|item| to_rhai(item, world)).collect()),
-        Value::Actor(id) => world.actors.find(*id).map_or(Dynamic::UNIT, |_| Dynamic::from(Actor(*id))),
+        Value::List(list) => Dynamic::from_array(list.iter().map(|item| to_rhai(item, stage)).collect()),
+        Value::Actor(id) => stage.actors.find(*id).map_or(Dynamic::UNIT, |_| Dynamic::from(Actor(*id))),
     }
 }
 

@@ -1,21 +1,19 @@
 //! Begins the nodes of a script. No time passes here: commands happen, and the rest gets a frame.
 
-mod rhai;
-
-use super::frames::{FrameId, Handover, State};
-use super::{Place, Runner, Stop};
+use super::frames::{Handover, State};
+use super::interpreter::{Interpreter, Place, Stop};
 use crate::scene::MOST_ACTORS;
 use crate::script::{Expr, Failure, Kind, Length, MOST_NESTING, NodeId, Op, StepId, Value};
-use crate::world::eval::Scope;
-use crate::world::pool::Placing;
-use crate::world::{Context, Location, NONE, Start};
+use crate::world::eval::{Evaluator, FrameId, Location, Scope};
+use crate::world::stage::NONE;
+use crate::world::step::{Context, Placing, Start};
 
 /// How deep frames may nest in all, which bounds the runner's own stack.
 const MOST_DEPTH: u16 = 256;
 /// The most steps under way in all.
 const MOST_FRAMES: usize = 4 * MOST_ACTORS;
 
-impl Runner<'_> {
+impl Interpreter<'_> {
     /// Gives the node's frame, or [`NONE`] if it is over already. A failure leaves no frame behind.
     pub(super) fn begin(&mut self, id: NodeId, place: &Place<'_>) -> Result<FrameId, Stop> {
         self.begin_op(id, place).map_err(|stop| self.located(stop, id))
@@ -39,26 +37,26 @@ impl Runner<'_> {
             Op::Together(members) => return self.begin_group(id, members, place),
             Op::With(who, body) => return self.begin_with(id, who, *body, place),
             Op::If(condition, then, otherwise) => {
-                let branch = if self.world.holds(condition, scope)? { Some(*then) } else { *otherwise };
+                let branch = if self.evaluator().holds(condition, scope)? { Some(*then) } else { *otherwise };
                 return branch.map_or(Ok(NONE), |branch| {
                     self.begin(branch, &Place { depth: place.depth + 1, ..*place })
                 });
             }
             Op::OneOf(choices) => {
-                let choice = choices[(self.world.draw(scope) * choices.len() as f64) as usize];
+                let choice = choices[(self.evaluator().random_in(scope) * choices.len() as f64) as usize];
                 return self.begin(choice, &Place { depth: place.depth + 1, ..*place });
             }
             Op::Set(changes) => return Ok(self.set(changes, scope).map(|()| NONE)?),
-            Op::Spawn(spawn) => return Ok(self.world.spawn(spawn, scope).map(|_| NONE)?),
+            Op::Spawn(spawn) => return Ok(self.spawner().spawn(spawn, scope).map(|_| NONE)?),
             Op::Run(body) => return self.run(*body, scope),
             Op::Sequence(members) => State::Series { next: 0, count: members.len() as u32 },
             Op::Repeat(times, _) => {
-                State::Series { next: 0, count: self.world.number(times, Kind::Count, scope)? as u32 }
+                State::Series { next: 0, count: self.evaluator().number(times, Kind::Count, scope)? as u32 }
             }
             Op::Forever(_) => State::Series { next: 0, count: NONE },
-            Op::Until(..) => State::Until { since: self.world.events.now() },
+            Op::Until(..) => State::Until { since: self.sim.events.now() },
         };
-        let frame = self.world.scripts.open(id, state);
+        let frame = self.scripts.open(id, state);
         Ok(if self.resume(frame, place, 0.0)?.is_some() { NONE } else { frame })
     }
 
@@ -71,29 +69,30 @@ impl Runner<'_> {
                 "loop with `forever(…)`, or go on to the next script with `run(…)`",
             ));
         }
-        if self.world.scripts.len() > MOST_FRAMES {
+        if self.scripts.len() > MOST_FRAMES {
             return Err(Failure::new(
                 "more steps are under way than the limit of 4,000,000",
                 "join fewer scripts with `+`",
             ));
         }
-        self.world.budget.spend(1)
+        self.sim.budget.spend(1)
     }
 
     fn set(&mut self, changes: &[(Expr, Expr)], scope: &Scope<'_>) -> Result<(), Failure> {
         for (place, expr) in changes {
-            let (value, location) = (self.world.eval(expr, scope)?, self.world.locate(place, scope)?);
-            self.world.store(location, value, expr.span).map_err(|failure| failure.at(expr.span))?;
+            let (value, location) =
+                (self.evaluator().eval(expr, scope)?, self.evaluator().locate(place, scope)?);
+            self.evaluator().store(location, value, expr.span).map_err(|failure| failure.at(expr.span))?;
         }
         Ok(())
     }
 
-    fn run(&mut self, body: NodeId, scope: &Scope<'_>) -> Result<FrameId, Stop> {
-        let scripts = &mut self.world.scripts;
-        let locals = scripts.new_locals(scope.index, scope.other, scope.normal);
-        for at in 0..scripts.parameters(scope.locals).len() {
-            let value = scripts.parameter(scope.locals, at);
-            scripts.locals[locals as usize].parameters.push(value);
+    pub(super) fn run(&mut self, body: NodeId, scope: &Scope<'_>) -> Result<FrameId, Stop> {
+        let scripts = &mut self.scripts;
+        let locals = scripts.locals.open(scope.index, scope.other, scope.normal);
+        for at in 0..scripts.locals.parameters(scope.locals).len() {
+            let value = scripts.locals.parameter(scope.locals, at);
+            scripts.locals.get_mut(locals).parameters.push(value);
         }
         scripts.handovers.push_back(Handover { slot: scope.subject, node: body, locals });
         if self.is_main && scope.subject == scope.owner { Err(Stop::Replaced) } else { Ok(NONE) }
@@ -114,10 +113,10 @@ impl Runner<'_> {
             values.push(match (argument, parameter.kind) {
                 (None, _) => Value::None,
                 (Some(expr), Kind::Place) => {
-                    location = Some(self.world.locate(expr, scope)?);
+                    location = Some(self.evaluator().locate(expr, scope)?);
                     Value::None
                 }
-                (Some(expr), kind) => match (expr.as_constant(), self.world.eval(expr, scope)?) {
+                (Some(expr), kind) => match (expr.as_constant(), self.evaluator().eval(expr, scope)?) {
                     (None, value) if !parameter.rest => {
                         kind.coerce(value).map_err(|failure| failure.at(expr.span))?
                     }
@@ -125,14 +124,15 @@ impl Runner<'_> {
                 },
             });
         }
-        values.iter().try_for_each(|value| self.world.admit(value))?;
+        values.iter().try_for_each(|value| self.evaluator().check_memory(value))?;
         let node = self.code.node(id);
         let is_driven = place.is_driven || declaration.ordered;
-        let frame = self.world.scripts.open(id, State::Group);
+        let frame = self.scripts.open(id, State::Group);
         let placing = Placing { frame, length: node.length, stretches: place.stretches, is_driven };
-        let mut pool = self.world.scripts.pools[usize::from(step)].take();
-        self.world.animation.rest = self.spare;
-        let context = Context { world: self.world, slot: scope.subject, frame, time: 0.0, delta: 0.0 };
+        self.sim.animation.begin_step(self.spare);
+        let mut evaluator =
+            Evaluator { sim: self.sim, variables: self.variables, locals: &mut self.scripts.locals };
+        let context = Context::new(&mut evaluator, scope.subject, frame);
         let mut start = Start {
             context,
             declaration,
@@ -143,14 +143,14 @@ impl Runner<'_> {
             span: node.span,
             length: None,
         };
-        let outcome = pool.as_mut().map_or(Ok(None), |pool| pool.start(&mut start, &placing));
-        self.world.scripts.pools[usize::from(step)] = pool;
-        self.world.animation.rest = 0.0;
+        let pool = self.scripts.pools[usize::from(step)].as_mut();
+        let outcome = pool.map_or(Ok(None), |pool| pool.start(&mut start, &placing));
+        self.sim.animation.end_step();
         let Ok(Some(entry)) = outcome else {
-            self.world.scripts.close(frame);
+            self.scripts.close(frame);
             return outcome.map(|_| NONE);
         };
-        self.world.scripts.frame(frame).state = State::Step { step, entry, is_driven };
+        self.scripts.frame(frame).state = State::Step { step, entry, is_driven };
         self.polls |= is_driven;
         Ok(frame)
     }
@@ -163,16 +163,16 @@ impl Runner<'_> {
         place: &Place<'_>,
     ) -> Result<FrameId, Stop> {
         let (script, scope) = (&self.code.scripts[script], &place.scope);
-        let locals = self.world.scripts.new_locals(scope.index, scope.other, scope.normal);
+        let locals = self.scripts.locals.open(scope.index, scope.other, scope.normal);
         for (argument, (_, default)) in arguments.iter().zip(&script.parameters) {
             let value = match (argument, default) {
-                (Some(argument), _) => self.world.eval(argument, scope),
-                (None, Some(default)) => self.world.eval(default, &Scope { locals, ..*scope }),
+                (Some(argument), _) => self.evaluator().eval(argument, scope),
+                (None, Some(default)) => self.evaluator().eval(default, &Scope { locals, ..*scope }),
                 (None, None) => Ok(Value::None),
             };
-            let value = value.and_then(|value| self.world.admit(&value).map(|()| value));
-            let value = value.inspect_err(|_| self.world.scripts.drop_locals(locals))?;
-            self.world.scripts.locals[locals as usize].parameters.push(value);
+            let value = value.and_then(|value| self.evaluator().check_memory(&value).map(|()| value));
+            let value = value.inspect_err(|_| self.scripts.locals.close(locals))?;
+            self.scripts.locals.get_mut(locals).parameters.push(value);
         }
         self.begin_scope(id, self.code.unit(script.unit).root(), locals, place)
     }
@@ -185,7 +185,7 @@ impl Runner<'_> {
         locals: u32,
         place: &Place<'_>,
     ) -> Result<FrameId, Stop> {
-        let frame = self.world.scripts.open(id, State::Scope(locals));
+        let frame = self.scripts.open(id, State::Scope(locals));
         let child = self.begin(body, &self.inside(frame, place));
         self.adopt(frame, child)
     }
@@ -194,11 +194,11 @@ impl Runner<'_> {
     fn adopt(&mut self, frame: FrameId, child: Result<FrameId, Stop>) -> Result<FrameId, Stop> {
         match child {
             Ok(child) if child != NONE => {
-                self.world.scripts.frame(frame).child = child;
+                self.scripts.frame(frame).child = child;
                 Ok(frame)
             }
             over => {
-                self.world.scripts.close(frame);
+                self.scripts.close(frame);
                 over
             }
         }
@@ -206,10 +206,10 @@ impl Runner<'_> {
 
     fn begin_group(&mut self, id: NodeId, members: &[NodeId], place: &Place<'_>) -> Result<FrameId, Stop> {
         let has_leader = self.code.node(id).length >= Length::OpenEnded;
-        self.begin_members(id, members.len(), |runner, frame, at| {
-            let follows =
-                has_leader && matches!(runner.code.node(members[at]).length, Length::Open | Length::Endless);
-            Ok((runner.begin(members[at], &runner.member(frame, follows, place))?, follows))
+        self.begin_members(id, members.len(), |interpreter, frame, at| {
+            let follows = has_leader
+                && matches!(interpreter.code.node(members[at]).length, Length::Open | Length::Endless);
+            Ok((interpreter.begin(members[at], &interpreter.member(frame, follows, place))?, follows))
         })
     }
 
@@ -221,14 +221,15 @@ impl Runner<'_> {
         place: &Place<'_>,
     ) -> Result<FrameId, Stop> {
         let subjects = self
-            .world
+            .evaluator()
             .eval(who, &place.scope)
-            .and_then(|who| self.world.subjects(place.scope.owner, &who))
+            .and_then(|who| self.sim.stage.subjects(&mut self.sim.budget, place.scope.owner, &who))
             .map_err(|failure| failure.at(who.span))?;
-        self.begin_members(id, subjects.len(), |runner, group, at| {
-            let frame = runner.world.scripts.open(id, State::With(subjects[at]));
-            let child = runner.begin(body, &runner.inside(frame, &runner.member(group, false, place)));
-            Ok((runner.adopt(frame, child)?, false))
+        self.begin_members(id, subjects.len(), |interpreter, group, at| {
+            let frame = interpreter.scripts.open(id, State::With(subjects[at]));
+            let child =
+                interpreter.begin(body, &interpreter.inside(frame, &interpreter.member(group, false, place)));
+            Ok((interpreter.adopt(frame, child)?, false))
         })
     }
 
@@ -239,24 +240,25 @@ impl Runner<'_> {
         count: usize,
         mut each: impl FnMut(&mut Self, FrameId, usize) -> Result<(FrameId, bool), Stop>,
     ) -> Result<FrameId, Stop> {
-        let group = self.world.scripts.open(id, State::Group);
+        let group = self.scripts.open(id, State::Group);
         let (mut last, mut goes_on) = (NONE, false);
         for at in 0..count {
-            let (member, follows) = each(self, group, at).inspect_err(|_| self.world.scripts.close(group))?;
+            let (member, follows) = each(self, group, at).inspect_err(|_| self.scripts.close(group))?;
             if member == NONE {
                 continue;
             }
-            let scripts = &mut self.world.scripts;
+            let scripts = &mut self.scripts;
             scripts.frame(member).follows = follows;
             if last == NONE {
                 scripts.frame(group).child = member
             } else {
                 scripts.frame(last).next = member
             }
-            (last, goes_on) = (member, goes_on || !follows);
+            last = member;
+            goes_on |= !follows;
         }
         if !goes_on {
-            self.world.scripts.close(group);
+            self.scripts.close(group);
         }
         Ok(if goes_on { group } else { NONE })
     }

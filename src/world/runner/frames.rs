@@ -1,17 +1,19 @@
 //! Where each script has got to: a small tree of frames whose leaves are entries in the steps' pools.
 
-use crate::math::Vec2;
-use crate::script::{ActorId, Failure, NodeId, StepId, Value};
-use crate::world::column::Column;
-use crate::world::pool::Pool;
-use crate::world::{NONE, Slot, Steps};
+use std::collections::VecDeque;
 
-/// An index into [`Scripts::frames`].
-pub type FrameId = u32;
+use crate::scene::Handler;
+use crate::script::{ActorId, Code, NodeId, StepId};
+use crate::source::{Name, Span};
+use crate::world::eval::{Evaluator, FrameId, LocalStore, Variables};
+use crate::world::rhai::RhaiCaller;
+use crate::world::simulation::Simulation;
+use crate::world::stage::{Column, NONE, Slot};
+use crate::world::step::{Pool, Steps};
 
 /// One node of a script that is under way.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct ScriptFrame {
     pub node: NodeId,
     /// Its first frame inside.
     pub child: FrameId,
@@ -52,15 +54,6 @@ pub enum State {
     Scope(u32),
 }
 
-/// The parameters and the event that steps inside a frame can name.
-#[derive(Clone, Debug, Default)]
-pub struct Locals {
-    pub parameters: Vec<Value>,
-    pub index: u32,
-    pub other: Option<ActorId>,
-    pub normal: Vec2,
-}
-
 /// A script that `run` has asked to give an actor.
 #[derive(Clone, Copy, Debug)]
 pub struct Handover {
@@ -72,49 +65,84 @@ pub struct Handover {
 /// All the scripts that are under way.
 #[derive(Clone)]
 pub struct Scripts {
-    pub frames: Vec<Frame>,
+    /// The root frame of each actor's script.
+    pub(super) main: Column<FrameId>,
+    /// Each actor's handlers that are under way.
+    pub(super) runs: Column<Vec<Run>>,
+    pub(super) frames: Vec<ScriptFrame>,
     free_frames: Vec<FrameId>,
-    pub locals: Vec<Locals>,
-    free_locals: Vec<u32>,
-    /// A pool is taken out while its step has the world.
-    pub pools: Vec<Option<Box<dyn Pool>>>,
-    pub handovers: std::collections::VecDeque<Handover>,
-    /// What steps hold beside their state, by frame.
-    pub kept: Column<Value>,
-    /// For each id that a traveller had in an earlier world, the one that it has now.
-    pub(super) renamed: std::collections::BTreeMap<ActorId, ActorId>,
-    /// Failures in the sweep, which wait for the runner.
-    failures: std::collections::BTreeMap<FrameId, Failure>,
+    pub(super) locals: LocalStore,
+    /// One for each step, but for flow steps.
+    pub(super) pools: Vec<Option<Box<dyn Pool>>>,
+    pub(super) handovers: VecDeque<Handover>,
+    pub(super) rhai: RhaiCaller,
 }
 
 impl Scripts {
     pub fn new(steps: &Steps) -> Self {
-        let (frames, free_frames, locals, free_locals, handovers, kept, renamed, failures) =
-            Default::default();
         Self {
-            frames,
-            free_frames,
-            locals,
-            free_locals,
-            pools: steps.0.clone(),
-            handovers,
-            kept,
-            renamed,
-            failures,
+            main: Column::new(NONE),
+            runs: Column::default(),
+            frames: Vec::new(),
+            free_frames: Vec::new(),
+            locals: LocalStore::default(),
+            pools: steps.pools(),
+            handovers: VecDeque::new(),
+            rhai: RhaiCaller::default(),
         }
     }
 
+    /// An evaluator that sees these scripts' locals.
     #[inline]
-    pub fn frame(&mut self, id: FrameId) -> &mut Frame {
+    pub fn evaluator<'a>(
+        &'a mut self,
+        sim: &'a mut Simulation,
+        variables: &'a mut Variables,
+    ) -> Evaluator<'a> {
+        Evaluator { sim, variables, locals: &mut self.locals }
+    }
+
+    pub fn locals(&self) -> &LocalStore {
+        &self.locals
+    }
+
+    /// How many frames there are, open or closed.
+    pub fn frame_capacity(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Whether an actor's script, or one that `run` gave it, is under way.
+    pub fn has_script(&self, slot: Slot) -> bool {
+        self.main.get(slot) != NONE
+    }
+
+    /// Whether an actor has no run of this handler under way.
+    pub fn is_idle(&self, slot: Slot, handler: &Handler) -> bool {
+        self.runs.at(slot).iter().all(|run| run.handler != handler.id)
+    }
+
+    /// Ends an actor's script, but not its handlers.
+    pub fn stop_script(&mut self, slot: Slot) {
+        self.close(self.main.get(slot));
+        self.main.set(slot, NONE);
+    }
+
+    /// Keeps the steps' times in seconds when the tick rate is multiplied by `factor`.
+    pub fn rescale(&mut self, factor: f64) {
+        self.pools.iter_mut().flatten().for_each(|pool| pool.rescale(factor));
+    }
+
+    #[inline]
+    pub(super) fn frame(&mut self, id: FrameId) -> &mut ScriptFrame {
         &mut self.frames[id as usize]
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.frames.len() - self.free_frames.len()
     }
 
-    pub fn open(&mut self, node: NodeId, state: State) -> FrameId {
-        let frame = Frame { node, child: NONE, next: NONE, follows: false, state };
+    pub(super) fn open(&mut self, node: NodeId, state: State) -> FrameId {
+        let frame = ScriptFrame { node, child: NONE, next: NONE, follows: false, state };
         match self.free_frames.pop() {
             Some(id) => {
                 self.frames[id as usize] = frame;
@@ -128,7 +156,7 @@ impl Scripts {
     }
 
     /// Ends a frame and all inside it.
-    pub fn close(&mut self, id: FrameId) {
+    pub(super) fn close(&mut self, id: FrameId) {
         if id == NONE {
             return;
         }
@@ -145,49 +173,16 @@ impl Scripts {
                 {
                     *own = entry;
                 }
-                self.failures.remove(&id);
             }
-            State::Scope(locals) => self.drop_locals(locals),
+            State::Scope(locals) => self.locals.close(locals),
             _ => {}
         }
-        self.kept.reset(id);
+        self.locals.drop_kept(id);
         self.free_frames.push(id);
     }
 
-    /// New locals with no parameters. They keep the room of earlier ones.
-    pub fn new_locals(&mut self, index: u32, other: Option<ActorId>, normal: Vec2) -> u32 {
-        let id = self.free_locals.pop().unwrap_or_else(|| {
-            self.locals.push(Locals::default());
-            self.locals.len() as u32 - 1
-        });
-        let locals = &mut self.locals[id as usize];
-        (locals.index, locals.other, locals.normal) = (index, other, normal);
-        id
-    }
-
-    pub fn drop_locals(&mut self, id: u32) {
-        self.locals[id as usize].parameters.clear();
-        self.free_locals.push(id);
-    }
-
-    pub fn parameters(&self, locals: u32) -> &[Value] {
-        self.locals.get(locals as usize).map_or(&[], |locals| &locals.parameters)
-    }
-
-    pub fn parameter(&self, locals: u32, at: usize) -> Value {
-        self.parameters(locals).get(at).cloned().unwrap_or_default()
-    }
-
-    pub fn keep_failure(&mut self, frame: FrameId, failure: Failure) {
-        self.failures.insert(frame, failure);
-    }
-
-    pub fn take_failure(&mut self, frame: FrameId) -> Failure {
-        self.failures.remove(&frame).unwrap_or_else(Failure::not_finite)
-    }
-
     /// A frame and all inside it.
-    pub fn tree(&self, root: FrameId, into: &mut Vec<FrameId>) {
+    pub(super) fn tree(&self, root: FrameId, into: &mut Vec<FrameId>) {
         let mut next = root;
         while next != NONE {
             into.push(next);
@@ -198,6 +193,24 @@ impl Scripts {
 
     pub fn shrink_to_fit(&mut self) {
         self.frames.shrink_to_fit();
+        self.main.shrink_to_fit();
+        self.runs.shrink_to_fit();
         self.pools.iter_mut().flatten().for_each(|pool| pool.shrink_to_fit());
     }
+
+    /// Where the steps are written that an actor's script and handlers are in the middle of.
+    pub fn running_steps(&self, code: &Code, slot: Slot) -> Vec<Span> {
+        let mut frames = Vec::new();
+        self.tree(self.main.get(slot), &mut frames);
+        self.runs.at(slot).iter().for_each(|run| self.tree(run.frame, &mut frames));
+        let innermost = frames.iter().map(|&id| self.frames[id as usize]).filter(|frame| frame.child == NONE);
+        innermost.map(|frame| code.nodes[frame.node as usize].span).collect()
+    }
+}
+
+/// A handler that is under way.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub handler: Name,
+    pub frame: FrameId,
 }

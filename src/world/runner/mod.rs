@@ -1,178 +1,145 @@
 //! Runs scripts: starts them, gives them their time, and stops those that fail.
+//!
+//! A running script is a small tree of frames, one for each node that is under way: a sequence points to its current
+//! member, a group to all of its own, and each leaf to an entry in a step's pool. *Beginning* a node takes no time:
+//! commands happen at once, and whatever lasts gets a frame. *Resuming* a frame lets some ticks pass. One that ends
+//! gives back the ticks that it did not use, and its parent hands those to the next step. So no time is lost between
+//! steps, and a script takes the same time at any tick rate.
+//!
+//! Most scripts are not visited in most ticks. A sweep over each pool advances the motions that touch only their own
+//! actor, and marks the actor `AWAKE` when one ends. The runner visits only awake actors, in tree order, and keeps
+//! one awake while its script has a condition to test or a step whose order matters.
+//!
+//! Two invariants keep this safe. A frame that ends or fails is closed by the call that finds out, with all inside
+//! it, so a failure leaves nothing behind. And no script is closed while it is being interpreted: `run` only queues a
+//! handover, which is carried out after the interpreter has returned, and `destroy` waits for the end of the tick.
 
-mod again;
 mod begin;
-mod carry;
+mod contacts;
 mod frames;
+mod handlers;
+mod interpreter;
+mod restart;
 mod resume;
+mod rhai_step;
+mod suspend;
 
-pub use again::Errand;
-pub use carry::Underway;
-pub use frames::{FrameId, Locals, Scripts};
+pub use frames::Scripts;
+pub use restart::AssignedScript;
+pub use suspend::SuspendedScripts;
 
-use super::eval::Scope;
-use super::events::Event;
-use super::pool::Pool;
-use super::{NONE, Slot, World, flag};
-use crate::scene::{Handler, Scene};
-use crate::script::{Code, Failure, Vocabulary};
-use crate::source::Name;
-use frames::State;
+use crate::scene::Scene;
+use crate::world::eval::{Evaluator, FrameId, LocalStore, Variables};
+use crate::world::simulation::Simulation;
+use crate::world::spawn::Spawner;
+use crate::world::stage::{NONE, Slot, flag};
+use crate::world::step::Pool;
+use interpreter::{Interpreter, Place, Stop};
 
-/// The most handlers that one actor has under way.
-const MOST_RUNS: usize = 1000;
-
-/// A handler that is under way.
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    pub handler: Name,
-    pub frame: FrameId,
+/// What running scripts borrows. The parts above the runner take one to reach all that is below it.
+pub struct Runner<'a> {
+    pub sim: &'a mut Simulation,
+    pub variables: &'a mut Variables,
+    pub scripts: &'a mut Scripts,
 }
 
-/// Works on one script of one actor.
-struct Runner<'a> {
-    world: &'a mut World,
-    code: &'a Code,
-    vocabulary: &'a Vocabulary,
-    /// Whether this is the actor's `script`, which `run` ends.
-    is_main: bool,
-    /// Whether anything in it needs the runner in the next tick.
-    polls: bool,
-    /// The ticks that the latest step to end left over, which what `run` starts takes over.
-    spare: f64,
-}
-
-/// How a node stands in its script.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    scope: Scope<'a>,
-    /// Whether an open step here goes on for ever.
-    stretches: bool,
-    /// Whether the runner must give steps here their time itself.
-    is_driven: bool,
-    depth: u16,
-    calls: u16,
-}
-
-impl Place<'_> {
-    fn root(slot: Slot, is_main: bool) -> Self {
-        Self { scope: Scope::of(slot), stretches: is_main, is_driven: false, depth: 0, calls: 0 }
+impl<'a> Runner<'a> {
+    pub fn new(sim: &'a mut Simulation, variables: &'a mut Variables, scripts: &'a mut Scripts) -> Self {
+        Self { sim, variables, scripts }
     }
-}
 
-/// Why a script ends before its end.
-enum Stop {
-    Failed(Failure),
-    /// `run` has replaced it.
-    Replaced,
-}
-
-impl From<Failure> for Stop {
-    fn from(failure: Failure) -> Self {
-        Self::Failed(failure)
+    #[inline]
+    pub fn evaluator(&mut self) -> Evaluator<'_> {
+        self.scripts.evaluator(self.sim, self.variables)
     }
-}
 
-impl World {
+    pub fn spawner(&mut self) -> Spawner<'_> {
+        Spawner::new(self.evaluator())
+    }
+
+    /// Frees a subtree that is out of the tree, and ends its scripts and handlers.
+    pub fn release(&mut self, slot: Slot) {
+        let mut child = self.sim.stage.actors.first_child.get(slot);
+        while child != NONE {
+            let next = self.sim.stage.actors.next.get(child);
+            self.release(child);
+            child = next;
+        }
+        self.scripts.stop_script(slot);
+        for at in 0..self.scripts.runs.at(slot).len() {
+            self.scripts.close(self.scripts.runs.at(slot)[at].frame);
+        }
+        self.scripts.runs.reset(slot);
+        self.sim.free_slot(slot);
+    }
+
     /// Advances the motions that touch only their own actor.
-    pub(super) fn sweep_motions(&mut self) {
-        self.each_pool(|pool, world| pool.sweep(world));
+    pub fn sweep_motions(&mut self) {
+        self.each_pool(|pool, sim, variables, locals| pool.sweep(sim, variables, locals));
     }
 
     /// Lets steps such as `bounce` act on where the tick has left their actors.
-    pub(super) fn settle_steps(&mut self) {
-        self.each_pool(|pool, world| pool.settle(world));
+    pub fn settle_steps(&mut self) {
+        self.each_pool(|pool, sim, variables, locals| pool.settle(sim, variables, locals));
     }
 
-    fn each_pool(&mut self, action: impl Fn(&mut dyn Pool, &mut Self)) {
-        for at in 0..self.scripts.pools.len() {
-            if let Some(mut pool) = self.scripts.pools[at].take_if(|pool| !pool.is_empty()) {
-                action(&mut *pool, self);
-                self.scripts.pools[at] = Some(pool);
-            }
+    fn each_pool(
+        &mut self,
+        action: impl Fn(&mut dyn Pool, &mut Simulation, &mut Variables, &mut LocalStore),
+    ) {
+        for pool in self.scripts.pools.iter_mut().flatten().filter(|pool| !pool.is_empty()) {
+            action(&mut **pool, self.sim, self.variables, &mut self.scripts.locals);
         }
     }
 
     /// Gives a tick, in tree order, to every script that the sweep has not dealt with.
-    pub(super) fn run_scripts(&mut self) {
+    pub fn run_scripts(&mut self) {
         const DUE: u32 = flag::AWAKE | flag::RUNNING;
-        // This test takes a small part of the time of a walk in tree order.
-        if self.actors.flags.written().iter().fold(0, |any, flags| any | flags) & flag::AWAKE == 0 {
+        // In most ticks nobody is awake, and this test is much quicker than a walk in tree order.
+        let all_flags = self.sim.stage.actors.flags.written().iter().fold(0, |any, flags| any | flags);
+        if all_flags & flag::AWAKE == 0 {
             return;
         }
-        let scene = self.scene.clone();
-        for at in 0..self.order.len() {
-            let slot = self.order[at];
-            if self.actors.flags.get(slot) & DUE != DUE {
+        let scene = self.sim.stage.scene.clone();
+        for at in 0..self.sim.stage.order().len() {
+            let slot = self.sim.stage.order()[at];
+            if self.sim.stage.actors.flags.get(slot) & DUE != DUE {
                 continue;
             }
             // A script that has just replaced another begins to move in the next tick.
-            let is_replaced = self.actors.is(slot, flag::REPLACED);
-            self.actors.mark(slot, flag::AWAKE, is_replaced);
-            let script = self.actors.script.get(slot);
+            let is_replaced = self.sim.stage.actors.is(slot, flag::REPLACED);
+            self.sim.stage.actors.mark(slot, flag::AWAKE, is_replaced);
+            let script = self.scripts.main.get(slot);
             if script != NONE && !is_replaced {
-                self.actors.script.set(slot, NONE);
-                self.perform_main(&scene, slot, |runner, place| runner.resume_root(script, place, 1.0));
+                self.scripts.main.set(slot, NONE);
+                self.perform_main(&scene, slot, |interpreter, place| {
+                    interpreter.resume_root(script, place, 1.0)
+                });
             }
             self.resume_runs(&scene, slot);
         }
     }
 
-    fn resume_runs(&mut self, scene: &Scene, slot: Slot) {
-        if self.actors.runs.at(slot).is_empty() {
-            return;
-        }
-        for at in 0..self.actors.runs.at(slot).len() {
-            let frame = self.actors.runs.at(slot)[at].frame;
-            self.budget.begin_run();
-            let (frame, _) =
-                self.perform(scene, slot, false, |runner, place| runner.resume_root(frame, place, 1.0));
-            self.actors.runs.at_mut(slot)[at].frame = frame;
-            self.hand_over(scene, NONE, 0.0);
-        }
-        self.actors.runs.at_mut(slot).retain(|run| run.frame != NONE);
-    }
-
     /// Starts an actor's own script afresh, for zero time.
-    pub(super) fn start_script(&mut self, slot: Slot) {
-        self.scripts.close(self.actors.script.get(slot));
-        self.actors.script.set(slot, NONE);
-        if let Some(unit) = self.definition(slot).script {
-            let scene = self.scene.clone();
-            self.perform_main(&scene, slot, |runner, place| {
-                runner.begin(scene.code.unit(unit).root(), place)
+    pub fn start_script(&mut self, slot: Slot) {
+        self.scripts.stop_script(slot);
+        if let Some(unit) = self.sim.stage.definition(slot).script {
+            let scene = self.sim.stage.scene.clone();
+            self.perform_main(&scene, slot, |interpreter, place| {
+                interpreter.begin(scene.code.unit(unit).root(), place)
             });
         }
-    }
-
-    /// Starts a run of a handler: its commands happen now, and it begins to move in the next tick.
-    pub(super) fn start_handler(&mut self, scene: &Scene, slot: Slot, handler: &Handler, event: &Event) {
-        let root = scene.code.unit(handler.unit).root();
-        if self.actors.runs.at(slot).len() >= MOST_RUNS {
-            let message =
-                format!("`{}` has reached the limit of {MOST_RUNS} handlers under way", self.path(slot));
-            let help = "each event starts a run of its own; see that this one ends, or use `run(…)`";
-            return self.report(Failure::new(message, help).at(scene.code.node(root).span));
-        }
-        self.budget.begin_run();
-        let locals = self.scripts.new_locals(NONE, event.other, event.normal);
-        let (frame, _) =
-            self.perform(scene, slot, false, |runner, place| runner.begin_scope(root, root, locals, place));
-        if frame != NONE {
-            self.actors.runs.at_mut(slot).push(Run { handler: handler.id, frame });
-        }
-        self.hand_over(scene, NONE, 0.0);
     }
 
     fn perform_main(
         &mut self,
         scene: &Scene,
         slot: Slot,
-        work: impl FnOnce(&mut Runner<'_>, &Place<'_>) -> Result<FrameId, Stop>,
+        work: impl FnOnce(&mut Interpreter<'_>, &Place<'_>) -> Result<FrameId, Stop>,
     ) {
-        self.budget.begin_run();
+        self.sim.budget.begin_run();
         let (frame, spare) = self.perform(scene, slot, true, work);
-        self.actors.script.set(slot, frame);
+        self.scripts.main.set(slot, frame);
         self.hand_over(scene, slot, spare);
     }
 
@@ -182,27 +149,29 @@ impl World {
         scene: &Scene,
         slot: Slot,
         is_main: bool,
-        work: impl FnOnce(&mut Runner<'_>, &Place<'_>) -> Result<FrameId, Stop>,
+        work: impl FnOnce(&mut Interpreter<'_>, &Place<'_>) -> Result<FrameId, Stop>,
     ) -> (FrameId, f64) {
-        let mut runner = Runner {
-            world: self,
+        let mut interpreter = Interpreter {
+            sim: self.sim,
+            variables: self.variables,
+            scripts: self.scripts,
             code: &scene.code,
             vocabulary: &scene.vocabulary,
             is_main,
             polls: false,
             spare: 0.0,
         };
-        let outcome = work(&mut runner, &Place::root(slot, is_main));
-        let Runner { polls, spare, .. } = runner;
+        let outcome = work(&mut interpreter, &Place::root(slot, is_main));
+        let Interpreter { polls, spare, .. } = interpreter;
         match outcome {
             Ok(frame) if polls => {
-                self.actors.mark(slot, flag::AWAKE, true);
+                self.sim.stage.actors.mark(slot, flag::AWAKE, true);
                 (frame, 0.0)
             }
             Ok(frame) => (frame, 0.0),
             Err(Stop::Replaced) => (NONE, spare),
             Err(Stop::Failed(failure)) => {
-                self.report(failure);
+                self.sim.effects.report(failure);
                 (NONE, 0.0)
             }
         }
@@ -212,41 +181,22 @@ impl World {
     fn hand_over(&mut self, scene: &Scene, own: Slot, mut spare: f64) {
         while let Some(handover) = self.scripts.handovers.pop_front() {
             let (slot, node) = (handover.slot, handover.node);
-            self.scripts.close(self.actors.script.get(slot));
+            self.scripts.close(self.scripts.main.get(slot));
             let ticks = if slot == own { spare } else { 0.0 };
-            let (frame, left) = self.perform(scene, slot, true, |runner, place| {
-                runner.spare = ticks;
-                let frame = runner.begin_scope(node, node, handover.locals, place)?;
+            let (frame, left) = self.perform(scene, slot, true, |interpreter, place| {
+                interpreter.spare = ticks;
+                let frame = interpreter.begin_scope(node, node, handover.locals, place)?;
                 if frame == NONE || ticks == 0.0 {
                     Ok(frame)
                 } else {
-                    runner.resume_root(frame, place, ticks)
+                    interpreter.resume_root(frame, place, ticks)
                 }
             });
-            spare = if slot == own { left } else { spare };
-            self.actors.script.set(slot, frame);
-            self.actors.mark(slot, flag::REPLACED, true);
+            if slot == own {
+                spare = left;
+            }
+            self.scripts.main.set(slot, frame);
+            self.sim.stage.actors.mark(slot, flag::REPLACED, true);
         }
-    }
-
-    /// Ends an actor's script and handlers.
-    pub(super) fn stop_scripts(&mut self, slot: Slot) {
-        self.scripts.close(self.actors.script.get(slot));
-        self.actors.script.set(slot, NONE);
-        for run in self.actors.runs.at(slot) {
-            self.scripts.close(run.frame);
-        }
-        self.actors.runs.reset(slot);
-    }
-
-    /// Moves a script that is under way to another scene's code. Fails if any part of it has changed.
-    pub(super) fn relink(&mut self, root: FrameId, find: &dyn Fn(u32) -> Option<u32>) -> bool {
-        let mut frames = Vec::new();
-        self.scripts.tree(root, &mut frames);
-        frames.into_iter().all(|id| {
-            let frame = self.scripts.frame(id);
-            debug_assert!(!matches!(frame.state, State::Free));
-            find(frame.node).map(|node| frame.node = node).is_some()
-        })
     }
 }

@@ -1,15 +1,15 @@
 //! Gives time to the frames of a script, and passes what one step leaves over to the next.
 
-use super::frames::{FrameId, State};
-use super::{Place, Runner, Stop};
+use super::frames::State;
+use super::interpreter::{Interpreter, Place, Stop};
 use crate::script::{Length, NodeId, Op};
-use crate::world::NONE;
-use crate::world::eval::Scope;
+use crate::world::eval::{Evaluator, FrameId, Scope};
+use crate::world::stage::NONE;
 
 /// The ticks left over by a frame that has ended; nothing while it goes on.
 type Outcome = Result<Option<f64>, Stop>;
 
-impl Runner<'_> {
+impl Interpreter<'_> {
     /// Gives the frame back if it goes on, else [`NONE`].
     pub(super) fn resume_root(
         &mut self,
@@ -22,43 +22,39 @@ impl Runner<'_> {
 
     /// Lets `ticks` pass. A frame that ends or fails is closed.
     pub(super) fn resume(&mut self, id: FrameId, place: &Place<'_>, ticks: f64) -> Outcome {
-        let frame = *self.world.scripts.frame(id);
+        let frame = *self.scripts.frame(id);
         let outcome = match frame.state {
             State::Step { step, entry, is_driven } => {
                 self.polls |= is_driven;
-                let mut pool = self.world.scripts.pools[usize::from(step)].take();
-                let outcome = pool.as_mut().map_or(Ok(None), |pool| pool.resume(entry, self.world, ticks));
-                self.world.scripts.pools[usize::from(step)] = pool;
-                outcome.map_err(Stop::Failed)
+                let mut evaluator =
+                    Evaluator { sim: self.sim, variables: self.variables, locals: &mut self.scripts.locals };
+                let pool = self.scripts.pools[usize::from(step)].as_mut();
+                pool.map_or(Ok(None), |pool| pool.resume(entry, &mut evaluator, ticks)).map_err(Stop::Failed)
             }
             State::Series { .. } | State::Until { .. } => self.series(id, place, ticks),
             State::Rhai { .. } => self.resume_rhai(id, place),
             State::Group => self.group(id, place, ticks),
-            State::With(subject) if self.world.actors.find(subject).is_none() => Ok(Some(ticks)),
+            State::With(subject) if self.sim.stage.actors.find(subject).is_none() => Ok(Some(ticks)),
             State::Scope(_) if frame.child == NONE => self.begin_late(id, place, ticks),
             State::With(_) | State::Scope(_) => self.resume_child(id, place, ticks),
             State::Free => Ok(Some(ticks)),
         };
         if !matches!(outcome, Ok(None)) {
-            self.world.scripts.close(id);
+            self.scripts.close(id);
         }
         outcome.map_err(|stop| self.located(stop, frame.node))
     }
 
     /// The place of what runs inside a frame that is not a group.
     pub(super) fn inside<'p>(&self, id: FrameId, place: &Place<'p>) -> Place<'p> {
-        let frame = &self.world.scripts.frames[id as usize];
+        let frame = &self.scripts.frames[id as usize];
         let (scope, op) = (place.scope, &self.code.node(frame.node).op);
         let place = Place { depth: place.depth + 1, ..*place };
         match (frame.state, op) {
             (State::Scope(locals), _) => {
                 // The root of a handler or of what `run` started is no call, whatever its node is.
                 let calls = place.calls + u16::from(place.depth > 1);
-                Place {
-                    scope: scope.within(locals, &self.world.scripts.locals[locals as usize]),
-                    calls,
-                    ..place
-                }
+                Place { scope: scope.within(locals, self.scripts.locals.get(locals)), calls, ..place }
             }
             (State::With(subject), _) => {
                 Place { scope: Scope { subject: subject.slot, ..scope }, is_driven: true, ..place }
@@ -75,7 +71,7 @@ impl Runner<'_> {
 
     /// The place of a member of a group.
     pub(super) fn member<'p>(&self, group: FrameId, follows: bool, place: &Place<'p>) -> Place<'p> {
-        let node = self.code.node(self.world.scripts.frames[group as usize].node);
+        let node = self.code.node(self.scripts.frames[group as usize].node);
         let passes_end = node.length != Length::Bounded && !matches!(node.op, Op::With(..));
         Place {
             stretches: follows || place.stretches && passes_end,
@@ -86,19 +82,19 @@ impl Runner<'_> {
     }
 
     fn resume_child(&mut self, id: FrameId, place: &Place<'_>, ticks: f64) -> Outcome {
-        let child = std::mem::replace(&mut self.world.scripts.frame(id).child, NONE);
+        let child = std::mem::replace(&mut self.scripts.frame(id).child, NONE);
         let outcome = self.resume(child, &self.inside(id, place), ticks)?;
         if outcome.is_none() {
-            self.world.scripts.frame(id).child = child;
+            self.scripts.frame(id).child = child;
         }
         Ok(outcome)
     }
 
     /// Begins a script that has waited for its actor to run.
     fn begin_late(&mut self, id: FrameId, place: &Place<'_>, ticks: f64) -> Outcome {
-        let node = self.world.scripts.frame(id).node;
+        let node = self.scripts.frame(id).node;
         let child = self.begin(node, &self.inside(id, place))?;
-        self.world.scripts.frame(id).child = child;
+        self.scripts.frame(id).child = child;
         if child == NONE { Ok(Some(ticks)) } else { self.resume_child(id, place, ticks) }
     }
 
@@ -108,46 +104,51 @@ impl Runner<'_> {
         if self.is_met(id, place)? {
             return Ok(Some(0.0));
         }
-        let mut is_first = self.world.scripts.frame(id).child == NONE;
+        let mut is_first = self.scripts.frame(id).child == NONE;
         loop {
-            if self.world.scripts.frame(id).child != NONE {
+            if self.scripts.frame(id).child != NONE {
                 let left = if ticks == 0.0 { None } else { self.resume_child(id, place, ticks)? };
                 let Some(left) = left else { return Ok(None) };
                 (ticks, self.spare) = (left, left);
             }
-            if !std::mem::take(&mut is_first) && self.is_met(id, place)? {
+            // Before the first step, the condition has just been tested above.
+            if !is_first && self.is_met(id, place)? {
                 return Ok(Some(ticks));
             }
+            is_first = false;
             let next = match self.next_node(id) {
                 Next::Node(next) => next,
                 Next::End => return Ok(Some(ticks)),
                 Next::Wait => return Ok(None),
             };
             let child = self.begin(next, &self.inside(id, place))?;
-            self.world.scripts.frame(id).child = child;
+            self.scripts.frame(id).child = child;
         }
     }
 
     /// Whether this is an `until` whose condition holds.
     fn is_met(&mut self, id: FrameId, place: &Place<'_>) -> Result<bool, Stop> {
-        let frame = *self.world.scripts.frame(id);
+        let frame = *self.scripts.frame(id);
         let (State::Until { since }, Op::Until(condition, _)) = (frame.state, &self.code.node(frame.node).op)
         else {
             return Ok(false);
         };
         self.polls = true;
-        Ok(self.world.holds(condition, &Scope { since, ..place.scope })?)
+        Ok(self.evaluator().holds(condition, &Scope { since, ..place.scope })?)
     }
 
     fn next_node(&mut self, id: FrameId) -> Next {
-        let frame = self.world.scripts.frame(id);
+        let frame = self.scripts.frame(id);
         let op = &self.code.node(frame.node).op;
         let mut round = 0;
-        if let (State::Series { next, count }, false) = (&mut frame.state, matches!(op, Op::Forever(_))) {
+        if let State::Series { next, count } = &mut frame.state
+            && !matches!(op, Op::Forever(_))
+        {
             if next == count {
                 return Next::End;
             }
-            round = std::mem::replace(next, *next + 1);
+            round = *next;
+            *next += 1;
         }
         match op {
             Op::Sequence(members) => Next::Node(members[round as usize]),
@@ -169,17 +170,17 @@ impl Runner<'_> {
     /// Resumes a group's followers or its leaders. Gives the least time left over if all have ended.
     fn members(&mut self, id: FrameId, follows: bool, place: &Place<'_>, ticks: f64) -> Outcome {
         let inner = self.member(id, follows, place);
-        let (mut previous, mut member, mut least) = (NONE, self.world.scripts.frame(id).child, Some(ticks));
+        let (mut previous, mut member, mut least) = (NONE, self.scripts.frame(id).child, Some(ticks));
         while member != NONE {
-            let frame = *self.world.scripts.frame(member);
+            let frame = *self.scripts.frame(member);
             let outcome =
                 if frame.follows == follows { self.resume(member, &inner, ticks) } else { Ok(None) };
             if matches!(outcome, Ok(None)) {
                 previous = member;
             } else if previous == NONE {
-                self.world.scripts.frame(id).child = frame.next;
+                self.scripts.frame(id).child = frame.next;
             } else {
-                self.world.scripts.frame(previous).next = frame.next;
+                self.scripts.frame(previous).next = frame.next;
             }
             if frame.follows == follows {
                 least = outcome?.zip(least).map(|(left, least)| left.min(least));

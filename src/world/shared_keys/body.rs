@@ -4,7 +4,7 @@ use super::{Keys, Look};
 use crate::math::{Rect, Vec2};
 use crate::scene::Key;
 use crate::script::{Solid, Value};
-use crate::world::geometry::Region;
+use crate::world::region::Region;
 
 /// What an actor is hit by.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

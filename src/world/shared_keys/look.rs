@@ -9,7 +9,7 @@ use crate::render::{Blend, Filter};
 use crate::scene::{Asset, Costume, Key, Mark, Shape, Sort, Wardrobe};
 use crate::script::{FileKind, Value};
 use crate::source::Name;
-use crate::world::Plane;
+use crate::world::plane::Plane;
 
 /// What an actor shows. `is_round` and `wardrobe` are set from outside; the rest follows from the keys.
 #[derive(Clone, Default)]

@@ -7,7 +7,7 @@ use crate::math::{Color, Rect, Vec2};
 use crate::render::Filter;
 use crate::scene::Key;
 use crate::script::Value;
-use crate::world::Who;
+use crate::world::who::Who;
 
 /// What the stage's keys say about the whole scene.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,115 @@
+//! Finds the scenes that `go` names, and checks them before the game runs.
+
+use std::sync::Arc;
+
+use super::{Loaded, Loader};
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
+use crate::scene::Scene;
+use crate::script::{Expr, Op};
+use crate::source::{Found, Name, Reader, Reads, Span, TEXT_LIMIT, Unreadable};
+use crate::syntax::{is_scene_file, scene_files};
+use crate::world::{SceneEntry, World};
+
+/// A `go` whose scene is written out.
+struct GoTarget<'a> {
+    scene: (&'a str, Span),
+    at: Option<(&'a str, Span)>,
+}
+
+fn go_targets(scene: &Scene) -> impl Iterator<Item = GoTarget<'_>> {
+    fn constant(argument: &Option<Expr>) -> Option<(&str, Span)> {
+        argument.as_ref().and_then(|expr| Some((expr.as_constant()?.as_text()?, expr.span)))
+    }
+    // A program may have given the name to a step of its own.
+    let go = scene.vocabulary.step(Name::exact("go")).filter(|(_, step)| step.position("at") == Some(1));
+    scene.code.nodes.iter().filter_map(move |node| match &node.op {
+        Op::Step(step, arguments) if *step == go?.0 => {
+            Some(GoTarget { scene: constant(&arguments[0])?, at: constant(&arguments[1]) })
+        }
+        _ => None,
+    })
+}
+
+/// Looks for a scene like any file, then beside the current scene, then in `scenes/`.
+pub fn find(reader: &mut Reader<'_>, scene: &Scene, written: &str, span: Span) -> Result<Found, Diagnostic> {
+    let mut first: Option<Unreadable> = None;
+    for from in [&**scene.sources.path(span.file), &*scene.path, "scenes/"] {
+        for name in scene_files(written) {
+            match (reader.find(&name, from, TEXT_LIMIT), &mut first) {
+                (Ok(found), _) => return Ok(found),
+                (Err(why), Some(first)) => first.neighbours.extend(why.neighbours),
+                (Err(why), None) => first = Some(why),
+            }
+        }
+    }
+    let mut why = first.expect("there is at least one ending to try");
+    if why.missing {
+        why.message = format!("there is no scene `{written}` to go to");
+        why.help = "add it to `scenes/`; the game need not be started again".to_owned();
+        why.neighbours.retain(|name| is_scene_file(name));
+    }
+    let severity = if why.missing { Severity::Warning } else { Severity::Error };
+    Err(Diagnostic { severity, ..Diagnostic::unreadable(span, written, &why) })
+}
+
+/// The error for an `at` that means nothing in the scene that it leads to.
+pub fn no_such_place(at: &str, span: Span, target: &Scene) -> Diagnostic {
+    let names = target.definitions.iter().skip(1).take(1000).map(|definition| &*definition.word.text);
+    Diagnostic::error(span, format!("`{}` has no actor `{at}` to arrive at", target.path))
+        .help(format!("add `[{at}]` there, with an `x` and a `y`"))
+        .suggest(at, names)
+}
+
+impl Loader {
+    /// Warns of the scenes that `go` names and that are not there. Only those are watched, since a save of
+    /// another level changes nothing in this one.
+    pub(super) fn warn_of_missing_scenes(
+        &self,
+        scene: &Scene,
+        reads: &mut Reads,
+        problems: &mut Diagnostics,
+    ) {
+        let mut reader = Reader::new(&*self.files);
+        let mut known = std::collections::BTreeSet::new();
+        for GoTarget { scene: (written, span), .. } in go_targets(scene) {
+            if problems.is_full() || known.contains(&(written, span.file)) {
+                continue;
+            }
+            reader.reads = Reads::default();
+            match find(&mut reader, scene, written, span) {
+                Ok(found) if found.miscased => problems.push(Diagnostic::miscased(span, written, &found)),
+                Ok(_) => _ = known.insert((written, span.file)),
+                Err(problem) => {
+                    reads.files.append(&mut reader.reads.files);
+                    problems.push(Diagnostic { severity: Severity::Warning, ..problem });
+                }
+            }
+        }
+    }
+
+    /// The problems of the scenes that a scene goes to, and of the places there where it sends travellers.
+    pub fn check_go_targets(&self, loaded: &Loaded) -> Vec<Problem> {
+        let Some(scene) = &loaded.scene else { return Vec::new() };
+        let mut reader = Reader::new(&*self.files);
+        let mut targets = std::collections::BTreeMap::<Arc<str>, Vec<(&str, Span)>>::new();
+        for go in go_targets(scene) {
+            if let Ok(found) = find(&mut reader, scene, go.scene.0, go.scene.1) {
+                targets.entry(found.path).or_default().extend(go.at);
+            }
+        }
+        let mut problems = Vec::new();
+        for (path, places) in targets {
+            let target = self.load(&path);
+            problems.extend_from_slice(target.problems());
+            let Some(target) = target.scene.filter(|_| !places.is_empty()) else { continue };
+            // Only a world knows the actors that a map makes.
+            let world =
+                World::enter(target.clone(), &self.registry.steps, 0, &SceneEntry::default(), Vec::new());
+            let missing = places.into_iter().filter(|(at, _)| world.place_named(at).is_none());
+            problems.extend(
+                missing.map(|(at, span)| Problem::new(&no_such_place(at, span, &target), &scene.sources)),
+            );
+        }
+        problems
+    }
+}

@@ -1,0 +1,214 @@
+//! Scene changes: `go` with its fade, `save` and `load`.
+//!
+//! The next scene is loaded and checked as soon as it is asked for, so one with errors leaves the game where it
+//! is. The old world then stands still while the picture fades out, and is replaced between two ticks. A `load`
+//! is a scene change whose records come from a save.
+
+use std::sync::Arc;
+
+use super::save::{MOST_SLOTS, SAVE_LIMIT, Save, Visited};
+use super::{Address, Loaded, Loader, Notice, Outbox, State, go_targets};
+use crate::diagnostic::{Diagnostic, Problem, Severity};
+use crate::source::{Name, Reader, Span, TEXT_LIMIT};
+use crate::world::{Go, SceneEntry, World};
+
+/// The most scene changes with no tick between them.
+const MOST_CHANGES_IN_A_ROW: usize = 16;
+/// The most seconds in a fade.
+const LONGEST_FADE: f64 = 60.0;
+
+/// A scene change that is under way.
+#[derive(Clone)]
+pub struct SceneChange {
+    loaded: Arc<Loaded>,
+    entry: SceneEntry,
+    visited: Visited,
+    /// The ticks that the picture has been fading out for.
+    faded: u32,
+    /// The ticks that fading out takes.
+    fade_out: u32,
+    /// The seconds that the picture takes to come back.
+    fade_in: f64,
+    /// What to say if `at` is not there.
+    no_place: Option<Problem>,
+    /// The slots of the `save` steps that came after the `go`.
+    saves: Vec<Arc<str>>,
+}
+
+impl State {
+    /// Begins a scene change, unless one is under way or the target cannot be entered.
+    pub(super) fn go(&mut self, go: &Go, span: Span, loader: &Loader, out: &mut Outbox) {
+        if !self.may_leave(span, out) {
+            return;
+        }
+        let found =
+            match go_targets::find(&mut Reader::new(&*loader.files), &self.world.scene, &go.scene, span) {
+                Ok(found) => found,
+                Err(problem) => return self.refuse(vec![self.problem(&problem)], out),
+            };
+        let (mut entry, mut visited) =
+            (SceneEntry { at: go.at.clone(), ..SceneEntry::default() }, Visited::new());
+        if !go.reset {
+            (entry.carryover, entry.traveller_scripts) =
+                (self.world.carryover(), self.world.traveller_scripts());
+            visited = self.visited_so_far();
+        }
+        let Some(mut change) = self.prepare(&found.path, entry, visited, span, loader, out) else {
+            return;
+        };
+        let half = go.fade.min(LONGEST_FADE) / 2.0;
+        change.fade_out = (half * self.world.scene.rate).round() as u32;
+        change.fade_in = half;
+        let place = go.at.as_ref().zip(change.loaded.scene.as_ref());
+        change.no_place =
+            place.map(|(at, target)| self.problem(&go_targets::no_such_place(at, span, target)));
+        self.change = Some(Box::new(change));
+    }
+
+    pub(super) fn load(&mut self, slot: &str, span: Span, loader: &Loader, out: &mut Outbox) {
+        // A scene that starts with `load` would otherwise never get going.
+        if self.entry.is_load && self.world.tick == 0 || !self.may_leave(span, out) {
+            return;
+        }
+        let mut save = match self.saves.get(slot).map(|bytes| Save::parse(bytes)) {
+            None => return,
+            Some(Err(why)) => return self.refuse(vec![why.problem(slot)], out),
+            Some(Ok(save)) => save,
+        };
+        // A traveller whose scene has been deleted since is lost, but not the rest of the game.
+        let mut reader = Reader::new(&*loader.files);
+        save.carryover.guests.retain(|guest| reader.read(&guest.home, TEXT_LIMIT).is_ok());
+        let visited = save.take_visited();
+        let entry = SceneEntry { carryover: save.carryover, is_load: true, ..SceneEntry::default() };
+        let change = self.prepare(&save.scene, entry, visited, span, loader, out);
+        self.change = change.map(Box::new);
+    }
+
+    /// Saves now, or in the next scene if a scene change is under way.
+    pub(super) fn save(&mut self, slot: Arc<str>, span: Span, out: &mut Outbox) {
+        if let Some(change) = &mut self.change {
+            return change.saves.push(slot);
+        }
+        let save = Save::new(&self.world.scene.path.clone(), self.world.carryover(), &self.visited_so_far());
+        let (message, help) = match save.to_bytes() {
+            _ if self.saves.len() >= MOST_SLOTS && !self.saves.contains_key(&slot) => {
+                (format!("this passes the limit of {MOST_SLOTS} slots"), "save to one that is in use")
+            }
+            None => (
+                format!("the save is over the limit of {} MiB", SAVE_LIMIT >> 20),
+                "make fewer actors persistent",
+            ),
+            Some(bytes) => {
+                self.keep_save(slot.clone(), bytes.clone());
+                return out.notices.push(Notice::Saved { slot, bytes });
+            }
+        };
+        self.refuse(vec![self.problem(&Diagnostic::error(span, message).help(help))], out);
+    }
+
+    pub(super) fn keep_save(&mut self, slot: Arc<str>, bytes: Arc<[u8]>) {
+        self.world.note_save(Name::new(&slot));
+        self.saves.insert(slot, bytes);
+    }
+
+    /// Lets a tick of a fade pass, and says whether the world stands still for it.
+    pub(super) fn fade(&mut self) -> bool {
+        let rate = self.world.scene.rate;
+        let Some(change) = &mut self.change else {
+            let next = self.world.fade - 1.0 / (self.fade_in * rate).round().max(1.0);
+            self.world.fade = if next < 1e-9 { 0.0 } else { next };
+            return false;
+        };
+        change.faded += 1;
+        self.world.fade = self.world.fade.max(f64::from(change.faded) / f64::from(change.fade_out));
+        self.world.stand_still();
+        true
+    }
+
+    /// Enters the next scene if its time has come, and says whether it has.
+    pub(super) fn complete_scene_change(&mut self, loader: &Loader, out: &mut Outbox) -> bool {
+        let Some(change) = self.change.take_if(|change| change.faded >= change.fade_out) else {
+            return false;
+        };
+        let SceneChange { loaded, mut entry, visited, .. } = *change;
+        let Some(scene) = loaded.scene.clone() else { return false };
+        entry.before = self.world.game_clock();
+        entry.lasting_actors = visited.get(&scene.path).cloned().unwrap_or_default();
+        let fade = if change.fade_out > 0 { 1.0 } else { self.world.fade };
+        (self.entry, self.visited) = (Arc::new(entry), visited);
+        self.fade_in = if change.fade_out > 0 { change.fade_in } else { self.fade_in };
+        self.reads = Arc::new(loaded.reads().clone());
+        self.enter(scene, loader);
+        self.world.fade = fade;
+        self.changes_in_a_row += 1;
+        let is_lost =
+            |world: &World| self.entry.at.as_ref().is_some_and(|at| world.place_named(at).is_none());
+        out.notices.extend(change.no_place.filter(|_| is_lost(&self.world)).map(Notice::Problem));
+        let span = self.world.definition(crate::world::ROOT).word.span;
+        change.saves.into_iter().for_each(|slot| self.save(slot, span, out));
+        true
+    }
+
+    fn may_leave(&mut self, span: Span, out: &mut Outbox) -> bool {
+        if self.change.is_none() && self.changes_in_a_row >= MOST_CHANGES_IN_A_ROW {
+            let message = format!(
+                "this passes the limit of {MOST_CHANGES_IN_A_ROW} changes of scene with no time between"
+            );
+            let problem =
+                Diagnostic::error(span, message).help("let the scene wait first: `wait(1t), go(…)`");
+            self.refuse(vec![self.problem(&problem)], out);
+        }
+        self.change.is_none() && self.changes_in_a_row < MOST_CHANGES_IN_A_ROW
+    }
+
+    /// Loads a scene with the travellers. One with errors is reported.
+    fn prepare(
+        &mut self,
+        path: &str,
+        entry: SceneEntry,
+        visited: Visited,
+        span: Span,
+        loader: &Loader,
+        out: &mut Outbox,
+    ) -> Option<SceneChange> {
+        let loaded =
+            loader.load_at(&Address { path: path.into(), guests: entry.carryover.guests.clone().into() });
+        if !loaded.is_ok() {
+            let problem = Diagnostic::warning(span, format!("`{path}` has errors, so the game stays here"));
+            let problem = self.problem(&problem.help("mend them; the next try will enter it"));
+            let errors = loaded.problems().iter().filter(|problem| problem.severity() == Severity::Error);
+            self.refuse(errors.cloned().chain([problem]).collect(), out);
+            return None;
+        }
+        let (loaded, saves) = (Arc::new(loaded), Vec::new());
+        Some(SceneChange {
+            loaded,
+            entry,
+            visited,
+            faded: 0,
+            fade_out: 0,
+            fade_in: 0.0,
+            no_place: None,
+            saves,
+        })
+    }
+
+    /// What all scenes remember, this one included.
+    fn visited_so_far(&mut self) -> Visited {
+        let (mut visited, lasting_actors) = (self.visited.clone(), self.world.lasting_actors());
+        match lasting_actors.is_empty() {
+            true => visited.remove(&self.world.scene.path),
+            false => visited.insert(self.world.scene.path.clone(), Arc::new(lasting_actors)),
+        };
+        visited
+    }
+
+    /// Says why a request was not carried out, but not every time that a script asks again.
+    fn refuse(&mut self, problems: Vec<Problem>, out: &mut Outbox) {
+        const MOST_REMEMBERED: usize = 64;
+        if !self.refusals.contains(&problems) && self.refusals.len() < MOST_REMEMBERED {
+            out.notices.extend(problems.iter().cloned().map(Notice::Problem));
+            self.refusals.push(problems);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Evaluates expressions.
+
+use super::Evaluator;
+use super::scope::Scope;
+use crate::scene::Target;
+use crate::script::operators::{binary, item, unary};
+use crate::script::{Expr, Failure, Field, Form, Kind, MOST_ITEMS, Special, Value};
+use crate::source::Name;
+use crate::syntax::grammar::Binary;
+use crate::world::stage::{NONE, ROOT, Slot};
+
+impl Evaluator<'_> {
+    /// An expression as a number of this kind.
+    pub fn number(&mut self, expr: &Expr, kind: Kind, scope: &Scope<'_>) -> Result<f64, Failure> {
+        kind.coerce(self.eval(expr, scope)?)
+            .and_then(|value| value.number())
+            .map_err(|failure| failure.at(expr.span))
+    }
+
+    pub fn eval(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Value, Failure> {
+        match self.evaluate(expr, scope) {
+            Ok(Value::Actor(id)) if self.sim.stage.actors.find(id).is_none() => Ok(Value::None),
+            Ok(value) => Ok(value),
+            Err(failure) => Err(failure.at(expr.span)),
+        }
+    }
+
+    /// Whether a condition holds. One that asks after an actor which is gone does not.
+    pub fn holds(&mut self, condition: &Expr, scope: &Scope<'_>) -> Result<bool, Failure> {
+        match self.eval(condition, scope) {
+            Err(failure) if failure.is_absent() => Ok(false),
+            outcome => Ok(outcome?.is_true()),
+        }
+    }
+
+    fn evaluate(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Value, Failure> {
+        self.sim.budget.tally();
+        match &expr.form {
+            Form::Constant(value) => Ok(value.clone()),
+            Form::Invalid => Ok(Value::None),
+            Form::Parameter(at) => Ok(self.locals.parameter(scope.locals, *at)),
+            Form::Var(name, otherwise) => {
+                match (self.var_holder(*name, otherwise.is_some(), scope.me, scope), otherwise) {
+                    (Some(slot), _) => self.read(slot, Target::Var(*name)),
+                    (None, Some(otherwise)) => self.evaluate(otherwise, scope),
+                    (None, None) => Err(self.sim.stage.no_such_member(scope.me)),
+                }
+            }
+            Form::Global(name) => self.global(*name),
+            Form::Actor(name) => Ok(self.sim.stage.actor_value(self.sim.stage.named(scope.me, *name))),
+            Form::Key(key) => self.read(scope.me, Target::Key((*key).into())),
+            Form::Special(special) => self.special(*special, scope.me, scope),
+            Form::Field(whole, field) => match self.eval(whole, scope)? {
+                Value::Actor(id) => self.member(id.slot, field, scope),
+                value => field.of(&value),
+            },
+            Form::Worn(wearer, name, _) => {
+                let wearer = self.wearer(wearer.as_deref(), scope.me, scope)?;
+                self.read(wearer, Target::Wear(*name))
+            }
+            Form::Index(parts) => item(&self.eval(&parts[0], scope)?, &self.eval(&parts[1], scope)?),
+            Form::Tuple(parts) => self.with_values(parts, scope, |_, values| Value::tuple(values)),
+            Form::List(parts) => self.with_values(parts, scope, |_, values| Value::list(values.to_vec())),
+            Form::Text(parts) => self.with_text(parts, scope, |_, text| Value::text(text)),
+            Form::Unary(operator, operand) => unary(*operator, &self.eval(operand, scope)?),
+            Form::Binary(operator, parts) => self.operate(*operator, parts, scope),
+            Form::If(parts) => {
+                let branch = if self.eval(&parts[0], scope)?.is_true() { 1 } else { 2 };
+                self.eval(&parts[branch], scope)
+            }
+            Form::Pure(function, parts) => self.with_values(parts, scope, |_, values| function(values)),
+            Form::Query(query, arguments) => self.query(*query, arguments, scope),
+            Form::Event(trigger) => self.has_happened(trigger, scope).map(Value::Flag),
+        }
+    }
+
+    fn operate(&mut self, operator: Binary, parts: &[Expr; 2], scope: &Scope<'_>) -> Result<Value, Failure> {
+        let left = self.eval(&parts[0], scope)?;
+        if matches!(operator, Binary::And | Binary::Or) && left.is_true() == (operator == Binary::Or) {
+            return Ok(Value::Flag(left.is_true()));
+        }
+        let right = self.eval(&parts[1], scope)?;
+        let made = match (operator, &left, &right) {
+            (Binary::Range, Value::Number(first), Value::Number(last)) => {
+                ((last - first).abs() as usize).min(MOST_ITEMS)
+            }
+            _ => 0,
+        };
+        self.sim.budget.spend((left.weight() + right.weight() + made) / 3)?;
+        if matches!(left, Value::Text(_) | Value::Actor(_))
+            && self.share_a_name(operator, parts, [&left, &right])
+        {
+            return Ok(Value::Flag(operator != Binary::NotEqual));
+        }
+        binary(operator, &left, &right)
+    }
+
+    /// Evaluates several expressions without allocating.
+    pub(super) fn with_values<T>(
+        &mut self,
+        parts: &[Expr],
+        scope: &Scope<'_>,
+        then: impl FnOnce(&Self, &[Value]) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let base = self.variables.stack.len();
+        let mut push_all = || {
+            for part in parts {
+                let value = self.eval(part, scope)?;
+                self.sim.budget.spend(value.weight() / 4)?;
+                self.variables.stack.push(value);
+            }
+            Ok(())
+        };
+        let outcome = push_all().and_then(|()| then(self, &self.variables.stack[base..]));
+        self.variables.stack.truncate(base);
+        outcome
+    }
+
+    /// Writes several expressions out one after another, without allocating.
+    pub(super) fn with_text<T>(
+        &mut self,
+        parts: &[Expr],
+        scope: &Scope<'_>,
+        then: impl FnOnce(&Self, &str) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut text = std::mem::take(&mut self.variables.scratch);
+        text.clear();
+        let outcome = self.with_values(parts, scope, |evaluator, values| {
+            for value in values {
+                if text.len() <= MOST_ITEMS {
+                    evaluator.sim.stage.write_value(value, &mut text);
+                }
+            }
+            then(evaluator, &text)
+        });
+        self.variables.scratch = text;
+        outcome
+    }
+
+    /// Whose var a bare name is: that of `first`, else the owner's, else (if it can mean nothing else) the subject's.
+    pub(super) fn var_holder(
+        &self,
+        name: Name,
+        has_other_meaning: bool,
+        first: Slot,
+        scope: &Scope<'_>,
+    ) -> Option<Slot> {
+        let has = |&slot: &Slot| self.sim.stage.definition(slot).var(name).is_some();
+        [first, scope.owner]
+            .into_iter()
+            .find(has)
+            .or_else(|| Some(scope.subject).filter(|slot| !has_other_meaning && has(slot)))
+    }
+
+    /// The value of a key or var, which is worked out first if it is still waiting for that.
+    pub fn read(&mut self, slot: Slot, target: Target) -> Result<Value, Failure> {
+        if self.sim.stage.actors.pending.get(slot) != 0 || !self.variables.computing.is_empty() {
+            self.compute_early(slot, target)?;
+        }
+        match target {
+            Target::Key(key) => Ok(self.sim.key(slot, key)),
+            Target::Wear(name) => Ok(self.sim.stage.worn(slot, name)),
+            Target::Var(name) => match self.sim.stage.definition(slot).var(name) {
+                Some(place) => Ok(self.sim.stage.actors.vars.at(slot)[place].clone()),
+                None => Err(self.sim.stage.no_such_member(slot)),
+            },
+        }
+    }
+
+    /// `actor.name`: its var, its child, or a built-in.
+    pub fn member(&mut self, slot: Slot, field: &Field, scope: &Scope<'_>) -> Result<Value, Failure> {
+        if !field.key_first {
+            if self.sim.stage.definition(slot).var(field.name).is_some() {
+                return self.read(slot, Target::Var(field.name));
+            }
+            if let Some(child) = self.sim.stage.child_named(slot, field.name) {
+                return Ok(self.sim.stage.actor_value(child));
+            }
+        }
+        match (field.special, field.key) {
+            (Some(special), _) => self.special(special, slot, &Scope { index: NONE, ..*scope }),
+            (None, Some(key)) => self.read(slot, Target::Key(key.into())),
+            (None, None) => Err(self.sim.stage.no_such_member(slot)),
+        }
+    }
+
+    pub fn special(&mut self, special: Special, slot: Slot, scope: &Scope<'_>) -> Result<Value, Failure> {
+        let actors = &self.sim.stage.actors;
+        Ok(match special {
+            Special::Own => self.sim.stage.actor_value(Some(scope.owner)),
+            Special::Parent => self.sim.stage.actor_value((slot != ROOT).then(|| actors.parent.get(slot))),
+            Special::Stage => self.sim.stage.actor_value(Some(ROOT)),
+            Special::Other => scope.other.map_or(Value::None, Value::Actor),
+            Special::Normal => Value::Vector(scope.normal),
+            Special::Index => {
+                let mut indices = std::iter::once(scope.index)
+                    .chain(actors.lineage(slot).map(|slot| actors.index.get(slot)));
+                Value::Number(f64::from(indices.find(|&index| index != NONE).unwrap_or(0)))
+            }
+            Special::Time => Value::Number(self.sim.stage.time()),
+            Special::Mouse => {
+                Value::Vector(self.sim.camera.mouse_for(&self.sim.stage, &self.sim.input, slot))
+            }
+            Special::WorldX => Value::finite(self.settled_position(slot)?.x)?,
+            Special::WorldY => Value::finite(self.settled_position(slot)?.y)?,
+            Special::OnFloor => Value::Flag(self.sim.physics.footing(&self.sim.stage, slot).on_floor),
+            Special::OnWall => Value::Number(self.sim.physics.footing(&self.sim.stage, slot).wall.into()),
+            Special::OnCeiling => Value::Flag(self.sim.physics.footing(&self.sim.stage, slot).on_ceiling),
+            Special::OnLedge => Value::Flag(self.sim.physics.is_on_ledge(&self.sim.stage, slot)),
+            Special::Name => Value::Text(self.sim.stage.definition(slot).word.text.clone()),
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! The functions of expressions that ask the world, such as `count`, `distance` and `random`.
+
+use super::Evaluator;
+use super::scope::Scope;
+use crate::math::Vec2;
+use crate::scene::{Key, Target};
+use crate::script::{Expr, Failure, Kind, Query, Value, spread};
+use crate::source::Name;
+use crate::world::stage::{ROOT, SCANNED_PER_STEP, Slot, Stage};
+use crate::world::who::Who;
+
+/// The distance to an actor that is not there.
+const FAR: f64 = 1e9;
+
+impl Evaluator<'_> {
+    pub fn query(&mut self, query: Query, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
+        match query {
+            Query::Random => {
+                let fraction = self.random_in(scope);
+                self.with_values(arguments, scope, |_, ends| match ends {
+                    [low, high] => Value::finite(low.number()? + (high.number()? - low.number()?) * fraction),
+                    [high] => Value::finite(high.number()? * fraction),
+                    _ => Ok(Value::Number(fraction)),
+                })
+            }
+            Query::Pick => {
+                let fraction = self.random_in(scope);
+                let pick =
+                    |choices: &[Value]| choices.get((choices.len() as f64 * fraction) as usize).cloned();
+                self.with_values(arguments, scope, |_, values| Ok(pick(spread(values)).unwrap_or_default()))
+            }
+            Query::Distance | Query::Angle => {
+                let who = Who::of(&self.eval(&arguments[0], scope)?)?;
+                let (there, here) = (self.whereabouts(scope.me, who)?, self.settled_position(scope.me)?);
+                Value::finite(match (query, there) {
+                    (Query::Distance, _) => there.map_or(FAR, |there| (there - here).length()),
+                    (_, Some(there)) => (self.sim.stage.to_parent(scope.me, there)
+                        - self.sim.stage.actors.position.get(scope.me))
+                    .angle(),
+                    (_, None) => self.sim.stage.direction(scope.me).angle(),
+                })
+            }
+            Query::Count => self.count(arguments, scope),
+            Query::Nearest => {
+                let tag = self.name_of(&arguments[0], scope)?;
+                self.sim
+                    .stage
+                    .nearest(&mut self.sim.budget, scope.me, tag)
+                    .map(|slot| self.sim.stage.actor_value(slot))
+            }
+            Query::At => self.at(arguments, scope),
+            Query::Touching => {
+                let tag = self.name_of(&arguments[0], scope)?;
+                self.sim.physics.touching(
+                    &mut self.sim.stage,
+                    &self.sim.maps,
+                    &mut self.sim.budget,
+                    scope.me,
+                    tag,
+                )
+            }
+            Query::Saved => {
+                let slot = arguments.first().map_or(Ok(Name::new("")), |slot| self.name_of(slot, scope))?;
+                Ok(Value::Flag(self.variables.saved_slots.contains(&slot)))
+            }
+            Query::Held => {
+                let action = self.name_of(&arguments[0], scope)?;
+                Ok(Value::Flag(self.sim.is_held(action)))
+            }
+        }
+    }
+
+    /// The next random number for an expression: from the scope's own stream if it has one, else the owner's.
+    pub fn random_in(&mut self, scope: &Scope<'_>) -> f64 {
+        let Some(rng) = scope.rng else { return self.sim.stage.random(scope.owner) };
+        let mut stream = rng.get();
+        let fraction = stream.fraction();
+        rng.set(stream);
+        fraction
+    }
+
+    /// The tag, action or message that an expression names. An actor stands for its name.
+    pub(super) fn name_of(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Name, Failure> {
+        match self.eval(expr, scope)? {
+            Value::Actor(id) => Ok(self.sim.stage.definition(id.slot).word.name),
+            value => Ok(Name::new(Kind::Name.coerce(value)?.as_text().unwrap_or_default())),
+        }
+    }
+
+    pub fn count(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
+        let tag = self.name_of(&arguments[0], scope)?;
+        let list = self.sim.stage.take_tagged(&mut self.sim.budget, tag)?;
+        let count = self.count_where(&list.slots, arguments.get(1), scope);
+        self.sim.stage.return_tagged(list);
+        Ok(Value::Number(count? as f64))
+    }
+
+    /// The point is in the coordinates of the asker's own `x` and `y`. The last in tree order wins.
+    pub fn at(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
+        let point = self
+            .with_values(&arguments[..2], scope, |_, xy| Ok(Vec2::new(xy[0].number()?, xy[1].number()?)))?;
+        let point = self.sim.stage.parent_transform(scope.me).point(point);
+        let is_there = |stage: &Stage, slot: Slot| {
+            slot != scope.me && slot != ROOT && stage.is_present(slot) && stage.covers(slot, point)
+        };
+        let find =
+            |stage: &Stage, slots: &[Slot]| slots.iter().copied().rev().find(|&slot| is_there(stage, slot));
+        let tag = arguments.get(2).map(|tag| self.name_of(tag, scope)).transpose()?;
+        let found = match tag {
+            Some(tag) => self.sim.stage.with_tagged(&mut self.sim.budget, tag, find)?,
+            None => {
+                let stage = &self.sim.stage;
+                self.sim.budget.spend(stage.actors.len() / SCANNED_PER_STEP)?;
+                match stage.current_order() {
+                    Some(order) => find(stage, order),
+                    None => stage.actors.subtree(ROOT).filter(|&slot| is_there(stage, slot)).last(),
+                }
+            }
+        };
+        let actor = self.sim.stage.actor_value(found);
+        Ok(if actor == Value::None { self.sim.maps.tile_at(&self.sim.stage, point, tag) } else { actor })
+    }
+
+    /// Where `who` is on the stage.
+    pub fn whereabouts(&mut self, from: Slot, who: Who) -> Result<Option<Vec2>, Failure> {
+        match who {
+            Who::Point(point) => Ok(Some(point)),
+            _ => match (self.sim.stage.find(&mut self.sim.budget, from, who)?, who) {
+                (None, Who::Named(name)) if self.sim.stage.placed_as(name).is_none() => {
+                    Ok(self.sim.maps.landmark(&self.sim.stage, name))
+                }
+                (found, _) => found.map(|slot| self.settled_position(slot)).transpose(),
+            },
+        }
+    }
+
+    /// An actor's place on the stage, once its `x` and `y` have their start values.
+    pub(super) fn settled_position(&mut self, slot: Slot) -> Result<Vec2, Failure> {
+        let mut next = slot;
+        while next != ROOT && !self.variables.computing.is_empty() {
+            self.compute_pending(next, Target::Key(Key::Position))?;
+            next = self.sim.stage.actors.parent.get(next);
+        }
+        Ok(self.sim.stage.world_position(slot))
+    }
+
+    /// How many of some actors are present and meet a condition, in which bare names are each one's own.
+    fn count_where(
+        &mut self,
+        slots: &[Slot],
+        condition: Option<&Expr>,
+        scope: &Scope<'_>,
+    ) -> Result<usize, Failure> {
+        let mut count = 0;
+        for &slot in slots {
+            if !self.sim.stage.is_present(slot) {
+                continue;
+            }
+            if let Some(condition) = condition {
+                self.sim.budget.spend(0)?;
+                let scope = Scope { me: slot, other: Some(self.sim.stage.actors.id(slot)), ..*scope };
+                if !self.holds(condition, &scope)? {
+                    continue;
+                }
+            }
+            count += 1;
+        }
+        Ok(count)
+    }
+}

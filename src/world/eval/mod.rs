@@ -1,0 +1,94 @@
+//! Evaluates expressions, and gives keys, vars and globals their values.
+//!
+//! Reading and computing call one another: a start value such as `x = hero.x + 10` may name a key whose own
+//! expression has not been evaluated yet, so that one is computed on the spot. [`Variables`] keeps the chain of
+//! values being computed, which is how a cycle is found, and sections may come in any order. Nothing here runs a
+//! step or makes an actor, so the tree stands still while an expression is evaluated.
+
+mod bindings;
+mod conditions;
+mod expressions;
+mod functions;
+mod globals;
+mod memory_limit;
+mod names;
+mod place;
+mod scope;
+
+use std::collections::BTreeSet;
+
+pub use globals::Global;
+pub use place::Location;
+pub use scope::{FrameId, LocalStore, Locals, Scope};
+
+use crate::scene::{Scene, Target};
+use crate::script::Value;
+use crate::source::{Name, NameMap};
+use crate::world::simulation::Simulation;
+use crate::world::stage::Slot;
+use globals::places_of;
+use memory_limit::MemoryLimit;
+
+/// The globals, and the evaluator's own working state.
+#[derive(Clone)]
+pub struct Variables {
+    globals: Vec<Global>,
+    global_places: NameMap<usize>,
+    /// The slots that hold a save which can be loaded, for `saved()`.
+    saved_slots: Vec<Name>,
+    /// The keys and vars being worked out, innermost last.
+    computing: Vec<(Slot, Target)>,
+    /// The pending keys and vars that have no bit in the actors' `pending` column.
+    overflow: BTreeSet<(Slot, usize)>,
+    memory_limit: MemoryLimit,
+    /// Buffers for arguments and for texts, kept so that a tick allocates nothing.
+    stack: Vec<Value>,
+    scratch: String,
+}
+
+impl Variables {
+    /// A scene's globals, which all wait for their start values.
+    pub fn new(scene: &Scene, saved_slots: Vec<Name>) -> Self {
+        let globals: Vec<Global> = scene
+            .globals
+            .iter()
+            .map(|(word, _)| Global { word: word.clone(), value: Value::None, is_pending: true })
+            .collect();
+        Self {
+            global_places: places_of(&globals),
+            globals,
+            saved_slots,
+            computing: Vec::new(),
+            overflow: BTreeSet::new(),
+            memory_limit: MemoryLimit::default(),
+            stack: Vec::new(),
+            scratch: String::new(),
+        }
+    }
+
+    pub fn saved_slots(&self) -> &[Name] {
+        &self.saved_slots
+    }
+
+    pub fn note_save(&mut self, slot: Name) {
+        self.saved_slots.retain(|&other| other != slot);
+        self.saved_slots.push(slot);
+    }
+
+    /// Forgets the pending keys and vars of an actor that is removed before they were worked out.
+    pub fn forget_pending(&mut self, slot: Slot) {
+        self.overflow.retain(|(own, _)| *own != slot);
+    }
+
+    /// Scratch space for values. Whoever pushes onto it truncates it to its old length afterwards.
+    pub fn stack(&mut self) -> &mut Vec<Value> {
+        &mut self.stack
+    }
+}
+
+/// What evaluating an expression borrows.
+pub struct Evaluator<'a> {
+    pub sim: &'a mut Simulation,
+    pub variables: &'a mut Variables,
+    pub locals: &'a mut LocalStore,
+}

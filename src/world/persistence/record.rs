@@ -1,0 +1,176 @@
+//! The state of actors as plain data, which serves scene changes, scenes that were left, and saves.
+//!
+//! It names everything as the author does, so it can be applied to a scene that has been edited since.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json, json};
+
+use super::address::address;
+use crate::math::Vec2;
+use crate::scene::Guest;
+use crate::script::{Value, color_named};
+use crate::source::Name;
+use crate::world::animation::Playing;
+use crate::world::eval::Locals;
+use crate::world::runner::AssignedScript;
+use crate::world::stage::{NONE, Slot, Stage};
+
+/// Values by the names of their vars or keys.
+pub type Values = Map<String, Json>;
+
+/// What goes along to the next scene.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Carryover {
+    pub vars: Values,
+    /// Where the travellers, and what they carry, are declared.
+    pub guests: Vec<Guest>,
+    pub travellers: Records,
+}
+
+/// Some actors with their descendants.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Records {
+    /// Each comes after its parent.
+    pub(super) actors: Vec<Record>,
+    /// The paths of those that were destroyed.
+    pub(super) gone: Vec<String>,
+}
+
+/// How one actor differs from its declaration.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub copy: Option<Spawned>,
+    #[serde(default)]
+    pub stage: Lifecycle,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub keys: Values,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub vars: Values,
+    /// The slots whose items have changed, from the back to the front.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outfit: Vec<(String, Json)>,
+    /// The fingerprints of its `when` handlers whose conditions hold, which must not fire again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holding: Vec<String>,
+    /// How many random numbers it has drawn.
+    #[serde(default)]
+    pub draws: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<AssignedRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clip: Option<Playing>,
+}
+
+/// An [`AssignedScript`]: the script that `run` has given an actor, and what the names in it stand for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AssignedRecord {
+    line: String,
+    run: Option<u32>,
+    parameters: Vec<Json>,
+    index: Option<u32>,
+    other: Json,
+    normal: [f64; 2],
+}
+
+/// How a save writes a name whose spelling is not known.
+pub fn fingerprint(name: Name) -> String {
+    format!("{:016x}", name.0)
+}
+
+/// How to make a spawned actor again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Spawned {
+    /// The names of its prototype, from the top of the tree.
+    pub of: Vec<String>,
+    /// The path of its parent.
+    pub parent: String,
+    pub number: u32,
+    pub index: u32,
+    /// What `spawn` gave it, which edits to the prototype leave alone: `speed`, `var.hp`, `wear.hat`.
+    #[serde(rename = "gifts", default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<String>,
+}
+
+/// How far an actor has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lifecycle {
+    /// Its `start` has not come.
+    #[default]
+    Waiting,
+    Started,
+    /// Its script has ended.
+    Finished,
+}
+
+impl Records {
+    pub fn is_empty(&self) -> bool {
+        self.actors.is_empty() && self.gone.is_empty()
+    }
+}
+
+pub(super) fn assigned_record(
+    stage: &Stage,
+    AssignedScript { line, run, locals }: AssignedScript,
+) -> AssignedRecord {
+    AssignedRecord {
+        line: fingerprint(line),
+        run,
+        parameters: locals.parameters.iter().map(|value| to_json(stage, value)).collect(),
+        index: Some(locals.index).filter(|&index| index != NONE),
+        other: to_json(stage, &locals.other.map_or(Value::None, Value::Actor)),
+        normal: [locals.normal.x, locals.normal.y],
+    }
+}
+
+pub(super) fn assigned_from(
+    stage: &Stage,
+    given: &AssignedRecord,
+    find: &dyn Fn(&str) -> Option<Slot>,
+) -> Option<AssignedScript> {
+    let locals = Locals {
+        parameters: given.parameters.iter().map(|json| value_of(stage, json, find)).collect::<Option<_>>()?,
+        index: given.index.unwrap_or(NONE),
+        other: if let Value::Actor(id) = value_of(stage, &given.other, find)? { Some(id) } else { None },
+        normal: Vec2::new(given.normal[0], given.normal[1]),
+    };
+    Some(AssignedScript { line: Name(u64::from_str_radix(&given.line, 16).ok()?), run: given.run, locals })
+}
+
+pub(super) fn to_json(stage: &Stage, value: &Value) -> Json {
+    match value {
+        Value::None => Json::Null,
+        Value::Flag(flag) => json!(flag),
+        Value::Number(number) => json!(number),
+        Value::Text(text) => json!(**text),
+        Value::Color(color) => json!({ "color": color.to_string() }),
+        Value::Vector(vector) => json!({ "vector": [vector.x, vector.y] }),
+        Value::List(list) => list.iter().map(|item| to_json(stage, item)).collect(),
+        Value::Actor(id) => {
+            stage.actors.find(*id).map_or(Json::Null, |slot| json!({ "actor": address(stage, slot) }))
+        }
+    }
+}
+
+/// Nothing for what no value is written as. An actor that `find` does not know is `none`.
+pub(super) fn value_of(stage: &Stage, json: &Json, find: &dyn Fn(&str) -> Option<Slot>) -> Option<Value> {
+    match json {
+        Json::Null => Some(Value::None),
+        Json::Bool(flag) => Some(Value::Flag(*flag)),
+        Json::Number(number) => Value::finite(number.as_f64()?).ok(),
+        Json::String(text) => Value::text(text).ok(),
+        Json::Array(items) => {
+            Value::list(items.iter().map(|item| value_of(stage, item, find)).collect::<Option<_>>()?).ok()
+        }
+        Json::Object(fields) => match fields.iter().next().map(|(kind, inner)| (kind.as_str(), inner))? {
+            ("color", text) => color_named(text.as_str()?).map(Value::Color),
+            ("vector", parts) => Value::vector(Vec2::new(parts[0].as_f64()?, parts[1].as_f64()?)).ok(),
+            ("actor", path) => Some(stage.actor_value(find(path.as_str()?))),
+            _ => None,
+        },
+    }
+}

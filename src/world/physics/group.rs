@@ -1,0 +1,118 @@
+//! The actors that something looks for, filed by place. No other actor is looked at.
+
+use super::Physics;
+use super::grid::{Cover, Grid};
+use super::leg::{Leg, ParentCache};
+use crate::script::Solid;
+use crate::source::Name;
+use crate::world::stage::{ROOT, Slot, Stage, flag};
+
+/// Which actors are looked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sought {
+    Anything,
+    Solids,
+    Tag(Name),
+}
+
+impl From<Option<Name>> for Sought {
+    fn from(tag: Option<Name>) -> Self {
+        tag.map_or(Self::Anything, Self::Tag)
+    }
+}
+
+/// Some actors, and where they have been in this tick.
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    /// In tree order, present or not.
+    pub members: Vec<Slot>,
+    /// The version of the tree that `members` is from.
+    listed: Option<u64>,
+    /// The tick and phase that `legs` is from.
+    placed: Option<(u64, Phase)>,
+    pub legs: Vec<Leg>,
+    covers: Vec<Cover>,
+    pub grid: Grid,
+}
+
+/// A part of the tick. All who ask during one find the actors where they were when the first asked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Steering,
+    Bouncing,
+    Blocking,
+    Hitting,
+}
+
+/// How far a solid that is a body may be pushed or carried in a tick and still be found.
+const LEEWAY: f64 = 16.0;
+
+impl Physics {
+    /// Takes a group out, brought up to date, so that the caller can move actors while it searches the group.
+    /// [`Self::return_group`] follows.
+    pub(super) fn take_group(&mut self, stage: &Stage, sought: Sought, phase: Phase) -> Box<Group> {
+        let mut group = self.groups.get_mut(&sought).and_then(Option::take).unwrap_or_default();
+        if group.placed != Some((stage.tick, phase)) {
+            group.placed = Some((stage.tick, phase));
+            list_members(stage, sought, &mut group);
+            self.place_members(stage, phase, &mut group);
+        }
+        group
+    }
+
+    pub(super) fn return_group(&mut self, sought: Sought, group: Box<Group>) {
+        /// Tags made up at run time must not pile up.
+        const MOST_GROUPS: usize = 256;
+        if self.groups.len() >= MOST_GROUPS && !self.groups.contains_key(&sought) {
+            self.groups.pop_last();
+        }
+        self.groups.insert(sought, Some(group));
+    }
+
+    /// The grid is filled again only if something has moved.
+    fn place_members(&self, stage: &Stage, phase: Phase, group: &mut Group) {
+        let Group { members, legs, covers, grid, .. } = group;
+        let (mut parent_cache, mut is_same) = (ParentCache::STAGE, true);
+        legs.clear();
+        for &slot in members.iter() {
+            // One that is about to start may yet be put elsewhere by its `start`.
+            let is_unborn = stage.actors.flags.get(slot) & (flag::RUNNING | flag::STARTED) == flag::RUNNING;
+            if !stage.is_present(slot) || is_unborn && phase == Phase::Hitting {
+                continue;
+            }
+            self.each_leg(stage, slot, &mut parent_cache, |leg| {
+                let mut bounds = leg.bounds();
+                if phase == Phase::Blocking && stage.body(slot).is_body {
+                    bounds = bounds.grown(LEEWAY);
+                }
+                let cover = Cover::of(&bounds);
+                match covers.get_mut(legs.len()) {
+                    Some(old) => is_same &= std::mem::replace(old, cover) == cover,
+                    None => {
+                        covers.push(cover);
+                        is_same = false;
+                    }
+                }
+                legs.push(leg);
+            });
+        }
+        if !is_same || covers.len() != legs.len() {
+            covers.truncate(legs.len());
+            grid.fill(covers);
+        }
+    }
+}
+
+fn list_members(stage: &Stage, sought: Sought, group: &mut Group) {
+    if group.listed == Some(stage.version()) {
+        return;
+    }
+    group.listed = Some(stage.version());
+    let belongs = |&slot: &Slot| match sought {
+        Sought::Anything => slot != ROOT,
+        Sought::Solids => stage.body(slot).solid != Solid::No,
+        Sought::Tag(tag) => stage.has_tag(slot, tag),
+    };
+    group.members.clear();
+    group.members.extend(stage.actors.subtree(ROOT).filter(belongs));
+}

@@ -1,0 +1,143 @@
+//! Applies to one actor what an edit has changed in its definition.
+
+use std::collections::HashSet;
+
+use super::Merge;
+use crate::math::Vec2;
+use crate::scene::{Binding, DefId, Definition, Key, Scene, Target};
+use crate::script::Value;
+use crate::source::Name;
+use crate::world::persistence::is_from_other_scene;
+use crate::world::runner::{AssignedScript, Runner};
+use crate::world::stage::{Slot, Stage, flag};
+use crate::world::triggers::Triggers;
+
+impl Merge {
+    /// Gives the actors whose scripts must start again, each with what `run` had given it if that is what changed.
+    pub(super) fn merge_actors(
+        &self,
+        runner: &mut Runner<'_>,
+        triggers: &mut Triggers,
+    ) -> Vec<(Slot, Option<AssignedScript>)> {
+        // Every actor's vars must be where its definition says before any expression reads them.
+        for (slot, old, was) in &self.kept {
+            rearrange(&mut runner.sim.stage, triggers, *slot, old, *was);
+        }
+        let mut restarts = Vec::new();
+        for (slot, old, was) in &self.kept {
+            merge_keys(runner, *slot, old, old.definition(*was));
+            self.merge_runs(runner, *slot, old, old.definition(*was));
+
+            let is_same = old.script_print(*was)
+                == self.new.script_print(runner.sim.stage.actors.definition.get(*slot));
+            let assigned = runner.scripts.assigned(*slot, old).filter(|_| is_same);
+            if !(is_same && runner.scripts.relink_script(*slot, &|node| self.node(old, node))) {
+                runner.scripts.stop_script(*slot);
+                restarts.push((*slot, assigned));
+            }
+        }
+        restarts
+    }
+
+    /// Lets the handlers under way go on, but for those that have changed.
+    fn merge_runs(&self, runner: &mut Runner<'_>, slot: Slot, old: &Scene, was: &Definition) {
+        let now = self.new.definition(runner.sim.stage.actors.definition.get(slot));
+        let fingerprint = |scene: &Scene, definition: &Definition, id: Name| {
+            let mut handlers = definition.handlers.iter().map(|&at| &scene.handlers[at as usize]);
+            handlers.find(|handler| handler.id == id).map(|handler| scene.code.unit(handler.unit).print)
+        };
+        let is_unchanged = |id: Name| fingerprint(old, was, id) == fingerprint(&self.new, now, id);
+        runner.scripts.relink_handlers(slot, &is_unchanged, &|node| self.node(old, node));
+    }
+}
+
+/// Moves an actor's vars and what its handlers remember to their new places.
+fn rearrange(stage: &mut Stage, triggers: &mut Triggers, slot: Slot, old: &Scene, was: DefId) {
+    let (new, id) = (stage.scene.clone(), stage.actors.definition.get(slot));
+    let (before, now) = (old.definition(was), new.definition(id));
+    if !before.vars.iter().map(|var| var.name).eq(now.vars.iter().map(|var| var.name)) {
+        let values = stage.actors.vars.at(slot);
+        let moved =
+            now.vars.iter().map(|var| before.var(var.name).map_or(Value::None, |at| values[at].clone()));
+        *stage.actors.vars.at_mut(slot) = moved.collect();
+    }
+    let memory = triggers.memory_of(stage, slot).to_vec();
+    triggers.carry_memory(stage, slot, &memory, old, was);
+}
+
+/// Constants are applied here. Changed expressions are left pending, to be worked out with those of
+/// the new actors.
+fn merge_keys(runner: &mut Runner<'_>, slot: Slot, old: &Scene, was: &Definition) {
+    let new = runner.sim.stage.scene.clone();
+    let now = new.definition(runner.sim.stage.actors.definition.get(slot));
+    if was.rig.as_ref().map(|rig| rig.print) != now.rig.as_ref().map(|rig| rig.print) {
+        runner.sim.change_look(slot, now.word.span, |look| look.wardrobe.fit(now.rig.clone()));
+    }
+    let summary = |binding: &Binding| (binding.target, binding.print, binding.live);
+    let before = was.bindings().map(|id| summary(old.binding(id)));
+    let after = now.bindings().map(|id| summary(new.binding(id)));
+    if before.clone().eq(after.clone()) && (was.is_round, &was.portrait) == (now.is_round, &now.portrait) {
+        return;
+    }
+    let (before, after): (HashSet<_>, HashSet<_>) = (before.collect(), after.collect());
+    let mut changed: Vec<Target> = before.symmetric_difference(&after).map(|&(target, ..)| target).collect();
+    changed.sort_unstable();
+    changed.extend((was.portrait != now.portrait).then_some(Target::Key(Key::Image)));
+    // A spawned copy is active whatever its prototype is, and keeps what it was given.
+    let actors = &mut runner.sim.stage.actors;
+    changed.retain(|&target| !(actors.is(slot, flag::SPAWNED) && target == Target::Key(Key::Active)));
+    changed.retain(|&target| !actors.overrides.at(slot).iter().any(|given| given.overlaps(target)));
+    // A place in braces has moved on since it was first worked out, and the shift starts from where it is now.
+    for live in was.bindings().map(|id| old.binding(id)).filter(|it| it.live && changed.contains(&it.target))
+    {
+        let (home, now) = (actors.home.get(slot), actors.position.get(slot));
+        let along = |axis: Key, now: f64, home: f64| {
+            if live.target.overlaps(Target::Key(axis)) { now } else { home }
+        };
+        actors.home.set(slot, Vec2::new(along(Key::X, now.x, home.x), along(Key::Y, now.y, home.y)));
+    }
+    for target in &changed {
+        match *target {
+            Target::Key(Key::Position) => {
+                runner.sim.stage.move_home(slot, Key::Position, &Value::Vector(Default::default()))
+            }
+            Target::Key(axis @ (Key::X | Key::Y)) => {
+                runner.sim.stage.move_home(slot, axis, &Value::Number(0.0))
+            }
+            Target::Key(key) => runner.sim.unset_key(slot, key),
+            Target::Wear(name) => runner
+                .sim
+                .change_look(slot, now.word.span, |look| look.wardrobe.put(name, Default::default, None)),
+            Target::Var(_) => {}
+        }
+    }
+    if was.is_round != now.is_round || now.portrait.is_some() && changed.contains(&Target::Key(Key::Image)) {
+        runner.sim.change_shared_keys(slot, now.word.span, |keys| {
+            keys.look.is_round = now.is_round;
+            if let Some(portrait) = &now.portrait {
+                keys.put(Key::Image, Some(Value::Text(portrait.clone())));
+            }
+        });
+    }
+    let is_changed = |binding: &Binding| changed.iter().any(|target| target.overlaps(binding.target));
+    for binding in now.constants.iter().map(|&id| new.binding(id)).filter(|binding| is_changed(binding)) {
+        runner.evaluator().compute_or_report(slot, binding);
+    }
+    for (at, binding) in now.computed.iter().map(|&id| new.binding(id)).enumerate() {
+        if is_changed(binding) {
+            runner.evaluator().make_pending(slot, at);
+        }
+    }
+}
+
+/// Starts a changed script again: from the declared place or, for a spawned copy or a traveller that
+/// has no place in this scene, where it stands.
+pub(super) fn restart_script(runner: &mut Runner<'_>, slot: Slot, assigned: Option<AssignedScript>) {
+    let stage = &mut runner.sim.stage;
+    if !stage.actors.is(slot, flag::SPAWNED) && !is_from_other_scene(stage, slot) {
+        stage.actors.position.set(slot, stage.actors.home.get(slot));
+    }
+    if stage.actors.is(slot, flag::STARTED) || assigned.is_some() {
+        runner.begin_again(slot, assigned);
+    }
+}

@@ -1,0 +1,85 @@
+//! The parts that act on actors without running any script, and the keys that reach into them.
+//!
+//! A key is not always a plain field: setting `animation` starts a clip, `camera` moves the camera, and `image` asks
+//! for a file. [`Simulation::key`] and [`Simulation::set_key`] are the one place that knows which part each key belongs
+//! to. The parts are public fields so that a caller can borrow several at once; each keeps its own state private.
+
+mod keys;
+mod outfit;
+
+use std::sync::Arc;
+
+use crate::scene::Scene;
+use crate::script::Button;
+use crate::source::Name;
+use crate::world::animation::Animation;
+use crate::world::budget::Budget;
+use crate::world::camera::Camera;
+use crate::world::effects::Effects;
+use crate::world::events::Events;
+use crate::world::input::Input;
+use crate::world::maps::Maps;
+use crate::world::physics::Physics;
+use crate::world::stage::{Slot, Stage};
+
+/// All that expressions and steps can read and change, but for vars that belong to no actor.
+#[derive(Clone)]
+pub struct Simulation {
+    pub stage: Stage,
+    pub input: Input,
+    pub budget: Budget,
+    pub effects: Effects,
+    pub events: Events,
+    pub maps: Maps,
+    pub camera: Camera,
+    pub animation: Animation,
+    pub physics: Physics,
+}
+
+impl Simulation {
+    pub fn new(scene: Arc<Scene>, seed: u64) -> Self {
+        Self {
+            stage: Stage::new(scene, seed),
+            input: Input::default(),
+            budget: Budget::default(),
+            effects: Effects::default(),
+            events: Events::default(),
+            maps: Maps::default(),
+            camera: Camera::default(),
+            animation: Animation::default(),
+            physics: Physics::default(),
+        }
+    }
+
+    pub fn begin_tick(&mut self, input: &Input) {
+        self.input = input.after(&self.input);
+        self.stage.begin_tick();
+        self.budget.begin_tick();
+        self.events.begin_tick();
+    }
+
+    /// Frees the slot of an actor that is out of the tree and has no scripts.
+    pub fn free_slot(&mut self, slot: Slot) {
+        self.animation.forget(slot);
+        self.stage.actors.release(slot);
+        self.stage.note_tree_change();
+    }
+
+    /// Whether any button of an action passes a test.
+    pub fn any_button(&self, action: Name, test: fn(&Input, Button) -> bool) -> bool {
+        match self.stage.scene.actions.get(&action) {
+            Some(buttons) => buttons.iter().any(|&button| test(&self.input, button)),
+            None => Button::called(action).is_some_and(|button| test(&self.input, button)),
+        }
+    }
+
+    /// Whether an action is down in this tick, if only for a tap.
+    pub fn is_held(&self, action: Name) -> bool {
+        self.any_button(action, |input, button| input.held(button) || input.pressed(button))
+    }
+
+    /// Whether a button of an action has gone down in this tick.
+    pub fn is_pressed(&self, action: Name) -> bool {
+        self.any_button(action, Input::pressed)
+    }
+}

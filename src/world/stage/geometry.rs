@@ -1,0 +1,228 @@
+//! Where actors are on the stage, and how large.
+
+use super::Stage;
+use super::actors::{ROOT, Slot, UNSET, flag};
+use crate::math::{Affine, Rect, Vec2};
+use crate::scene::{Level, MOST_STAGE_SIDE, Shape};
+use crate::world::region::Region;
+use crate::world::shared_keys::Hitbox;
+
+/// The size of a shape that is given none.
+const PLAIN_SIZE: Vec2 = Vec2::new(40.0, 40.0);
+const STAGE_SIZE: Vec2 = Vec2::new(800.0, 600.0);
+
+impl Stage {
+    /// The actor, or else its nearest ancestor, that is `fixed` or has a `parallax`.
+    pub fn plane_holder(&self, slot: Slot) -> Option<Slot> {
+        self.actors.lineage(slot).find(|&slot| self.look(slot).plane.is_some())
+    }
+
+    /// The stage's size in whole pixels.
+    #[inline]
+    pub fn stage_size(&self) -> Vec2 {
+        let given = self.actors.size.get(ROOT);
+        let side = |given: f64, usual: f64| {
+            if given == UNSET { usual } else { f64::from((given.clamp(1.0, MOST_STAGE_SIDE) + 0.5) as u32) }
+        };
+        Vec2::new(side(given.x, STAGE_SIZE.x), side(given.y, STAGE_SIZE.y))
+    }
+
+    /// From an actor's coordinates to its parent's.
+    #[inline]
+    pub fn local_transform(&self, slot: Slot) -> Affine {
+        let actors = &self.actors;
+        let mut scale = actors.scale.get(slot);
+        if actors.is(slot, flag::FLIP_X | flag::FLIP_Y | flag::ATTACHED) {
+            let sign = |flip: u32| if actors.is(slot, flip) { -1.0 } else { 1.0 };
+            scale = scale.times(Vec2::new(sign(flag::FLIP_X), sign(flag::FLIP_Y)));
+            if actors.is(slot, flag::ATTACHED) {
+                return self.mount(slot)
+                    * Affine::new(actors.position.get(slot), actors.rotation.get(slot), scale);
+            }
+        }
+        Affine::new(actors.position.get(slot), actors.rotation.get(slot), scale)
+    }
+
+    /// Whether an actor's [`Self::local_transform`] is only a move to its position.
+    #[inline(always)]
+    pub fn is_only_moved(&self, slot: Slot) -> bool {
+        let actors = &self.actors;
+        !actors.is(slot, flag::FLIP_X | flag::FLIP_Y | flag::ATTACHED)
+            && !actors.rotation.differs(slot)
+            && !actors.scale.differs(slot)
+    }
+
+    /// From an actor's coordinates to the stage's.
+    #[inline]
+    pub fn transform(&self, slot: Slot) -> Affine {
+        match self.actors.parent.get(slot) {
+            ROOT => self.local_transform(slot),
+            parent => self.transform(parent) * self.local_transform(slot),
+        }
+    }
+
+    /// From the coordinates of an actor's `x` and `y` to the stage's.
+    pub fn parent_transform(&self, slot: Slot) -> Affine {
+        match self.actors.parent.get(slot) {
+            ROOT => Affine::IDENTITY,
+            parent if self.actors.is(slot, flag::ATTACHED) => self.transform(parent) * self.mount(slot),
+            parent => self.transform(parent),
+        }
+    }
+
+    /// Where an actor is on the stage.
+    #[inline]
+    pub fn world_position(&self, slot: Slot) -> Vec2 {
+        match self.actors.parent.get(slot) {
+            ROOT => self.actors.position.get(slot),
+            _ => self.parent_transform(slot).point(self.actors.position.get(slot)),
+        }
+    }
+
+    /// A point of the stage in the coordinates of an actor's `x` and `y`.
+    pub fn to_parent(&self, slot: Slot, point: Vec2) -> Vec2 {
+        self.parent_transform(slot).inverse().map_or(self.actors.position.get(slot), |back| back.point(point))
+    }
+
+    /// Whether an actor was given a width or a height.
+    #[inline]
+    pub fn is_sized(&self, slot: Slot) -> bool {
+        self.actors.size.differs(slot)
+    }
+
+    /// An actor's size: what it was given, and for the rest what its look brings.
+    #[inline(always)]
+    pub fn size(&self, slot: Slot) -> Vec2 {
+        let given = self.actors.size.get(slot);
+        let known = match (given.x == UNSET, given.y == UNSET) {
+            _ if slot == ROOT => None,
+            (false, false) => Some(given),
+            (true, true) => self.look(slot).picture_size(),
+            _ => None,
+        };
+        match known {
+            Some(size) => size,
+            None => self.natural_size(slot, given),
+        }
+    }
+
+    #[inline(never)]
+    fn natural_size(&self, slot: Slot, given: Vec2) -> Vec2 {
+        if slot == ROOT {
+            return self.stage_size();
+        }
+        let look = self.look(slot);
+        let is_fitted = look.is_panel || look.text.is_some();
+        let fitted =
+            is_fitted.then(|| self.shared_keys(slot).fitted_size(self.actors.pose.get(slot))).flatten();
+        let (natural, keeps_shape) = match (fitted, &look.image, &look.costume, look.shape, &look.text) {
+            (Some(size), ..) => (size, false),
+            (_, Some(image), ..) => (image.size(), true),
+            (_, _, Some(costume), ..) => match costume.frame_size(self.actors.pose.get(slot)) {
+                size if size.x * size.y > 0.0 => (size, true),
+                _ => (PLAIN_SIZE, true),
+            },
+            (.., Some(_), _) if !look.points.is_empty() => (self.points_bounds(slot).size(), false),
+            (.., Some(Shape::Line), _) => {
+                (Vec2::new(if given.y == UNSET { PLAIN_SIZE.x } else { 0.0 }, 0.0), false)
+            }
+            (.., None, Some(text)) => (text.layout.size(), false),
+            _ if look.is_blank() && !self.is_sized(slot) => {
+                return self.level(slot).map_or(Vec2::ZERO, |level| level.map.bounds.size());
+            }
+            _ => (PLAIN_SIZE, true),
+        };
+        match (given.x == UNSET, given.y == UNSET) {
+            (true, true) => natural,
+            (false, _) => {
+                Vec2::new(given.x, if keeps_shape { natural.y * given.x / natural.x } else { natural.y })
+            }
+            (true, false) => {
+                Vec2::new(if keeps_shape { natural.x * given.y / natural.y } else { natural.x }, given.y)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn points_bounds(&self, slot: Slot) -> Rect {
+        let corners = self.look(slot).points.iter().map(|&point| Rect::new(point, Vec2::ZERO));
+        corners.reduce(|all, corner| all.union(&corner)).unwrap_or_default()
+    }
+
+    /// The box that an actor's look fills, in its own coordinates.
+    #[inline(always)]
+    pub fn extent(&self, slot: Slot) -> Rect {
+        let look = self.look(slot);
+        if !look.points.is_empty() && matches!(look.shape, Some(Shape::Polygon | Shape::Line)) {
+            return self.points_bounds(slot);
+        }
+        let size = self.size(slot);
+        Rect::new(-size.times(look.anchor), size)
+    }
+
+    /// What an actor is hit by. A plain group has nothing.
+    #[inline(always)]
+    pub fn hitbox(&self, slot: Slot) -> Option<Region> {
+        let look = self.look(slot);
+        match self.body(slot).hitbox {
+            Hitbox::None => None,
+            Hitbox::Given { is_round, size, at } => {
+                // It is placed from the middle of the look, wherever the anchor puts that.
+                let middle =
+                    if look.anchor == Vec2::new(0.5, 0.5) { Vec2::ZERO } else { self.extent(slot).centre() };
+                Some(Region { rect: Rect::around(middle + at, size), is_round })
+            }
+            Hitbox::Own if look.is_blank() && !self.is_sized(slot) => None,
+            Hitbox::Own => {
+                let is_round =
+                    look.shape.map_or(look.is_round, |shape| matches!(shape, Shape::Circle | Shape::Ellipse));
+                Some(Region { rect: self.extent(slot), is_round })
+            }
+        }
+    }
+
+    /// The upright box round an actor's hitbox on the stage; without a hitbox, its position.
+    #[inline]
+    pub fn bounds(&self, slot: Slot) -> Rect {
+        match self.hitbox(slot) {
+            Some(region) => region.bounds(&self.transform(slot)),
+            None => Rect::new(self.world_position(slot), Vec2::ZERO),
+        }
+    }
+
+    /// A quick test that an actor's [`Self::bounds`] lie inside an area however it is turned. False may also
+    /// mean that the quick test cannot tell, and the caller must then work out the bounds.
+    #[inline(always)]
+    pub fn is_well_within(&self, slot: Slot, area: impl FnOnce() -> Rect) -> bool {
+        let actors = &self.actors;
+        if actors.parent.get(slot) != ROOT || actors.is(slot, flag::ATTACHED) {
+            return false;
+        }
+        let reach = match self.body(slot).reach {
+            Some(reach) if !self.is_sized(slot) => reach,
+            _ if let Some(region) = self.hitbox(slot) => region.reach(),
+            _ => return false,
+        };
+        let scale = if actors.scale.differs(slot) { actors.scale.get(slot) } else { Vec2::ONE };
+        let reach = reach.x * scale.x.abs() + reach.y * scale.y.abs() + 1.0;
+        let (at, area) = (actors.position.get(slot), area());
+        (at.x - reach > area.min.x)
+            & (at.y - reach > area.min.y)
+            & (at.x + reach < area.max.x)
+            & (at.y + reach < area.max.y)
+    }
+
+    /// Whether an actor's hitbox covers a point of the stage.
+    pub fn covers(&self, slot: Slot, point: Vec2) -> bool {
+        let covers = |region: Region| {
+            self.transform(slot).inverse().is_some_and(|back| region.covers(back.point(point)))
+        };
+        self.hitbox(slot).is_some_and(covers)
+    }
+
+    /// From a map's pixels to its actor's coordinates.
+    pub fn map_origin(&self, slot: Slot, level: &Level) -> Affine {
+        let bounds = level.map.bounds;
+        Affine::translation(-bounds.min - bounds.size().times(self.look(slot).anchor))
+    }
+}
