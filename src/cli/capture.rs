@@ -135,7 +135,7 @@ impl Capture {
 
 /// Whether a name is an actor's path, its own name or a prototype's.
 fn is_called(world: &World, slot: Slot, name: &str) -> bool {
-    world.definition(slot).kin.contains(&Name::new(name)) || fold(&world.path(slot)) == fold(name)
+    world.definition(slot).name_tags.contains(&Name::new(name)) || fold(&world.path(slot)) == fold(name)
 }
 
 /// A frame's pixels in the middle of a black picture of this size.

@@ -3,7 +3,7 @@
 use crate::assets::Sound;
 use crate::scene::Asset;
 use crate::script::FileKind;
-use crate::world::{ROOT, Wanted, World};
+use crate::world::{MissingFile, ROOT, World};
 
 /// A sound file, and how to play it.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,9 +44,9 @@ pub fn music(world: &World) -> (Option<Audio>, f64) {
 }
 
 /// The stage's music, if a script has named one that is not loaded.
-pub fn missing_music(world: &World) -> Option<Wanted> {
+pub fn missing_music(world: &World) -> Option<MissingFile> {
     let written = world.stage_settings().music.file.as_ref()?;
     let span = world.definition(ROOT).word.span;
-    let wanted = || Wanted { kind: FileKind::Sound, written: written.clone(), span };
+    let wanted = || MissingFile { kind: FileKind::Sound, written: written.clone(), span };
     world.library.get(FileKind::Sound, written).is_none().then(wanted)
 }

@@ -81,12 +81,12 @@ fn settings(scene: &Scene, id: DefId) -> impl Iterator<Item = (&str, u64)> + Clo
             Target::Var(name) => definition.var(name).map_or("var", |at| &*definition.vars[at].text),
             Target::Wear(_) => "wear",
         };
-        (name, scene.binding(id).print)
+        (name, scene.binding(id).fingerprint)
     };
-    let script = scene.script_print(id).map(|fingerprint| ("script", fingerprint));
+    let script = scene.script_fingerprint(id).map(|fingerprint| ("script", fingerprint));
     let handler = |&at: &u32| {
         let handler = &scene.handlers[at as usize];
-        ("on", handler.id.0 ^ scene.code.unit(handler.unit).print)
+        ("on", handler.id.0 ^ scene.code.unit(handler.unit).fingerprint)
     };
     definition
         .bindings()
@@ -97,7 +97,7 @@ fn settings(scene: &Scene, id: DefId) -> impl Iterator<Item = (&str, u64)> + Clo
 }
 
 fn globals(scene: &Scene) -> Vec<(&str, u64)> {
-    scene.globals.iter().map(|(word, binding)| (&*word.text, scene.binding(*binding).print)).collect()
+    scene.globals.iter().map(|(word, binding)| (&*word.text, scene.binding(*binding).fingerprint)).collect()
 }
 
 /// The names that are not in both with the same fingerprint.

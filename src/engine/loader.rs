@@ -6,10 +6,10 @@ use super::Registry;
 use crate::assets::AssetError;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::scene::sheets::Art;
-use crate::scene::{Analysis, AssetCache, Guest, Key, Librarian, STAGE, Scene, Target};
+use crate::scene::{Analysis, AssetCache, Key, LibraryBuilder, STAGE, Scene, Target, TravellerSection};
 use crate::script::Linker;
 use crate::source::{Files, Layered, Reader, Reads, Sources};
-use crate::world::{Wanted, World};
+use crate::world::{MissingFile, World};
 
 /// A game's files with the registry that they are checked against. Clones share decoded assets.
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub struct Loader {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Address {
     pub path: Arc<str>,
-    pub guests: Arc<[Guest]>,
+    pub guests: Arc<[TravellerSection]>,
 }
 
 /// What a load has found.
@@ -62,7 +62,7 @@ impl Loader {
 
     pub fn analyse_at(&self, address: &Address) -> (Analysis, Reads) {
         let (mut reader, mut cache) = (Reader::new(&*self.files), self.cache().lend());
-        let mut analysis = Analysis::with_guests(
+        let mut analysis = Analysis::with_travellers(
             &address.path,
             address.guests.clone(),
             &self.registry.catalog,
@@ -79,20 +79,26 @@ impl Loader {
     /// One image or atlas, outside any scene.
     pub fn art(&self, path: &str) -> Result<(Art, Reads), AssetError> {
         let (mut reader, sources) = (Reader::new(&*self.files), Sources::default());
-        let art = Librarian::new(&mut reader, &sources, &mut self.cache(), Default::default()).art(path)?;
+        let art =
+            LibraryBuilder::new(&mut reader, &sources, &mut self.cache(), Default::default()).art(path)?;
         Ok((art, reader.reads))
     }
 
     /// Loads the files that a world's scripts have named, and hands them to it.
-    pub(super) fn supply(&self, world: &mut World, wanted: &[Wanted], reads: &mut Reads) -> Vec<Problem> {
+    pub(super) fn supply(
+        &self,
+        world: &mut World,
+        wanted: &[MissingFile],
+        reads: &mut Reads,
+    ) -> Vec<Problem> {
         let (mut reader, mut cache, mut problems) =
             (Reader::new(&*self.files), self.cache(), Diagnostics::default());
         let sources = world.scene.sources.clone();
-        let mut librarian = Librarian::new(&mut reader, &sources, &mut cache, (*world.library).clone());
+        let mut builder = LibraryBuilder::new(&mut reader, &sources, &mut cache, (*world.library).clone());
         for wanted in wanted {
-            librarian.link(wanted.kind, &wanted.written, wanted.span, &mut problems);
+            builder.link(wanted.kind, &wanted.written, wanted.span, &mut problems);
         }
-        world.supply(Arc::new(librarian.library));
+        world.supply(Arc::new(builder.library));
         reads.files.append(&mut reader.reads.files);
         resolve(&problems, &sources)
     }

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Problem};
 use crate::scene::Scene;
 use crate::script::FileKind;
 use crate::source::{Name, Reads, Span};
-use crate::world::{Effect, Input, Request, SceneEntry, Wanted, World};
+use crate::world::{Effect, Input, MissingFile, Request, SceneEntry, World};
 
 /// The bytes of a game's saves, by slot.
 pub type Saves = BTreeMap<Arc<str>, Arc<[u8]>>;
@@ -98,14 +98,14 @@ impl State {
 
     /// What to load for a reload of the current scene.
     pub fn address(&self) -> Address {
-        Address { path: self.world.scene.path.clone(), guests: self.world.scene.company.guests.clone() }
+        Address { path: self.world.scene.path.clone(), guests: self.world.scene.travellers.sections.clone() }
     }
 
     /// Applies a load of the current scene between two ticks. One with errors changes nothing, and gives false.
     pub fn apply(&mut self, loaded: &Loaded, mode: Reload, loader: &Loader, out: &mut Outbox) -> bool {
         let Some(scene) = loaded.scene.clone() else { return false };
         let address = self.address();
-        if scene.path != address.path || scene.company.guests != address.guests {
+        if scene.path != address.path || scene.travellers.sections != address.guests {
             // The game has changed scene while the load was made.
             let again = loader.load_at(&address);
             let is_here = again.scene.as_ref().is_some_and(|scene| scene.path == address.path);
@@ -182,7 +182,11 @@ impl State {
                         if let Request::Sound { written, .. } = &request
                             && library.get(FileKind::Sound, written).is_none()
                         {
-                            wanted.push(Wanted { kind: FileKind::Sound, written: written.clone(), span });
+                            wanted.push(MissingFile {
+                                kind: FileKind::Sound,
+                                written: written.clone(),
+                                span,
+                            });
                         }
                         requests.push((request, span));
                     }

@@ -10,7 +10,7 @@ use super::home::Home;
 use super::words::{is_letter, words};
 use crate::diagnostic::Diagnostics;
 use crate::scene::outline::Setting;
-use crate::scene::{Asset, AssetCache, Key, Librarian, Library};
+use crate::scene::{Asset, AssetCache, Key, Library, LibraryBuilder};
 use crate::script::{FileKind, Kind, Linker, Spellings};
 use crate::source::{Name, Reader};
 use crate::syntax::Statement;
@@ -121,10 +121,10 @@ impl<'a> FileView<'a> {
 
     fn clips_in_file(self, project: &Project, name: &str, setting: &Setting) -> Vec<String> {
         let (mut reader, mut cache) = (Reader::new(&*project.files), AssetCache::default());
-        let mut librarian =
-            Librarian::new(&mut reader, &self.index.analysis.sources, &mut cache, Library::default());
-        let linked = librarian.link(FileKind::Sheet, name, setting.value.span(), &mut Diagnostics::default());
-        match librarian.library.get(FileKind::Sheet, &linked) {
+        let mut builder =
+            LibraryBuilder::new(&mut reader, &self.index.analysis.sources, &mut cache, Library::default());
+        let linked = builder.link(FileKind::Sheet, name, setting.value.span(), &mut Diagnostics::default());
+        match builder.library.get(FileKind::Sheet, &linked) {
             Some(Asset::Sheet(sheet)) => sheet.clip_names().map(str::to_owned).collect(),
             _ => Vec::new(),
         }

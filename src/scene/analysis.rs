@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::outline::{self, Outline, Words};
 use super::settings::Settings;
 use super::{
-    AssetCache, Company, Guest, KEYS, Librarian, Library, Scene, checks, definition, limits, names, sections,
-    sheets,
+    AssetCache, KEYS, Library, LibraryBuilder, Scene, TravellerSection, TravellerSections, checks,
+    definition, limits, names, sections, sheets,
 };
 use crate::diagnostic::Diagnostics;
 use crate::script::{Compiler, Names, Reference, Value, Vocabulary};
@@ -34,10 +34,10 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Reads and checks the scene at this path from the game's root, with sections of other scenes grafted in.
-    pub fn with_guests(
+    /// Reads and checks the scene at this path from the game's root, with the sections that travellers bring from other scenes.
+    pub fn with_travellers(
         path: &str,
-        guests: Arc<[Guest]>,
+        sections_brought: Arc<[TravellerSection]>,
         catalog: &Catalog,
         reader: &mut Reader<'_>,
         cache: &mut AssetCache,
@@ -45,37 +45,41 @@ impl Analysis {
         let vocabulary = &catalog.vocabulary;
         let (mut sources, mut problems) = (Sources::default(), Diagnostics::default());
         let mut outline = read_outline(path, vocabulary, reader, &mut sources, &mut problems);
-        let company = Company::receive(guests, &mut outline, vocabulary, &mut sources, |home, sources| {
-            read_outline(home, vocabulary, reader, sources, &mut problems)
-        });
+        let travellers = TravellerSections::import(
+            sections_brought,
+            &mut outline,
+            vocabulary,
+            &mut sources,
+            |home, sources| read_outline(home, vocabulary, reader, sources, &mut problems),
+        );
         let rhai = super::rhai::read(&outline, reader, &mut sources, &mut problems);
         let plans = super::maps::Plans::read(&outline, reader, &mut sources, &mut problems);
         let mut names = names::collect(&outline, vocabulary);
         plans.add_names(&outline, vocabulary, &mut names);
-        company.introduce(&mut names);
-        let portraits = definition::portraits(&outline, reader);
+        travellers.add_names(&mut names);
+        let default_images = definition::default_images(&outline, reader);
 
-        let librarian = std::cell::RefCell::new(Librarian::new(
+        let builder = std::cell::RefCell::new(LibraryBuilder::new(
             reader,
             &sources,
             cache,
             Library::after(plans.pixel_bytes),
         ));
-        let mut linker = &librarian;
+        let mut linker = &builder;
         let mut compiler = Compiler::new(vocabulary, &names, &sources, &mut linker, &mut problems);
         compiler.use_rhai(rhai);
         let mut settings = Settings::new(&outline, &catalog.models);
         let globals = sections::globals(&mut settings, &mut compiler);
         let known = sections::constant_globals(&settings, &globals);
         let (rate, seed) = sections::clock(&mut settings, &mut compiler, &known);
-        sheets::declare(&outline, &mut compiler, &known, &librarian);
+        sheets::declare(&outline, &mut compiler, &known, &builder);
         sections::scripts(&outline, &mut compiler);
         let actions = sections::actions(&outline, &mut compiler);
         let mut definitions =
-            definition::all(&mut settings, &mut compiler, &portraits, sheets::Rigs::new(known.clone()));
+            definition::all(&mut settings, &mut compiler, &default_images, sheets::Rigs::new(known.clone()));
         let maps = plans.lay_out(&outline, &mut definitions, &settings.bindings, &known, &mut compiler);
         let (code, references) = compiler.finish();
-        let librarian = librarian.into_inner();
+        let builder = builder.into_inner();
 
         let default = |key: &crate::script::KeyDeclaration| vocabulary.constant(key.default, key.kind);
         let mut by_name = NameMap::default();
@@ -92,12 +96,12 @@ impl Analysis {
                 .enumerate()
                 .map(|(id, definition)| (definition.path, id as u32))
                 .collect(),
-            library: Arc::new(librarian.library),
+            library: Arc::new(builder.library),
             defaults: KEYS.iter().map(|key| default(key).unwrap_or(Value::None)).collect(),
             hears_clips: sheets::are_heard(&references, vocabulary),
             is_sketch: !outline.has_stage,
             by_name,
-            company,
+            travellers,
             maps,
             code,
             definitions,

@@ -23,7 +23,7 @@ pub fn check(scene: &Scene, outline: &Outline, needs: &Needs, problems: &mut Dia
         let is_off = scene.constant(id as DefId, Target::Key(Key::Active)) == Some(&Value::Flag(false));
         is_inactive[id] = is_inactive[definition.parent as usize] || is_off;
         // A prototype may leave a var for its heirs to declare.
-        let is_pattern = has_heirs[id] || scene.company.has_grafted(definition.path);
+        let is_pattern = has_heirs[id] || scene.travellers.has_imported(definition.path);
         if is_inactive[id] && is_pattern || problems.is_full() {
             continue;
         }

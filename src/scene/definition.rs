@@ -10,26 +10,26 @@ use crate::source::{Name, NameMap, Reader, composed};
 use crate::syntax::{Snippet, Written, grammar};
 
 /// The PNG files in `assets/`, by the name of the actor that would show each.
-pub fn portraits(outline: &Outline, reader: &mut Reader<'_>) -> NameMap<String> {
+pub fn default_images(outline: &Outline, reader: &mut Reader<'_>) -> NameMap<String> {
     if outline.nodes.len() == 1 {
         return NameMap::default();
     }
     let names = reader.list("assets").into_iter();
-    let portrait = |file: String| {
+    let default_image = |file: String| {
         let (stem, extension) = file.rsplit_once('.')?;
         extension.eq_ignore_ascii_case("png").then(|| (Name::new(&composed(stem)), format!("assets/{file}")))
     };
-    names.filter_map(portrait).collect()
+    names.filter_map(default_image).collect()
 }
 
 pub fn all(
     settings: &mut Settings<'_>,
     compiler: &mut Compiler<'_>,
-    portraits: &NameMap<String>,
+    default_images: &NameMap<String>,
     mut rigs: super::sheets::Rigs,
 ) -> Vec<Definition> {
     let outline = settings.outline;
-    let mut twins: HashMap<(Vec<BindingId>, bool, _, _), DefId> = HashMap::new();
+    let mut first_with_keys: HashMap<(Vec<BindingId>, bool, _, _), DefId> = HashMap::new();
     let mut definitions = Vec::with_capacity(outline.nodes.len());
     for (id, node) in (0..).zip(&outline.nodes) {
         let mut definition = one(node, settings, compiler);
@@ -37,9 +37,9 @@ pub fn all(
         let keys = || definition.bindings().filter_map(|id| settings.bindings[id as usize].target.key());
         let is_bare_box =
             keys().any(|key| key.overlaps(Key::Size)) && !keys().any(|key| key.has(Mark::Shows));
-        let portrait = definition.kin.iter().find_map(|name| portraits.get(name));
-        if let Some(path) = portrait.filter(|_| id != STAGE && is_bare_box) {
-            definition.portrait =
+        let default_image = definition.name_tags.iter().find_map(|name| default_images.get(name));
+        if let Some(path) = default_image.filter(|_| id != STAGE && is_bare_box) {
+            definition.default_image =
                 Some(compiler.linker.link(FileKind::Image, path, node.word.span, compiler.problems));
         }
         let is_shared = |&id: &BindingId| match settings.bindings[id as usize].target {
@@ -49,10 +49,11 @@ pub fn all(
         let look = (
             definition.constants.iter().copied().filter(is_shared).collect(),
             definition.is_round,
-            definition.portrait.clone(),
-            definition.rig.as_ref().map(|rig| rig.print),
+            definition.default_image.clone(),
+            definition.rig.as_ref().map(|rig| rig.fingerprint),
         );
-        definition.twin = if id == STAGE { id } else { *twins.entry(look).or_insert(id) };
+        definition.shares_keys_with =
+            if id == STAGE { id } else { *first_with_keys.entry(look).or_insert(id) };
         definitions.push(definition);
     }
     // A line that every heir overrides must still be right.
@@ -109,7 +110,7 @@ fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) ->
         path: node.path,
         parent: node.parent,
         end: node.end,
-        kin: line.take(MOST_NESTING + 1).map(|node| node.word.name).collect(),
+        name_tags: line.take(MOST_NESTING + 1).map(|node| node.word.name).collect(),
         is_live: computed.iter().any(|&id| settings.bindings[id as usize].live),
         vars: vars.into(),
         constants: constants.into(),
@@ -118,8 +119,8 @@ fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) ->
         count,
         script,
         is_round,
-        twin: STAGE,
-        portrait: None,
+        shares_keys_with: STAGE,
+        default_image: None,
         rig: None,
     }
 }

@@ -111,7 +111,7 @@ impl AssetCache {
 }
 
 /// Fills a library.
-pub struct Librarian<'a, 'f> {
+pub struct LibraryBuilder<'a, 'f> {
     pub reader: &'a mut Reader<'f>,
     pub sources: &'a Sources,
     pub cache: &'a mut AssetCache,
@@ -120,7 +120,7 @@ pub struct Librarian<'a, 'f> {
     linked: NameMap<Arc<str>>,
 }
 
-impl<'a, 'f> Librarian<'a, 'f> {
+impl<'a, 'f> LibraryBuilder<'a, 'f> {
     pub fn new(
         reader: &'a mut Reader<'f>,
         sources: &'a Sources,
@@ -188,7 +188,7 @@ impl Asset {
     }
 }
 
-impl Linker for Librarian<'_, '_> {
+impl Linker for LibraryBuilder<'_, '_> {
     fn link(&mut self, kind: FileKind, written: &str, span: Span, problems: &mut Diagnostics) -> Arc<str> {
         let asked = key(kind, written).child(Name(u64::from(span.file.0)));
         if let Some(text) = self.linked.get(&asked) {

@@ -3,7 +3,6 @@
 mod analysis;
 mod checks;
 mod definition;
-mod graft;
 mod keys;
 mod library;
 mod limits;
@@ -16,12 +15,13 @@ mod rhai;
 mod sections;
 mod settings;
 pub mod sheets;
+mod travellers;
 
 pub use analysis::{Analysis, Catalog};
-pub use graft::{Company, Guest};
 pub use keys::{Flip, KEYS, Key, Mark, Persistence, Shape, Sort, Valign};
-pub use library::{Asset, AssetCache, Librarian, Library};
+pub use library::{Asset, AssetCache, Library, LibraryBuilder};
 pub use limits::{MOST_ACTORS, MOST_STAGE_SIDE, MOST_VALUES, too_many_actors};
-pub use maps::{Blocking, Gift as MapGift, Level, Maps, Placement, Traits};
+pub use maps::{Blocking, Level, Maps, Override as MapOverride, Placement, TileInfo};
 pub use model::{Binding, BindingId, DefId, Definition, Handler, STAGE, Scene, Target};
 pub use sheets::{Clip, Costume, End, Facing, Pick, Pose, Run, Wardrobe};
+pub use travellers::{TravellerSection, TravellerSections};

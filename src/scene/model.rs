@@ -42,8 +42,8 @@ pub struct Scene {
     pub is_sketch: bool,
     /// Whether any script waits for `frame` or `finish`.
     pub hears_clips: bool,
-    /// What has been grafted in from other scenes.
-    pub company: super::Company,
+    /// What travellers have brought from other scenes.
+    pub travellers: super::TravellerSections,
     pub by_path: NameMap<DefId>,
     /// The first actor with each name, wherever it is.
     pub by_name: NameMap<DefId>,
@@ -58,7 +58,7 @@ pub struct Definition {
     /// One past its last descendant.
     pub end: DefId,
     /// Its name and those of its prototypes, which count as tags.
-    pub kin: Box<[Name]>,
+    pub name_tags: Box<[Name]>,
     /// Its vars, in the order in which an actor holds them.
     pub vars: Box<[Word]>,
     /// The keys and vars whose values are constant.
@@ -71,12 +71,12 @@ pub struct Definition {
     pub handlers: Box<[u32]>,
     /// Whether any of `computed` is evaluated every tick.
     pub is_live: bool,
-    /// The first definition that looks the same, so that one set of shared keys serves both.
-    pub twin: DefId,
+    /// The first definition whose constant shared keys are the same, so that one set of them serves both.
+    pub shares_keys_with: DefId,
     /// Whether it has a `radius`.
     pub is_round: bool,
     /// The picture in `assets/` that is named after it, if it has a size and no look.
-    pub portrait: Option<Arc<str>>,
+    pub default_image: Option<Arc<str>>,
     /// Its slots and points, if it has any.
     pub rig: Option<Arc<super::sheets::Rig>>,
 }
@@ -97,7 +97,7 @@ pub struct Binding {
     pub expr: Expr,
     pub live: bool,
     /// Equal for equal source.
-    pub print: u64,
+    pub fingerprint: u64,
 }
 
 /// `on EVENT = script`
@@ -202,7 +202,7 @@ impl Scene {
     }
 
     /// Equal for sections whose `script` is the same, with all that it reaches.
-    pub fn script_print(&self, id: DefId) -> Option<u64> {
-        self.definition(id).script.map(|unit| self.code.unit(unit).print)
+    pub fn script_fingerprint(&self, id: DefId) -> Option<u64> {
+        self.definition(id).script.map(|unit| self.code.unit(unit).fingerprint)
     }
 }

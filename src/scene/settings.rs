@@ -120,7 +120,12 @@ impl<'a> Settings<'a> {
         compiler: &mut Compiler<'_>,
     ) -> BindingId {
         let formula = compiler.formula(value, kind);
-        self.bindings.push(Binding { target, expr: formula.expr, live: formula.live, print: formula.print });
+        self.bindings.push(Binding {
+            target,
+            expr: formula.expr,
+            live: formula.live,
+            fingerprint: formula.fingerprint,
+        });
         self.needs.bindings.push(formula.needs);
         self.bindings.len() as BindingId - 1
     }

@@ -41,7 +41,7 @@ pub struct Unit {
     /// Tells it from an equal script elsewhere in the scene.
     pub place: Name,
     /// Equal for equal source that reaches equal named scripts. Such units have nodes of the same shape.
-    pub print: u64,
+    pub fingerprint: u64,
     /// The named scripts that it calls or runs, and whether each may act on another actor.
     pub reaches: Vec<(usize, bool)>,
     /// The names in it that mean nothing unless its actor has such a var.

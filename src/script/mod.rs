@@ -34,7 +34,7 @@ pub use flow::Flow;
 pub use function::{Function, Pure, Query, SPECIALS, Special, spread};
 pub use kind::{ANIMATION, FileKind, Kind};
 pub use names::{Linker, Meaning, Names, Reference};
-pub use op::{Gift, Op, Spawn, Timing};
+pub use op::{Op, Override, Spawn, Timing};
 pub use rhai::{Rhai, RhaiFunction};
 pub use value::{ActorId, MOST_ITEMS, MOST_NESTING, Value};
 pub use vocabulary::{StepId, Vocabulary};

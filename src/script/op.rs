@@ -41,12 +41,12 @@ pub struct Spawn {
     pub prototype: Expr,
     pub count: Option<Expr>,
     pub parent: Option<Expr>,
-    pub gifts: Vec<Gift>,
+    pub overrides: Vec<Override>,
 }
 
 /// A value that `spawn` gives to the copy's var of this name or, if it has none, to the key.
 #[derive(Clone, Debug)]
-pub struct Gift {
+pub struct Override {
     pub name: Name,
     pub key: Option<KeyId>,
     /// How the name is spelled, if it is a slot's instead: `wear.hat`.

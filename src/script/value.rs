@@ -166,7 +166,7 @@ impl Value {
     }
 
     /// A fingerprint that is equal for equal values.
-    pub fn print(&self) -> u64 {
+    pub fn fingerprint(&self) -> u64 {
         match self {
             Self::None => 0,
             Self::Flag(flag) => mix(1, u64::from(*flag)),
@@ -174,7 +174,7 @@ impl Value {
             Self::Text(text) => Name::exact(text).0,
             Self::Color(color) => mix(3, u64::from(u32::from_le_bytes([color.r, color.g, color.b, color.a]))),
             Self::Vector(vector) => mix(vector.x.to_bits(), vector.y.to_bits()),
-            Self::List(list) => list.iter().fold(4, |sum, item| mix(sum, item.print())),
+            Self::List(list) => list.iter().fold(4, |sum, item| mix(sum, item.fingerprint())),
             Self::Actor(id) => mix(u64::from(id.slot), u64::from(id.generation)),
         }
     }

@@ -94,7 +94,7 @@ impl Dolls {
 
     #[inline]
     fn key(costume: &Costume, pose: Pose) -> Name {
-        Name(costume.print ^ pose.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+        Name(costume.fingerprint ^ pose.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
     }
 
     /// The picture of a costume in a pose, if it is cached.
@@ -152,7 +152,7 @@ impl Dolls {
     }
 
     fn cell(&mut self, pick: &Pick<'_>) -> Option<Arc<Sprite>> {
-        let key = Name(pick.print());
+        let key = Name(pick.fingerprint());
         if let Some(cached) = self.cells.get_mut(&key) {
             cached.used = self.now;
             return Some(cached.value.clone());
@@ -160,7 +160,7 @@ impl Dolls {
         if !self.is_within_limit(pick.size().x, pick.size().y) {
             return None;
         }
-        let image = match pick.layers_print() {
+        let image = match pick.layers_fingerprint() {
             Some(fingerprint) => self.layered(Name(fingerprint), pick)?,
             None => pick.image,
         };

@@ -60,10 +60,10 @@ impl<'a> Painter<'a> {
         let world = self.world;
         let (Some(level), Some(own)) = (world.level(map), self.inherit(map, outer)) else { return };
         let to_parent = world.local_transform(map) * world.map_origin(map, level);
-        for (layer, traits) in level.layers.iter().enumerate().filter(|(_, traits)| traits.is_apart()) {
+        for (layer, info) in level.layers.iter().enumerate().filter(|(_, info)| info.is_apart()) {
             let Some(placed) = self.place_layer(map, layer, &own) else { continue };
-            let depth = traits.depth.unwrap_or(0.0) + 0.0;
-            if !traits.sorts_by_y || matches!(placed.layer.content, LayerContent::Image { .. }) {
+            let depth = info.depth.unwrap_or(0.0) + 0.0;
+            if !info.sorts_by_y || matches!(placed.layer.content, LayerContent::Image { .. }) {
                 add(self, depth, f64::INFINITY, Piece { map, layer, part: Part::Layer });
                 continue;
             }
@@ -120,7 +120,7 @@ impl<'a> Painter<'a> {
 
     fn layer(&mut self, placed: &PlacedLayer<'_>) {
         let LayerContent::Image { sprite, repeat_x, repeat_y } = &placed.layer.content else {
-            if placed.level.tiles.iter().any(|traits| !traits.is_gone) {
+            if placed.level.tiles.iter().any(|info| !info.is_gone) {
                 let tiles = placed.level.map.tiles_in(placed.layer, placed.visible_area, placed.milliseconds);
                 tiles.for_each(|tile| self.tile(placed, &tile));
             }
@@ -149,9 +149,9 @@ impl<'a> Painter<'a> {
     /// A tile always takes the nearest filter. The smooth one would blur its edges and show the seams.
     #[inline]
     fn tile(&mut self, placed: &PlacedLayer<'_>, tile: &PlacedTile) {
-        let (map, traits) = (&placed.level.map, &placed.level.tiles[tile.tile]);
-        match (&map.tiles[tile.frame].sprite, traits.like) {
-            _ if traits.is_gone => {}
+        let (map, info) = (&placed.level.map, &placed.level.tiles[tile.tile]);
+        match (&map.tiles[tile.frame].sprite, info.like) {
+            _ if info.is_gone => {}
             (Some(sprite), _) => {
                 self.list.sprite(&(placed.own.transform * tile.place), sprite, placed.paint, Filter::Nearest)
             }

@@ -144,10 +144,7 @@ impl View {
         }
         painter.subtree(ROOT, &Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
         if world.fade > 0.0 {
-            let paint = crate::render::Paint {
-                color: Color::BLACK.faded(world.fade),
-                ..Default::default()
-            };
+            let paint = crate::render::Paint { color: Color::BLACK.faded(world.fade), ..Default::default() };
             list.rect(&Affine::translation(frame.centre()), frame.size(), paint);
         }
         if self.shows_hitboxes {

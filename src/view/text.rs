@@ -82,10 +82,14 @@ impl Painter<'_> {
         let (fill, tint) =
             if colors.1.is_some() { (colors.0, Color::WHITE) } else { (Color::WHITE, colors.0) };
         let outline = colors.1.unwrap_or(Color::CLEAR);
-        let parts =
-            [scale.to_bits(), revealed as u64, Value::Color(fill).print(), Value::Color(outline).print()];
+        let parts = [
+            scale.to_bits(),
+            revealed as u64,
+            Value::Color(fill).fingerprint(),
+            Value::Color(outline).fingerprint(),
+        ];
         let picture =
-            cache.pictures.entry(Name(parts.into_iter().fold(text.print, mix))).or_insert_with(|| {
+            cache.pictures.entry(Name(parts.into_iter().fold(text.fingerprint, mix))).or_insert_with(|| {
                 let (sprite, offset) = layout.rasterize(scale, fill, outline, revealed);
                 Picture { sprite: Arc::new(sprite), offset, last_used: None }
             });

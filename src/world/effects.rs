@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::shared_keys::Wanted;
+use super::shared_keys::MissingFile;
 use crate::diagnostic::Diagnostic;
 use crate::script::Failure;
 use crate::source::Span;
@@ -18,7 +18,7 @@ pub enum Effect {
     /// A script has stopped. Each place in a file reports once for each load.
     Problem(Diagnostic),
     /// A file to load and hand back through `World::supply`.
-    Want(Wanted),
+    Want(MissingFile),
     /// With the place of the step that made it.
     Request(Request, Span),
 }
@@ -69,7 +69,7 @@ impl Effects {
     }
 
     /// Asks the engine to load a file.
-    pub fn want(&mut self, file: Wanted) {
+    pub fn want(&mut self, file: MissingFile) {
         self.queue.push(Effect::Want(file));
     }
 
@@ -84,7 +84,7 @@ impl Effects {
     }
 
     /// Drops the effects that ask for any of these files.
-    pub fn stop_wanting(&mut self, files: &[Wanted]) {
+    pub fn stop_wanting(&mut self, files: &[MissingFile]) {
         let is_listed = |written: &str| files.iter().any(|file| *file.written == *written);
         self.queue.retain(|effect| !matches!(effect, Effect::Want(file) if is_listed(&file.written)));
     }

@@ -56,7 +56,7 @@ pub use input::Input;
 pub use persistence::{Carryover, Records, SceneEntry};
 pub use physics::{Heading, sideways};
 pub use plane::Plane;
-pub use shared_keys::{LaidOutText, Look, Panel, Solid, Wanted};
+pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid};
 pub use simulation::Simulation;
 pub use stage::{Actors, NONE, ROOT, Slot, flag};
 pub use step::{Command, Context, Progress, Routine, Start, Step, Steps};

@@ -7,9 +7,30 @@ use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
 const PARTS: [&str; 24] = [
-    "input", "budget", "region", "plane", "who", "shared_keys", "effects", "stopwatch", "stage", "events", "maps",
-    "camera", "animation", "physics", "simulation", "eval", "spawn", "step", "rhai", "runner", "triggers",
-    "placement", "persistence", "reload",
+    "input",
+    "budget",
+    "region",
+    "plane",
+    "who",
+    "shared_keys",
+    "effects",
+    "stopwatch",
+    "stage",
+    "events",
+    "maps",
+    "camera",
+    "animation",
+    "physics",
+    "simulation",
+    "eval",
+    "spawn",
+    "step",
+    "rhai",
+    "runner",
+    "triggers",
+    "placement",
+    "persistence",
+    "reload",
 ];
 
 /// The files of `World` itself. They may use every part, and no part may use them.

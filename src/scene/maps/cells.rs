@@ -1,10 +1,10 @@
-//! Lays a map out: gives its layers and tiles their traits, and lists the actors that its cells become.
+//! Lays a map out: gives its layers and tiles their info, and lists the actors that its cells become.
 
 use std::sync::Arc;
 
 use super::legend::Item;
 use super::read::Plan;
-use super::{Blocking, Gift, Level, Maps, Placement, Plans, Traits};
+use super::{Blocking, Level, Maps, Override, Placement, Plans, TileInfo};
 use crate::assets::Properties;
 use crate::diagnostic::Diagnostic;
 use crate::math::Vec2;
@@ -16,7 +16,7 @@ use crate::script::{Compiler, Value};
 use crate::source::{Name, NameMap, narrow};
 
 /// The copies that one line of the legend makes.
-type Copies = Vec<(DefId, Arc<[Gift]>)>;
+type Copies = Vec<(DefId, Arc<[Override]>)>;
 
 /// Lays out the maps of one scene.
 pub struct Builder<'a, 'c> {
@@ -29,7 +29,7 @@ pub struct Builder<'a, 'c> {
     pub known: &'a NameMap<Value>,
     pub tiles: usize,
     actors: usize,
-    gifts: usize,
+    overrides: usize,
 }
 
 impl Plans {
@@ -42,9 +42,18 @@ impl Plans {
         known: &NameMap<Value>,
         compiler: &mut Compiler<'_>,
     ) -> Maps {
-        let (tiles, actors, gifts) = (0, 0, 0);
-        let mut builder =
-            Builder { plans: self, outline, definitions, compiler, bindings, known, tiles, actors, gifts };
+        let (tiles, actors, overrides) = (0, 0, 0);
+        let mut builder = Builder {
+            plans: self,
+            outline,
+            definitions,
+            compiler,
+            bindings,
+            known,
+            tiles,
+            actors,
+            overrides,
+        };
         Maps(self.list.iter().filter_map(|plan| Some((plan.holder, builder.level(plan)?))).collect())
     }
 }
@@ -66,27 +75,27 @@ impl Builder<'_, '_> {
         let copies: Vec<Copies> = plan.legend.entries.iter().map(|(_, items)| self.copies(items)).collect();
         let mut by_layer = Vec::new();
         for layer in &map.layers {
-            let mut traits = self.traits(&layer.class, &layer.properties, plan);
-            traits.tags.push(Name::new(&layer.name));
-            traits.name = layer.name.as_str().into();
+            let mut info = self.info(&layer.class, &layer.properties, plan);
+            info.tags.push(Name::new(&layer.name));
+            info.name = layer.name.as_str().into();
             let entry = plan.legend.named(&layer.name).or_else(|| plan.legend.named(&layer.class));
-            by_layer.push(entry.inspect(|&entry| self.apply(&plan.legend.entries[entry].1, &mut traits)));
-            level.layers.push(traits);
+            by_layer.push(entry.inspect(|&entry| self.apply(&plan.legend.entries[entry].1, &mut info)));
+            level.layers.push(info);
         }
         let mut by_tile = Vec::new();
         for (at, tile) in map.tiles.iter().enumerate() {
-            let mut traits = self.traits(&tile.class, &tile.properties, plan);
+            let mut info = self.info(&tile.class, &tile.properties, plan);
             let entry = tile
                 .symbol
                 .map_or_else(|| plan.legend.named(&tile.class), |symbol| plan.legend.symbol(symbol));
             if let Some(symbol) = tile.symbol {
-                (traits.name, traits.is_gone) = (symbol.to_string().into(), true);
+                (info.name, info.is_gone) = (symbol.to_string().into(), true);
                 if entry.is_none() && !matches!(narrow(symbol), '.' | '。') {
                     self.unknown_symbol(plan, &map, at, symbol);
                 }
             }
-            by_tile.push(entry.inspect(|&entry| self.apply(&plan.legend.entries[entry].1, &mut traits)));
-            level.tiles.push(traits);
+            by_tile.push(entry.inspect(|&entry| self.apply(&plan.legend.entries[entry].1, &mut info)));
+            level.tiles.push(info);
         }
         for (at, layer) in
             map.layers.iter().enumerate().filter(|_| copies.iter().any(|list| !list.is_empty()))
@@ -95,9 +104,16 @@ impl Builder<'_, '_> {
                 let Some(entry) = by_tile[used.tile()].or(by_layer[at]) else { continue };
                 let key = Name::new(&layer.name).child(Name(cell.column as u64)).child(Name(cell.row as u64));
                 let centre = map.grid.rect(cell).centre() + layer.offset;
-                for (nth, (prototype, gifts)) in copies[entry].iter().enumerate() {
-                    let twins = copies[entry][..nth].iter().filter(|(other, _)| other == prototype).count();
-                    self.place(&mut level, key.child(Name(twins as u64)), *prototype, centre, gifts.clone())?;
+                for (nth, (prototype, overrides)) in copies[entry].iter().enumerate() {
+                    let first_with_keys =
+                        copies[entry][..nth].iter().filter(|(other, _)| other == prototype).count();
+                    self.place(
+                        &mut level,
+                        key.child(Name(first_with_keys as u64)),
+                        *prototype,
+                        centre,
+                        overrides.clone(),
+                    )?;
                 }
             }
         }
@@ -116,8 +132,8 @@ impl Builder<'_, '_> {
         self.binding(id, |own| own == key)?.expr.as_constant()
     }
 
-    pub(super) fn traits(&mut self, class: &str, properties: &Properties, plan: &Plan) -> Traits {
-        Traits::read(class, properties, &mut |name, expected| {
+    pub(super) fn info(&mut self, class: &str, properties: &Properties, plan: &Plan) -> TileInfo {
+        TileInfo::read(class, properties, &mut |name, expected| {
             let message = format!("a property `{name}` in this map is left out: it must be {expected}");
             self.compiler
                 .problems
@@ -126,26 +142,24 @@ impl Builder<'_, '_> {
     }
 
     /// Applies a line of the legend to a tile, a layer or an object.
-    pub(super) fn apply(&self, items: &[Item], traits: &mut Traits) {
-        traits.is_gone = items.iter().all(|item| item.prototype().is_some());
+    pub(super) fn apply(&self, items: &[Item], info: &mut TileInfo) {
+        info.is_gone = items.iter().all(|item| item.prototype().is_some());
         for item in items {
             match *item {
                 Item::Copy(..) => {}
-                Item::Solid(blocking) => traits.blocking = Some(blocking),
+                Item::Solid(blocking) => info.blocking = Some(blocking),
                 Item::Tile(like) => {
                     let (definition, tags) =
                         (&self.definitions[like as usize], self.constant(like, Key::Tags));
-                    traits.blocking =
-                        self.constant(like, Key::Solid).and_then(Blocking::of).or(traits.blocking);
-                    traits.tags.extend(&definition.kin);
-                    traits.tags.extend(
+                    info.blocking = self.constant(like, Key::Solid).and_then(Blocking::of).or(info.blocking);
+                    info.tags.extend(&definition.name_tags);
+                    info.tags.extend(
                         tags.iter().flat_map(|tags| tags.items()).filter_map(Value::as_text).map(Name::new),
                     );
-                    (traits.like, traits.name) = (Some(like), definition.word.text.clone());
+                    (info.like, info.name) = (Some(like), definition.word.text.clone());
                     for binding in definition.constants.iter().map(|&id| &self.bindings[id as usize]) {
                         let var = definition.vars.iter().find(|var| binding.target == Target::Var(var.name));
-                        traits
-                            .properties
+                        info.properties
                             .extend(var.map(|var| var.text.clone()).zip(binding.expr.as_constant().cloned()));
                     }
                 }
@@ -170,11 +184,11 @@ impl Builder<'_, '_> {
         key: Name,
         prototype: DefId,
         centre: Vec2,
-        gifts: Arc<[Gift]>,
+        overrides: Arc<[Override]>,
     ) -> Option<&'l mut Placement> {
         self.actors += 1;
-        self.gifts += gifts.len();
-        if self.actors > MOST_ACTORS || self.gifts > MOST_VALUES {
+        self.overrides += overrides.len();
+        if self.actors > MOST_ACTORS || self.overrides > MOST_VALUES {
             self.compiler.problems.push(
                 too_many_actors(self.actors).at(level.span).into_diagnostic().help(
                     "cells that only look and block need not be actors: write `tile(wall)` in the legend",
@@ -189,7 +203,7 @@ impl Builder<'_, '_> {
             centre,
             fills_box: true,
             is_original: false,
-            gifts,
+            overrides,
             names,
         });
         level.placements.last_mut()

@@ -3,7 +3,7 @@
 use super::Blocking;
 use super::names::Finder;
 use super::read::settings_of;
-use super::traits::SOLID;
+use super::tile_info::SOLID;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::DefId;
 use crate::scene::outline::{Group, Outline};

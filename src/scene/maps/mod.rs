@@ -3,18 +3,18 @@
 //! Maps are read before anything is compiled, because they add names, and laid out afterwards.
 
 mod cells;
-mod gifts;
 mod legend;
 mod measure;
 mod names;
 mod objects;
+mod overrides;
 mod read;
-mod traits;
+mod tile_info;
 
 use std::sync::Arc;
 
 pub use read::Plans;
-pub use traits::{Blocking, Traits};
+pub use tile_info::{Blocking, TileInfo};
 
 use super::{DefId, Target};
 use crate::assets::Map;
@@ -33,9 +33,9 @@ pub struct Level {
     /// The value of the `map` key.
     pub span: Span,
     /// One for each of the map's layers.
-    pub layers: Vec<Traits>,
+    pub layers: Vec<TileInfo>,
     /// One for each of the map's tiles.
-    pub tiles: Vec<Traits>,
+    pub tiles: Vec<TileInfo>,
     pub placements: Vec<Placement>,
     /// The objects that are solid and no actors.
     pub blocks: Vec<Block>,
@@ -56,20 +56,20 @@ pub struct Placement {
     pub fills_box: bool,
     /// Whether the prototype is active and placed just once, and so goes there itself.
     pub is_original: bool,
-    pub gifts: Arc<[Gift]>,
+    pub overrides: Arc<[Override]>,
     /// The names that mean this actor alone.
     pub names: Box<[Name]>,
 }
 
 /// A value that a map gives to a key or var of an actor.
 #[derive(Clone, Debug)]
-pub struct Gift {
+pub struct Override {
     pub target: Target,
     /// The slot, if that is the target.
     pub slot: Option<crate::syntax::Word>,
     pub value: Expr,
     /// Equal for equal source.
-    pub print: u64,
+    pub fingerprint: u64,
 }
 
 /// An object that blocks as a tile does.
@@ -77,7 +77,7 @@ pub struct Gift {
 pub struct Block {
     pub rect: Rect,
     pub layer: usize,
-    pub traits: Traits,
+    pub info: TileInfo,
 }
 
 impl Maps {

@@ -3,7 +3,7 @@
 use super::Plans;
 use super::legend::Item;
 use super::read::Plan;
-use super::traits::{SOLID, tag_words};
+use super::tile_info::{SOLID, tag_words};
 use crate::assets::{Map, MapObject, Properties};
 use crate::scene::outline::{Group, Outline};
 use crate::scene::{DefId, STAGE};

@@ -1,11 +1,11 @@
 //! What a Tiled map's objects become: actors, landmarks, blocks and scenery.
 
 use super::cells::Builder;
-use super::gifts::object_name;
 use super::legend::Item;
+use super::overrides::object_name;
 use super::read::{Plan, line_span};
-use super::traits::SOLID;
-use super::{Block, Blocking, Gift, Level};
+use super::tile_info::SOLID;
+use super::{Block, Blocking, Level, Override};
 use crate::assets::{MapObject, ObjectShape};
 use crate::diagnostic::Diagnostic;
 use crate::math::Vec2;
@@ -26,17 +26,17 @@ impl Builder<'_, '_> {
         }
         // Tiled numbers objects as they are made, so a new one does not take another's `#n`.
         all.sort_by_key(|(.., object)| object.id);
-        let (mut skipped, mut twins) = (Vec::new(), 0);
+        let (mut skipped, mut first_with_keys) = (Vec::new(), 0);
         for (nth, &(layer, at, object)) in all.iter().enumerate() {
             // Old maps have no ids.
-            twins = if nth > 0 && all[nth - 1].2.id == object.id { twins + 1 } else { 0 };
+            first_with_keys = if nth > 0 && all[nth - 1].2.id == object.id { first_with_keys + 1 } else { 0 };
             if !object.name.is_empty() {
                 level.landmarks.push((Name::new(&object.name), object.centre));
             }
             let items = self.plans.finder.items(self.outline, plan, object);
             let listed = items.as_deref().unwrap_or_default();
             if listed.iter().any(|item| item.prototype().is_some()) {
-                self.actors_of(plan, level, (layer, object, twins), listed)?;
+                self.actors_of(plan, level, (layer, object, first_with_keys), listed)?;
             } else if !self.keep(plan, level, (layer, at, object), listed) && items.is_none() {
                 self.skip(plan, object, &mut skipped);
             }
@@ -50,7 +50,7 @@ impl Builder<'_, '_> {
         &mut self,
         plan: &Plan,
         level: &mut Level,
-        (layer, object, twins): (usize, &MapObject, u64),
+        (layer, object, first_with_keys): (usize, &MapObject, u64),
         items: &[Item],
     ) -> Option<()> {
         let span = line_span(plan.file, object.line, self.compiler.sources);
@@ -58,13 +58,13 @@ impl Builder<'_, '_> {
         let own = object_name(holder, object.id);
         for (nth, item) in items.iter().enumerate() {
             let Item::Copy(prototype, call) = item else { continue };
-            let mut gifts = self.arguments(*prototype, call.as_ref());
-            gifts.extend(outward(object, level.map.layers[layer].visible, span));
+            let mut overrides = self.arguments(*prototype, call.as_ref());
+            overrides.extend(outward(object, level.map.layers[layer].visible, span));
             for property in object.properties.iter() {
-                gifts.extend(self.property(*prototype, property, holder, span));
+                overrides.extend(self.property(*prototype, property, holder, span));
             }
-            let key = own.child(Name(twins)).child(Name(nth as u64));
-            let placement = self.place(level, key, *prototype, object.centre, gifts.into())?;
+            let key = own.child(Name(first_with_keys)).child(Name(nth as u64));
+            let placement = self.place(level, key, *prototype, object.centre, overrides.into())?;
             placement.fills_box = object.size != Vec2::ZERO;
             let named = (!object.name.is_empty()).then(|| Name::new(&object.name));
             placement.names = named.into_iter().chain([own]).collect();
@@ -87,16 +87,15 @@ impl Builder<'_, '_> {
         {
             return false;
         }
-        let mut traits = self.traits(&object.class, &object.properties, plan);
-        self.apply(items, &mut traits);
-        let blocks =
-            traits.blocking.or(level.layers[layer].blocking).is_some_and(|way| way != Blocking::None);
+        let mut info = self.info(&object.class, &object.properties, plan);
+        self.apply(items, &mut info);
+        let blocks = info.blocking.or(level.layers[layer].blocking).is_some_and(|way| way != Blocking::None);
         if blocks {
-            (traits.is_gone, traits.like) = (false, None);
+            (info.is_gone, info.like) = (false, None);
             level.blocks.extend(boxes(level, object).into_iter().map(|rect| Block {
                 rect,
                 layer,
-                traits: traits.clone(),
+                info: info.clone(),
             }));
         }
         let is_scenery = [&object.class, &level.map.layers[layer].class]
@@ -146,7 +145,7 @@ fn boxes(level: &Level, object: &MapObject) -> Vec<crate::math::Rect> {
 }
 
 /// The keys that follow from how an object was drawn in Tiled.
-fn outward(object: &MapObject, is_layer_visible: bool, span: Span) -> impl Iterator<Item = Gift> {
+fn outward(object: &MapObject, is_layer_visible: bool, span: Span) -> impl Iterator<Item = Override> {
     let mirror = object.tile.map_or(Vec2::ONE, |used| used.mirror());
     let flip = Flip { x: mirror.x < 0.0, y: mirror.y < 0.0 };
     let (points, text) = match &object.shape {
@@ -166,5 +165,5 @@ fn outward(object: &MapObject, is_layer_visible: bool, span: Span) -> impl Itera
         (Key::Text, text),
     ]
     .into_iter()
-    .filter_map(move |(key, value)| Some(Gift::constant(Target::Key(key), value?, span)))
+    .filter_map(move |(key, value)| Some(Override::constant(Target::Key(key), value?, span)))
 }

@@ -39,7 +39,7 @@ pub(super) fn address<T>(shared: &Arc<T>) -> u64 {
     Arc::as_ptr(shared).addr() as u64
 }
 
-pub(super) fn color_print(color: Color) -> u64 {
+pub(super) fn color_fingerprint(color: Color) -> u64 {
     u32::from_le_bytes([color.r, color.g, color.b, color.a]).into()
 }
 
@@ -99,11 +99,12 @@ impl Art {
 
     /// Equal for art that is cut and coloured alike, while its library lives.
     fn treatment(&self) -> u64 {
-        let swaps = self.swaps.iter().map(|&(from, to)| color_print(from) << 32 | color_print(to));
+        let swaps =
+            self.swaps.iter().map(|&(from, to)| color_fingerprint(from) << 32 | color_fingerprint(to));
         swaps.chain(self.layers.iter().map(|layer| layer.0)).fold(self.sheet.as_ref().map_or(0, address), mix)
     }
 
-    pub(super) fn print(&self) -> u64 {
+    pub(super) fn fingerprint(&self) -> u64 {
         let source = match &self.source {
             Source::One(image) => address(image),
             Source::Series(series) => address(series),
@@ -124,12 +125,12 @@ impl Pick<'_> {
     }
 
     /// Equal for equal pictures, while their library lives.
-    pub fn print(&self) -> u64 {
+    pub fn fingerprint(&self) -> u64 {
         mix(mix(self.art.treatment(), address(self.image)), self.number.into())
     }
 
     /// Equal where [`Self::layered`] is. Nothing if the image serves as it is.
-    pub fn layers_print(&self) -> Option<u64> {
+    pub fn layers_fingerprint(&self) -> Option<u64> {
         let is_layered = !self.art.layers.is_empty() && !self.image.layers().is_empty();
         is_layered.then(|| self.art.layers.iter().map(|layer| layer.0).fold(address(self.image), mix))
     }

@@ -71,14 +71,21 @@ fn actors_with_uses(scene: &Scene, outline: &Outline, has_steps: bool) -> (BTree
         (BTreeMap::<DefId, Vec<Use>>::new(), HashSet::new(), HashMap::new());
     let mut has_changes = false;
     for (id, definition) in (0..).zip(&scene.definitions) {
-        let prints =
+        let fingerprints =
             definition.bindings().map(|it| scene.binding(it)).filter(|binding| match binding.target {
                 Target::Key(key) => COSTUME_KEYS.contains(&key) || key == Key::Animation,
                 target => matches!(target, Target::Wear(_)),
             });
-        let print = prints.fold(Name(0), |sum, binding| sum.child(Name(binding.print)));
-        let is_idle = print == Name(0) && !has_steps && definition.handlers.is_empty();
-        if is_idle || !seen.insert((definition.twin, print, definition.script, &definition.handlers)) {
+        let fingerprint = fingerprints.fold(Name(0), |sum, binding| sum.child(Name(binding.fingerprint)));
+        let is_idle = fingerprint == Name(0) && !has_steps && definition.handlers.is_empty();
+        if is_idle
+            || !seen.insert((
+                definition.shares_keys_with,
+                fingerprint,
+                definition.script,
+                &definition.handlers,
+            ))
+        {
             continue;
         }
         let lines = outline.nodes[id as usize].settings.iter().filter(|_| scene.hears_clips);

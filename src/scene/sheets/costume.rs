@@ -43,7 +43,7 @@ pub struct Wardrobe {
 #[derive(Debug)]
 pub struct Costume {
     /// Equal for costumes that look the same, while their library lives.
-    pub print: u64,
+    pub fingerprint: u64,
     /// The size of every frame, unless they differ.
     pub size: Option<Vec2>,
     /// The wearer's own.
@@ -172,11 +172,11 @@ impl Costume {
         let head = [
             sheet.as_ref().map_or(0, address),
             faces.map_or(8, |it| it.0.into()),
-            pinned.map_or(0, |it| it.print),
+            pinned.map_or(0, |it| it.fingerprint),
         ];
-        let print = head.into_iter().chain(parts.iter().map(Part::print)).fold(0, mix);
+        let fingerprint = head.into_iter().chain(parts.iter().map(Part::fingerprint)).fold(0, mix);
         let cells = parts.first().map_or(1, |first| first.art.count().max(1));
-        Self { print, size, sheet, parts, facings, faces, cells, rig }
+        Self { fingerprint, size, sheet, parts, facings, faces, cells, rig }
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use super::sheet::{Grid, Layout, Sheet};
 use crate::diagnostic::Diagnostic;
 use crate::scene::outline::{Outline, Setting};
 use crate::scene::sections::fold;
-use crate::scene::{Asset, Librarian};
+use crate::scene::{Asset, LibraryBuilder};
 use crate::script::{Compiler, Expr, FileKind, Form, Kind, Spellings, Value, choose};
 use crate::source::{NameMap, Span};
 use crate::syntax::Word;
@@ -40,7 +40,7 @@ pub fn declare(
     outline: &Outline,
     compiler: &mut Compiler<'_>,
     known: &NameMap<Value>,
-    librarian: &RefCell<Librarian<'_, '_>>,
+    builder: &RefCell<LibraryBuilder<'_, '_>>,
 ) {
     let mut fixed = Fixed { compiler, known, frames: 0 };
     for (word, lines) in &outline.sheets {
@@ -51,7 +51,7 @@ pub fn declare(
         let mut sheet = Sheet::default();
         for (key, line) in lines {
             match key {
-                "from" => sheet = fixed.base(line, librarian).unwrap_or_default(),
+                "from" => sheet = fixed.base(line, builder).unwrap_or_default(),
                 "clip" => fixed.clip(&mut sheet, line),
                 "point" => {
                     let path = line.key.text.split_once('.').map_or("", |(_, path)| path);
@@ -64,7 +64,7 @@ pub fn declare(
             }
         }
         sheet.name = word.text.clone();
-        librarian.borrow_mut().library.shelf.declare(Arc::new(sheet));
+        builder.borrow_mut().library.shelf.declare(Arc::new(sheet));
     }
 }
 
@@ -119,10 +119,10 @@ impl Fixed<'_, '_> {
         }
     }
 
-    fn base(&mut self, line: &Setting, librarian: &RefCell<Librarian<'_, '_>>) -> Option<Sheet> {
+    fn base(&mut self, line: &Setting, builder: &RefCell<LibraryBuilder<'_, '_>>) -> Option<Sheet> {
         let name = self.line(line, Kind::File(FileKind::Sheet))?;
-        let librarian = librarian.borrow();
-        let Asset::Sheet(base) = librarian.library.get(FileKind::Sheet, name.as_text()?)? else {
+        let builder = builder.borrow();
+        let Asset::Sheet(base) = builder.library.get(FileKind::Sheet, name.as_text()?)? else {
             return None;
         };
         let runs = base.clips.iter().flat_map(|clip| &clip.runs);

@@ -263,8 +263,8 @@ impl<'a> Fitting<'a> {
         Some(picks.all(|(pick, _)| {
             self.pixels += 16.0;
             self.pixels < MOST_PIXELS
-                && pick.layers_print().is_none()
-                && *self.clear.entry(Name(pick.print())).or_insert_with(|| {
+                && pick.layers_fingerprint().is_none()
+                && *self.clear.entry(Name(pick.fingerprint())).or_insert_with(|| {
                     self.pixels += pick.size().x * pick.size().y;
                     pick.cut(pick.image).is_clear()
                 })

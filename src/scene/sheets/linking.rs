@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::sheet::Sheet;
 use crate::assets::{AssetError, Atlas, Image};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::scene::{Asset, Librarian};
+use crate::scene::{Asset, LibraryBuilder};
 use crate::script::{ANIMATION, FileKind, Linker};
 use crate::source::{Found, Name, NameMap, Span, TEXT_LIMIT};
 
@@ -64,13 +64,13 @@ impl Shelf {
 }
 
 /// Lets sheets be put in the library while a compiler links through it.
-impl Linker for &RefCell<Librarian<'_, '_>> {
+impl Linker for &RefCell<LibraryBuilder<'_, '_>> {
     fn link(&mut self, kind: FileKind, written: &str, span: Span, problems: &mut Diagnostics) -> Arc<str> {
         self.borrow_mut().link(kind, written, span, problems)
     }
 }
 
-impl Librarian<'_, '_> {
+impl LibraryBuilder<'_, '_> {
     /// What a name stands for if that is not just one file.
     pub(in crate::scene) fn compound(
         &mut self,

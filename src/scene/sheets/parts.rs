@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::art::{Art, Source, color_print};
+use super::art::{Art, Source, color_fingerprint};
 use super::sheet::{Facing, Layout, Sheet};
 use crate::math::{Color, Vec2, mix};
 use crate::scene::{Asset, DefId, Key, Library, STAGE, Scene, Target};
@@ -89,14 +89,18 @@ impl Placing {
 }
 
 impl Part {
-    pub(super) fn print(&self) -> u64 {
+    pub(super) fn fingerprint(&self) -> u64 {
         let Placing { depths, offset, point, tint, is_flipped } = self.placing;
         let numbers = depths.into_iter().chain([offset.x, offset.y]).map(f64::to_bits);
         let flags =
             u64::from(is_flipped) | u64::from(self.is_apart) << 1 | u64::from(self.slot.is_some()) << 2;
-        let rest =
-            [point.unwrap_or_default().0, color_print(tint), flags, self.still.map_or(u64::MAX, u64::from)];
-        numbers.chain(rest).fold(self.art.print(), mix)
+        let rest = [
+            point.unwrap_or_default().0,
+            color_fingerprint(tint),
+            flags,
+            self.still.map_or(u64::MAX, u64::from),
+        ];
+        numbers.chain(rest).fold(self.art.fingerprint(), mix)
     }
 }
 

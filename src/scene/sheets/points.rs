@@ -30,7 +30,7 @@ pub struct Rig {
     /// The path of the actor from which the names of worn prototypes are looked up.
     pub home: Name,
     /// Equal for equal rigs.
-    pub print: u64,
+    pub fingerprint: u64,
 }
 
 /// Makes rigs. Heirs that add nothing share their prototype's.
@@ -60,7 +60,7 @@ impl Point {
         Some(Self { word, clip: clip.map(|clip| Word::new(clip, span)), facing, places })
     }
 
-    fn print(&self) -> u64 {
+    fn fingerprint(&self) -> u64 {
         let clip = self.clip.as_ref().map_or(0, |clip| clip.name.0);
         let head = mix(mix(self.word.name.0, clip), self.facing.map_or(8, |facing| facing.0.into()));
         self.places.iter().fold(head, |sum, place| mix(mix(sum, place.x.to_bits()), place.y.to_bits()))
@@ -120,8 +120,9 @@ impl Rigs {
                     rig.points.extend(point.clone());
                 }
             }
-            let prints = rig.slots.iter().map(|slot| slot.name.0).chain(rig.points.iter().map(Point::print));
-            rig.print = prints.fold(home.0, mix);
+            let fingerprints =
+                rig.slots.iter().map(|slot| slot.name.0).chain(rig.points.iter().map(Point::fingerprint));
+            rig.fingerprint = fingerprints.fold(home.0, mix);
             Arc::new(rig)
         });
         Some(rig.clone())

@@ -6,7 +6,7 @@ use super::art::{Art, Source};
 use super::sheet::{Cell, Layout, Sheet};
 use crate::assets::{AssetError, Bitmap, Image};
 use crate::scene::library::FILE_LIMIT;
-use crate::scene::{Asset, Librarian};
+use crate::scene::{Asset, LibraryBuilder};
 use crate::script::FileKind;
 
 /// The smallest frame that is guessed.
@@ -42,7 +42,7 @@ impl Art {
     }
 }
 
-impl Librarian<'_, '_> {
+impl LibraryBuilder<'_, '_> {
     /// An image or an atlas, with the sheet that it brings.
     pub fn art(&mut self, path: &str) -> Result<Art, AssetError> {
         let found =

@@ -84,7 +84,8 @@ pub fn of_lines(scene: &Scene, id: DefId) -> Vec<Use> {
 pub fn of_maps(scene: &Scene) -> Vec<Use> {
     let mut seen = NameMap::default();
     let placements = scene.maps.iter().flat_map(|(_, level)| level.placements.iter());
-    let slots = placements.flat_map(|placement| placement.gifts.iter()).filter_map(|gift| gift.slot.as_ref());
+    let slots =
+        placements.flat_map(|placement| placement.overrides.iter()).filter_map(|given| given.slot.as_ref());
     let slots = slots.filter(|slot| seen.insert(slot.name, ()).is_none());
     slots.map(|slot| Use::Wear(Some(slot.clone()), Item::Unknown)).collect()
 }
@@ -132,10 +133,10 @@ pub fn of_step(scene: &Scene, op: &Op) -> [Vec<Use>; 2] {
             }
         }
         Op::Spawn(spawn) => {
-            let keys = spawn.gifts.iter().filter_map(|gift| Some((gift.key?, &gift.value)));
+            let keys = spawn.overrides.iter().filter_map(|given| Some((given.key?, &given.value)));
             keys.for_each(|(key, value)| of_key(key.into(), value, false, &mut others));
-            others.extend(spawn.gifts.iter().filter_map(|gift| {
-                Some(Use::Wear(Some(Word::new(gift.slot.as_ref()?, gift.value.span)), item(&gift.value)))
+            others.extend(spawn.overrides.iter().filter_map(|given| {
+                Some(Use::Wear(Some(Word::new(given.slot.as_ref()?, given.value.span)), item(&given.value)))
             }));
         }
         _ => {}

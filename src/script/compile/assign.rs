@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
-use crate::script::{Access, Declaration, Expr, Form, Gift, KeyId, Kind, Meaning, Op, Spawn, words};
+use crate::script::{Access, Declaration, Expr, Form, KeyId, Kind, Meaning, Op, Override, Spawn, words};
 use crate::source::Name;
 use crate::syntax::grammar::{Argument, Call};
 use crate::syntax::{Snippet, Word};
@@ -101,16 +101,17 @@ impl Compiler<'_> {
         };
         let path = prototype.as_constant().and_then(|path| path.as_text());
         let actor = path.and_then(|path| path.rsplit('.').next()).map(Name::new);
-        let gifts = call.arguments.iter().filter(|argument| !is_own(argument));
-        let gifts =
-            gifts.filter_map(|argument| self.gift(argument.name.as_ref()?, &argument.value, actor)).collect();
-        Op::Spawn(Box::new(Spawn { prototype, count, parent, gifts }))
+        let overrides = call.arguments.iter().filter(|argument| !is_own(argument));
+        let overrides = overrides
+            .filter_map(|argument| self.spawn_override(argument.name.as_ref()?, &argument.value, actor))
+            .collect();
+        Op::Spawn(Box::new(Spawn { prototype, count, parent, overrides }))
     }
 
-    fn gift(&mut self, name: &Snippet, value: &Snippet, actor: Option<Name>) -> Option<Gift> {
+    fn spawn_override(&mut self, name: &Snippet, value: &Snippet, actor: Option<Name>) -> Option<Override> {
         if let Some(slot) = Self::slot_in(name.text()) {
             let value = self.value(value, Kind::Item);
-            return Some(Gift { name: Name::new(slot), key: None, slot: Some(slot.into()), value });
+            return Some(Override { name: Name::new(slot), key: None, slot: Some(slot.into()), value });
         }
         let name = without_var(name);
         let word = Word::new(name.text(), name.span());
@@ -140,7 +141,7 @@ impl Compiler<'_> {
                 return None;
             }
         };
-        Some(Gift {
+        Some(Override {
             name: word.name,
             key: key.map(|(key, _)| key),
             slot: None,

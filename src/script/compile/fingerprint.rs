@@ -32,7 +32,7 @@ pub fn of_source(written: &Written, kind: Kind) -> u64 {
 pub fn mix_in_callees(code: &mut Code) {
     let with_callees = |unit: usize, of_scripts: &[u64]| {
         let unit = &code.units[unit];
-        unit.reaches.iter().fold(unit.print, |sum, &(script, _)| mix(sum, of_scripts[script]))
+        unit.reaches.iter().fold(unit.fingerprint, |sum, &(script, _)| mix(sum, of_scripts[script]))
     };
     let mut of_scripts = vec![0; code.scripts.len()];
     for _ in 0..MOST_NESTING {
@@ -41,6 +41,6 @@ pub fn mix_in_callees(code: &mut Code) {
     }
     let of_units: Vec<u64> = (0..code.units.len()).map(|unit| with_callees(unit, &of_scripts)).collect();
     for (unit, whole) in code.units.iter_mut().zip(of_units) {
-        unit.print = whole;
+        unit.fingerprint = whole;
     }
 }

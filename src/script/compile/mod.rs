@@ -67,7 +67,7 @@ struct Current {
     unquoted: Option<Span>,
     /// Whether braces were seen.
     live: bool,
-    /// The prints of the Rhai functions that it calls.
+    /// The fingerprints of the Rhai functions that it calls.
     rhai: u64,
     depth: usize,
 }
@@ -79,7 +79,7 @@ pub struct Formula {
     /// Whether it has braces, and so is evaluated every tick.
     pub live: bool,
     /// Equal for equal source.
-    pub print: u64,
+    pub fingerprint: u64,
     /// See [`Unit::needs`].
     pub needs: Vec<Word>,
 }
@@ -118,13 +118,13 @@ impl<'a> Compiler<'a> {
         } else {
             Expr { form: Form::Invalid, span }
         };
-        let print = match expr.as_constant() {
-            Some(value) => value.print(),
+        let fingerprint = match expr.as_constant() {
+            Some(value) => value.fingerprint(),
             None if matches!(expr.form, Form::Invalid) => 0,
             None => fingerprint::of_source(written, kind),
         };
         let live = self.current.live && expr.as_constant().is_none();
-        Formula { expr, live, print, needs: std::mem::take(&mut self.current.needs) }
+        Formula { expr, live, fingerprint, needs: std::mem::take(&mut self.current.needs) }
     }
 
     /// Compiles an actor's script or handler.
@@ -135,7 +135,7 @@ impl<'a> Compiler<'a> {
 
     fn unit(&mut self, written: &Written, place: Name, salt: u64) -> UnitId {
         let first = self.code.nodes.len() as u32;
-        let print = if self.is_within_limits(written.span()) {
+        let fingerprint = if self.is_within_limits(written.span()) {
             self.written_script(written);
             mix(salt ^ self.current.rhai, fingerprint::of_source(written, Kind::Script))
         } else {
@@ -144,7 +144,7 @@ impl<'a> Compiler<'a> {
         };
         let Current { reaches, needs, .. } = std::mem::take(&mut self.current);
         let nodes = first..self.code.nodes.len() as u32;
-        self.code.units.push(Unit { nodes, place, print, reaches, needs });
+        self.code.units.push(Unit { nodes, place, fingerprint, reaches, needs });
         self.code.units.len() as UnitId - 1
     }
 

@@ -31,7 +31,7 @@ impl Compiler<'_> {
             self.report(problem.also(first.word.span, "defined here"));
             return Some(self.push(Op::Nothing, call.span));
         };
-        self.current.rhai = mix(self.current.rhai, function.print);
+        self.current.rhai = mix(self.current.rhai, function.fingerprint);
         let arguments = self.rhai_arguments(call, function);
         let node = self.push(Op::Rhai(at, arguments), call.span);
         self.code.nodes[node as usize].length =

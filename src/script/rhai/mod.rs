@@ -21,7 +21,7 @@ use crate::syntax::Word;
 pub const MOST_RHAI_ITEMS: usize = 10_000;
 /// The most functions in all files.
 const MOST_FUNCTIONS: usize = 1000;
-/// The most bytes in all files. A compiled tree takes many times the room of its text.
+/// The most bytes in all files. A compiled tree takes many times the memory of its text.
 const MOST_BYTES: usize = 2 << 20;
 
 /// All the functions of a game.
@@ -43,7 +43,7 @@ pub struct RhaiFunction {
     /// Whether it, or a function that it calls, says `again()`.
     pub takes_time: bool,
     /// Equal for equal code that reaches equal functions.
-    pub print: u64,
+    pub fingerprint: u64,
     mentions: BTreeSet<Name>,
 }
 
@@ -162,19 +162,19 @@ impl Rhai {
             let mut compiled = ast.into_iter().flat_map(AST::iter_functions);
             let is_step =
                 !compiled.any(|own| is_own(own.name, own.params.len()) && own.access == FnAccess::Private);
-            let (print, mentions) = (found.print, found.mentions.into_iter().collect());
+            let (fingerprint, mentions) = (found.fingerprint, found.mentions.into_iter().collect());
             self.functions.push(RhaiFunction {
                 word,
                 parameters,
                 is_step,
                 takes_time: false,
-                print,
+                fingerprint,
                 mentions,
             });
         }
     }
 
-    /// Gives each function the prints of all that it reaches, and of the constants if it names one.
+    /// Gives each function the fingerprints of all that it reaches, and of the constants if it names one.
     fn follow_calls(&mut self, constants: u64) {
         let all = &self.functions;
         let names: Vec<Name> = all.iter().map(|function| Name::exact(&function.word.text)).collect();
@@ -185,7 +185,7 @@ impl Rhai {
         let own = |function: &RhaiFunction| {
             let uses_constants = function.mentions.iter().any(|name| self.constants.contains_key(name));
             (
-                mix(function.print, if uses_constants { constants } else { 0 }),
+                mix(function.fingerprint, if uses_constants { constants } else { 0 }),
                 function.mentions.contains(&Name::exact("again")),
             )
         };
@@ -193,14 +193,14 @@ impl Rhai {
         let mut whole = own.clone();
         // No call goes deeper than this.
         for _ in 0..MOST_NESTING / 2 {
-            // A sum does not care in which order the functions are written.
-            let add = |(print, waits): (u64, bool), &at: &usize| {
-                (print.wrapping_add(mix(whole[at].0, 1)), waits || whole[at].1)
+            // They are added up, so the order in which the functions are written makes no difference.
+            let add = |(fingerprint, waits): (u64, bool), &at: &usize| {
+                (fingerprint.wrapping_add(mix(whole[at].0, 1)), waits || whole[at].1)
             };
             whole = own.iter().zip(&callees).map(|(&own, callees)| callees.iter().fold(own, add)).collect();
         }
         for (function, whole) in self.functions.iter_mut().zip(whole) {
-            (function.print, function.takes_time) = whole;
+            (function.fingerprint, function.takes_time) = whole;
         }
     }
 

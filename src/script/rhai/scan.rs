@@ -1,4 +1,4 @@
-//! Finds the functions in a Rhai file: where each is written, a print of its code, and the names in it.
+//! Finds the functions in a Rhai file: where each is written, a fingerprint of its code, and the names in it.
 //!
 //! Rhai's own tree keeps none of these where we can reach them.
 
@@ -14,7 +14,7 @@ pub const SPAWN: &str = "Spawn";
 pub struct Scanned {
     pub name: Range<usize>,
     /// Equal for equal code, whatever its comments and spacing.
-    pub print: u64,
+    pub fingerprint: u64,
     pub mentions: Vec<Name>,
 }
 
@@ -22,7 +22,7 @@ pub struct Scanned {
 #[derive(Default)]
 pub struct Scan {
     pub functions: Vec<Scanned>,
-    /// The print of all that is outside the functions.
+    /// The fingerprint of all that is outside the functions.
     pub rest: u64,
     /// The text to compile.
     pub text: String,
@@ -42,12 +42,12 @@ pub fn scan(text: &str) -> Scan {
             scan.text.replace_range(range.clone(), SPAWN);
         }
         if depth == 0 && previous == "fn" {
-            scan.functions.push(Scanned { name: range, print: 0, mentions: Vec::new() });
+            scan.functions.push(Scanned { name: range, fingerprint: 0, mentions: Vec::new() });
             is_inside = true;
         }
         match scan.functions.last_mut().filter(|_| is_inside) {
             Some(function) => {
-                function.print = mix(function.print, Name::exact(word).0);
+                function.fingerprint = mix(function.fingerprint, Name::exact(word).0);
                 // A text may name a function too: `Fn("nearer")`, or `${score()}`.
                 let names = word.split(|letter| !is_name_part(letter)).filter(|name| !name.is_empty());
                 function.mentions.extend(names.map(Name::exact));

@@ -39,7 +39,11 @@ impl Variables {
     ) -> Vec<Global> {
         let new = stage.scene.clone();
         let fingerprints = |scene: &Scene| {
-            scene.globals.iter().map(|(word, binding)| (word.name, scene.binding(*binding).print)).collect()
+            scene
+                .globals
+                .iter()
+                .map(|(word, binding)| (word.name, scene.binding(*binding).fingerprint))
+                .collect()
         };
         let (old_fingerprints, removed_fingerprints): (NameMap<u64>, NameMap<u64>) =
             (fingerprints(old), fingerprints(removed_scene));
@@ -57,7 +61,7 @@ impl Variables {
         for (word, binding) in &new.globals {
             // One that came from another scene has no start value to compare with, and keeps what it holds.
             let same = known.get(&word.name).filter(|(_, fingerprint)| {
-                fingerprint.is_none_or(|&fingerprint| fingerprint == new.binding(*binding).print)
+                fingerprint.is_none_or(|&fingerprint| fingerprint == new.binding(*binding).fingerprint)
             });
             let value = same.map_or(Value::None, |(global, _)| global.value.clone());
             self.globals.push(Global { word: word.clone(), value, is_pending: same.is_none() });

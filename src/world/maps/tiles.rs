@@ -3,7 +3,7 @@
 use super::Maps;
 use crate::assets::Cell;
 use crate::math::{Affine, Rect, Vec2, mix};
-use crate::scene::{Blocking, Level, Traits};
+use crate::scene::{Blocking, Level, TileInfo};
 use crate::script::Value;
 use crate::source::Name;
 use crate::world::stage::{Slot, Stage};
@@ -18,8 +18,8 @@ pub struct TileBox<'a> {
     pub map: Slot,
     /// The same in every tick, and for all the boxes of one tile.
     pub id: u64,
-    own: &'a Traits,
-    layer: &'a Traits,
+    own: &'a TileInfo,
+    layer: &'a TileInfo,
     cell: Option<Cell>,
 }
 
@@ -72,7 +72,7 @@ impl Maps {
 pub fn tile_has_tag(stage: &Stage, tile: &TileBox<'_>, tag: Name) -> bool {
     tile.own.tags.contains(&tag)
         || tile.layer.tags.contains(&tag)
-        || tile.blocking != Blocking::None && (stage.has_tag(tile.map, tag) || Traits::is_solid_tag(tag))
+        || tile.blocking != Blocking::None && (stage.has_tag(tile.map, tag) || TileInfo::is_solid_tag(tag))
 }
 
 /// A box has its top and left edges only. The boxes round diamonds and hexagons overlap, so there the cell counts.
@@ -114,11 +114,11 @@ fn placed(transform: &Affine, rect: Rect) -> Rect {
 /// The boxes near an area, in the map's own pixels.
 fn boxes<'a>(level: &'a Level, area: Rect, only_blocking: bool, offer: &mut impl FnMut(TileBox<'a>)) {
     let map = &*level.map;
-    for (at, (layer, traits)) in map.layers.iter().zip(&level.layers).enumerate() {
-        for (cell, used) in map.cells_near(layer, area).filter(|_| !traits.is_gone) {
+    for (at, (layer, info)) in map.layers.iter().zip(&level.layers).enumerate() {
+        for (cell, used) in map.cells_near(layer, area).filter(|_| !info.is_gone) {
             let (tile, own) = (&map.tiles[used.tile()], &level.tiles[used.tile()]);
             let unsaid = if tile.boxes.is_empty() { Blocking::None } else { Blocking::All };
-            let blocking = own.blocking.or(traits.blocking).unwrap_or(unsaid);
+            let blocking = own.blocking.or(info.blocking).unwrap_or(unsaid);
             if own.is_gone || only_blocking && blocking == Blocking::None {
                 continue;
             }
@@ -131,7 +131,7 @@ fn boxes<'a>(level: &'a Level, area: Rect, only_blocking: bool, offer: &mut impl
                 false => Rect::new(corner, map.grid.cell),
             };
             let id = mix(mix(at as u64, cell.column as u64), cell.row as u64);
-            let whole = TileBox { rect, blocking, map: 0, id, own, layer: traits, cell: Some(cell) };
+            let whole = TileBox { rect, blocking, map: 0, id, own, layer: info, cell: Some(cell) };
             if tile.boxes.is_empty() {
                 offer(whole);
             }
@@ -143,7 +143,7 @@ fn boxes<'a>(level: &'a Level, area: Rect, only_blocking: bool, offer: &mut impl
     }
     let reached = level.blocks.partition_point(|block| block.rect.min.x <= area.max.x);
     for (id, block) in (0..).zip(&level.blocks[..reached]).filter(|(_, block)| block.rect.touches(&area)) {
-        let (own, layer) = (&block.traits, &level.layers[block.layer]);
+        let (own, layer) = (&block.info, &level.layers[block.layer]);
         let blocking = own.blocking.or(layer.blocking).unwrap_or(Blocking::All);
         offer(TileBox { rect: block.rect, blocking, map: 0, id, own, layer, cell: None });
     }

@@ -10,7 +10,7 @@ use super::record::{
     Carryover, Lifecycle, Record, Records, Spawned, Values, assigned_record, fingerprint, to_json,
 };
 use crate::math::Vec2;
-use crate::scene::{DefId, Guest, Key, Persistence, STAGE, Target};
+use crate::scene::{DefId, Key, Persistence, STAGE, Target, TravellerSection};
 use crate::script::{Access, Holder, Value};
 use crate::world::runner::{Runner, Scripts};
 use crate::world::simulation::Simulation;
@@ -184,7 +184,7 @@ fn names_of(stage: &Stage, id: DefId) -> Vec<String> {
 }
 
 /// The travellers' sections, and the prototypes that they wear, hold copies of, or have the names of.
-fn guest_sections(stage: &Stage, vars: &Values, travellers: &Records) -> Vec<Guest> {
+fn guest_sections(stage: &Stage, vars: &Values, travellers: &Records) -> Vec<TravellerSection> {
     let scene = &stage.scene;
     let mut wanted: BTreeMap<DefId, bool> = BTreeMap::new();
     let slots = actors_lasting(stage, Persistence::Game);
@@ -203,7 +203,7 @@ fn guest_sections(stage: &Stage, vars: &Values, travellers: &Records) -> Vec<Gue
     for id in named.filter(|&id| stage.instance(id).is_some_and(|slot| !stage.is_present(slot))) {
         wanted.entry(id).or_default();
     }
-    let guest = |(id, travels): (DefId, bool)| Guest {
+    let guest = |(id, travels): (DefId, bool)| TravellerSection {
         path: names_of(stage, id),
         home: scene.home_of(id).to_owned(),
         file: travels.then(|| declaring_file(stage, id)),

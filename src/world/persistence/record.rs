@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::address::address;
 use crate::math::Vec2;
-use crate::scene::Guest;
+use crate::scene::TravellerSection;
 use crate::script::{Value, color_named};
 use crate::source::Name;
 use crate::world::animation::Playing;
@@ -23,7 +23,7 @@ pub type Values = Map<String, Json>;
 pub struct Carryover {
     pub vars: Values,
     /// Where the travellers, and what they carry, are declared.
-    pub guests: Vec<Guest>,
+    pub guests: Vec<TravellerSection>,
     pub travellers: Records,
 }
 

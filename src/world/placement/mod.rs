@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::math::Vec2;
-use crate::scene::{DefId, Key, Level, MapGift, Placement, Target};
+use crate::scene::{DefId, Key, Level, MapOverride, Placement, Target};
 use crate::script::{ActorId, Failure, MOST_NESTING};
 use crate::source::{Name, NameMap};
 use crate::world::runner::Runner;
@@ -38,7 +38,7 @@ struct Made {
     actor: ActorId,
     /// Where the map put it, in the coordinates of its `x` and `y`.
     at: Vec2,
-    overrides: Arc<[MapGift]>,
+    overrides: Arc<[MapOverride]>,
     /// Whether the last reload took it off the map.
     is_withdrawn: bool,
 }
@@ -109,7 +109,7 @@ impl Placements {
             runner.sim.budget.begin_run();
             let at = apply_placement(runner, holder, level, placement, slot, before.as_ref());
             let (key, actor, overrides) =
-                (placement.key, runner.sim.stage.actors.id(slot), placement.gifts.clone());
+                (placement.key, runner.sim.stage.actors.id(slot), placement.overrides.clone());
             self.made.push(Made { holder: id, key, actor, at, overrides, is_withdrawn: false });
         }
         self.depth += 1;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::Made;
 use crate::math::{Affine, Vec2};
-use crate::scene::{Key, Level, MapGift, Placement, Target};
+use crate::scene::{Key, Level, MapOverride, Placement, Target};
 use crate::source::Name;
 use crate::world::eval::Scope;
 use crate::world::runner::Runner;
@@ -20,14 +20,14 @@ pub(super) fn apply_placement(
     before: Option<&Made>,
 ) -> Vec2 {
     let old = before.map_or(&[][..], |before| &before.overrides);
-    let is_among = |list: &[MapGift], given: &MapGift| {
-        list.iter().any(|other| (other.target, other.print) == (given.target, given.print))
+    let is_among = |list: &[MapOverride], given: &MapOverride| {
+        list.iter().any(|other| (other.target, other.fingerprint) == (given.target, given.fingerprint))
     };
-    for given in old.iter().filter(|given| !is_among(&placement.gifts, given)) {
+    for given in old.iter().filter(|given| !is_among(&placement.overrides, given)) {
         remove_override(runner, slot, given.target);
     }
     let (offsets, overrides): (Vec<_>, Vec<_>) =
-        placement.gifts.iter().partition(|given| given.target.overlaps(Target::Key(Key::Position)));
+        placement.overrides.iter().partition(|given| given.target.overlaps(Target::Key(Key::Position)));
     for given in overrides.into_iter().filter(|given| !is_among(old, given)) {
         apply_override(runner, slot, given);
     }
@@ -46,7 +46,7 @@ pub(super) fn apply_placement(
     at
 }
 
-fn apply_override(runner: &mut Runner<'_>, slot: Slot, given: &MapGift) {
+fn apply_override(runner: &mut Runner<'_>, slot: Slot, given: &MapOverride) {
     let name = match given.target {
         Target::Key(key) => Name::exact(key.name()),
         Target::Var(name) | Target::Wear(name) => name,

@@ -28,8 +28,8 @@ impl Merge {
             merge_keys(runner, *slot, old, old.definition(*was));
             self.merge_runs(runner, *slot, old, old.definition(*was));
 
-            let is_same = old.script_print(*was)
-                == self.new.script_print(runner.sim.stage.actors.definition.get(*slot));
+            let is_same = old.script_fingerprint(*was)
+                == self.new.script_fingerprint(runner.sim.stage.actors.definition.get(*slot));
             let assigned = runner.scripts.assigned(*slot, old).filter(|_| is_same);
             if !(is_same && runner.scripts.relink_script(*slot, &|node| self.node(old, node))) {
                 runner.scripts.stop_script(*slot);
@@ -44,7 +44,7 @@ impl Merge {
         let now = self.new.definition(runner.sim.stage.actors.definition.get(slot));
         let fingerprint = |scene: &Scene, definition: &Definition, id: Name| {
             let mut handlers = definition.handlers.iter().map(|&at| &scene.handlers[at as usize]);
-            handlers.find(|handler| handler.id == id).map(|handler| scene.code.unit(handler.unit).print)
+            handlers.find(|handler| handler.id == id).map(|handler| scene.code.unit(handler.unit).fingerprint)
         };
         let is_unchanged = |id: Name| fingerprint(old, was, id) == fingerprint(&self.new, now, id);
         runner.scripts.relink_handlers(slot, &is_unchanged, &|node| self.node(old, node));
@@ -70,19 +70,21 @@ fn rearrange(stage: &mut Stage, triggers: &mut Triggers, slot: Slot, old: &Scene
 fn merge_keys(runner: &mut Runner<'_>, slot: Slot, old: &Scene, was: &Definition) {
     let new = runner.sim.stage.scene.clone();
     let now = new.definition(runner.sim.stage.actors.definition.get(slot));
-    if was.rig.as_ref().map(|rig| rig.print) != now.rig.as_ref().map(|rig| rig.print) {
+    if was.rig.as_ref().map(|rig| rig.fingerprint) != now.rig.as_ref().map(|rig| rig.fingerprint) {
         runner.sim.change_look(slot, now.word.span, |look| look.wardrobe.fit(now.rig.clone()));
     }
-    let summary = |binding: &Binding| (binding.target, binding.print, binding.live);
+    let summary = |binding: &Binding| (binding.target, binding.fingerprint, binding.live);
     let before = was.bindings().map(|id| summary(old.binding(id)));
     let after = now.bindings().map(|id| summary(new.binding(id)));
-    if before.clone().eq(after.clone()) && (was.is_round, &was.portrait) == (now.is_round, &now.portrait) {
+    if before.clone().eq(after.clone())
+        && (was.is_round, &was.default_image) == (now.is_round, &now.default_image)
+    {
         return;
     }
     let (before, after): (HashSet<_>, HashSet<_>) = (before.collect(), after.collect());
     let mut changed: Vec<Target> = before.symmetric_difference(&after).map(|&(target, ..)| target).collect();
     changed.sort_unstable();
-    changed.extend((was.portrait != now.portrait).then_some(Target::Key(Key::Image)));
+    changed.extend((was.default_image != now.default_image).then_some(Target::Key(Key::Image)));
     // A spawned copy is active whatever its prototype is, and keeps what it was given.
     let actors = &mut runner.sim.stage.actors;
     changed.retain(|&target| !(actors.is(slot, flag::SPAWNED) && target == Target::Key(Key::Active)));
@@ -111,11 +113,13 @@ fn merge_keys(runner: &mut Runner<'_>, slot: Slot, old: &Scene, was: &Definition
             Target::Var(_) => {}
         }
     }
-    if was.is_round != now.is_round || now.portrait.is_some() && changed.contains(&Target::Key(Key::Image)) {
+    if was.is_round != now.is_round
+        || now.default_image.is_some() && changed.contains(&Target::Key(Key::Image))
+    {
         runner.sim.change_shared_keys(slot, now.word.span, |keys| {
             keys.look.is_round = now.is_round;
-            if let Some(portrait) = &now.portrait {
-                keys.put(Key::Image, Some(Value::Text(portrait.clone())));
+            if let Some(default_image) = &now.default_image {
+                keys.put(Key::Image, Some(Value::Text(default_image.clone())));
             }
         });
     }

@@ -59,8 +59,8 @@ struct Merge {
 impl Merge {
     fn new(new: Arc<Scene>, old: &Arc<Scene>, removed: &Removed) -> Self {
         let units = &new.code.units;
-        let by_fingerprint = units.iter().map(|unit| (Name(unit.print), unit.nodes.start));
-        let by_place = units.iter().map(|unit| (unit.place.child(Name(unit.print)), unit.nodes.start));
+        let by_fingerprint = units.iter().map(|unit| (Name(unit.fingerprint), unit.nodes.start));
+        let by_place = units.iter().map(|unit| (unit.place.child(Name(unit.fingerprint)), unit.nodes.start));
         let mut returning: HashMap<ActorId, Vec<Slot>> = HashMap::new();
         for &(slot, parent) in &removed.actors {
             returning.entry(parent).or_default().push(slot);
@@ -81,8 +81,8 @@ impl Merge {
         let unit = old.code.unit_of(node);
         let first = self
             .units
-            .get(&unit.place.child(Name(unit.print)))
-            .or_else(|| self.units.get(&Name(unit.print)))?;
+            .get(&unit.place.child(Name(unit.fingerprint)))
+            .or_else(|| self.units.get(&Name(unit.fingerprint)))?;
         Some(first + (node - unit.nodes.start))
     }
 }

@@ -30,8 +30,9 @@ impl Merge {
         children.extend(returning.iter().map(|&child| (child, true)));
         actors.first_child.set(slot, NONE);
 
-        let count =
-            |scene: &Scene, id: DefId| scene.definition(id).count.map(|count| scene.binding(count).print);
+        let count = |scene: &Scene, id: DefId| {
+            scene.definition(id).count.map(|count| scene.binding(count).fingerprint)
+        };
         let is_same = |&child: &DefId| {
             let before = old.child(was, new.definition(child).word.name);
             before.is_some_and(|before| count(old, before) == count(&new, child))

@@ -6,7 +6,9 @@ use super::values::{from_rhai, to_rhai};
 use super::{Actor, Call};
 use crate::diagnostic::did_you_mean;
 use crate::scene::{KEYS, Target};
-use crate::script::{Access, Compiler, Declaration, Expr, Failure, Form, Function, Gift, Kind, Spawn, Value};
+use crate::script::{
+    Access, Compiler, Declaration, Expr, Failure, Form, Function, Kind, Override, Spawn, Value,
+};
 use crate::source::Name;
 use crate::world::eval::{Location, Scope};
 use crate::world::stage::Slot;
@@ -104,7 +106,7 @@ impl Call {
     pub(super) fn spawn(&mut self, prototype: &Dynamic, keys: &Map) -> Result<Dynamic, Failure> {
         let constant = |value: &Dynamic| from_rhai(value).map(|value| Expr::constant(value, self.span));
         let mut spawn =
-            Spawn { prototype: constant(prototype)?, count: None, parent: None, gifts: Vec::new() };
+            Spawn { prototype: constant(prototype)?, count: None, parent: None, overrides: Vec::new() };
         for (name, value) in keys {
             let slot = Compiler::slot_in(name);
             let (name, value) = (Name::new(slot.unwrap_or(name)), constant(value)?);
@@ -112,7 +114,7 @@ impl Call {
                 self.lent.sim.stage.scene.vocabulary.key(name).filter(|(_, key)| key.access == Access::Free);
             match slot.is_none() && name == Name::exact("parent") {
                 true => spawn.parent = Some(value),
-                false => spawn.gifts.push(Gift {
+                false => spawn.overrides.push(Override {
                     name,
                     key: key.map(|(key, _)| key),
                     slot: slot.map(Into::into),

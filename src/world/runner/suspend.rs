@@ -51,7 +51,7 @@ impl SuspendedScripts {
     /// Where a node is in another scene, if that has the same script.
     fn node_in(&self, scene: &Scene, node: NodeId) -> Option<NodeId> {
         let unit = self.scene.code.unit_of(node);
-        let equals = scene.code.units.iter().filter(|other| other.print == unit.print);
+        let equals = scene.code.units.iter().filter(|other| other.fingerprint == unit.fingerprint);
         Some(equals.min_by_key(|other| other.place != unit.place)?.nodes.start + (node - unit.nodes.start))
     }
 }
@@ -138,7 +138,7 @@ impl Scripts {
             }
         }
 
-        let goes_on = old.script_print(actor.definition) == new.script_print(id)
+        let goes_on = old.script_fingerprint(actor.definition) == new.script_fingerprint(id)
             && self.adopt(stage, actor.script, suspended, ids);
         match goes_on {
             true => self.main.set(slot, actor.script),

@@ -30,7 +30,7 @@ use crate::source::{Name, Span};
 
 /// A file that a script named and that nothing has loaded yet.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Wanted {
+pub struct MissingFile {
     pub kind: FileKind,
     pub written: Arc<str>,
     pub span: Span,

@@ -23,19 +23,19 @@ pub struct TextSettings {
 pub struct LaidOutText {
     pub layout: Layout,
     /// Equal for equal layouts.
-    pub print: u64,
+    pub fingerprint: u64,
     /// How far the letters may reach beyond the layout.
     pub margin: f64,
-    /// Kept so that no other font can get its address, which is part of `print`.
+    /// Kept so that no other font can get its address, which is part of `fingerprint`.
     _font: Option<Arc<Font>>,
 }
 
 impl LaidOutText {
     /// A line in the built-in font.
-    pub fn plain(text: &str, size: f64, print: u64) -> Self {
+    pub fn plain(text: &str, size: f64, fingerprint: u64) -> Self {
         Self {
             layout: Font::builtin().layout(text, &TextStyle { size, ..TextStyle::default() }),
-            print,
+            fingerprint,
             margin: size,
             _font: None,
         }
@@ -91,8 +91,8 @@ impl TextSettings {
         };
         let numbers = [style.size, wrap.unwrap_or(-1.0), style.outline, style.line_spacing].map(f64::to_bits);
         let others = [self.align as u64, font.map_or(0, |font| Arc::as_ptr(font).addr() as u64)];
-        let print = numbers.into_iter().chain(others).fold(Name::exact(text).0, mix);
-        if let Some(same) = look.text.as_ref().filter(|old| old.print == print) {
+        let fingerprint = numbers.into_iter().chain(others).fold(Name::exact(text).0, mix);
+        if let Some(same) = look.text.as_ref().filter(|old| old.fingerprint == fingerprint) {
             return Some(same.clone());
         }
         let layout = match font {
@@ -101,7 +101,7 @@ impl TextSettings {
         };
         Some(Arc::new(LaidOutText {
             layout,
-            print,
+            fingerprint,
             margin: style.size + style.outline,
             _font: font.cloned(),
         }))

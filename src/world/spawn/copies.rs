@@ -56,13 +56,13 @@ impl Spawner<'_> {
         self.sim.stage.check_actor_limits(parent, 1)?;
         self.sim.budget.check_chained_actors()?;
         let (base, before) = (self.variables.stack().len(), self.sim.stage.actors.len());
-        for given in &spawn.gifts {
+        for given in &spawn.overrides {
             let value = self.evaluator().eval(&given.value, scope)?;
             self.variables.stack().push(value);
         }
         let slot = self.make_copy(definition, parent, index);
         let mut outcome = Ok(());
-        for (at, given) in spawn.gifts.iter().enumerate() {
+        for (at, given) in spawn.overrides.iter().enumerate() {
             let target = match given.key {
                 _ if let Some(text) = &given.slot => {
                     self.sim.make_slot(slot, given.name, text);

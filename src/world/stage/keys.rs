@@ -8,7 +8,7 @@ use crate::scene::{DefId, Key, STAGE, Target};
 use crate::script::Value;
 use crate::source::{Name, Span};
 use crate::world::effects::Effects;
-use crate::world::shared_keys::{SharedKeys, Surroundings, Wanted};
+use crate::world::shared_keys::{MissingFile, SharedKeys, Surroundings};
 
 /// Each slot's name with the image or prototype in it, from the back to the front. It is plain text, and so
 /// means the same in another scene or in a save.
@@ -29,7 +29,7 @@ impl Stage {
             &Surroundings { scene: &self.scene, library: &self.library, wrap, font },
             &mut |kind, written| {
                 if !effects.has_just_wanted(written) {
-                    effects.want(Wanted { kind, written: written.clone(), span });
+                    effects.want(MissingFile { kind, written: written.clone(), span });
                 }
             },
         );
@@ -40,13 +40,13 @@ impl Stage {
     pub fn declared_keys(&mut self, effects: &mut Effects, id: DefId) -> Arc<SharedKeys> {
         let scene = self.scene.clone();
         let definition = scene.definition(id);
-        if let Some(keys) = &self.declared_keys[definition.twin as usize] {
+        if let Some(keys) = &self.declared_keys[definition.shares_keys_with as usize] {
             return keys.clone();
         }
         let mut keys = if id == STAGE { SharedKeys::for_stage() } else { SharedKeys::default() };
         keys.look.is_round = definition.is_round;
         keys.look.wardrobe.fit(definition.rig.clone());
-        keys.put(Key::Image, definition.portrait.clone().map(Value::Text));
+        keys.put(Key::Image, definition.default_image.clone().map(Value::Text));
         for binding in definition.constants.iter().map(|&binding| scene.binding(binding)) {
             if let Target::Key(key) = binding.target
                 && !key.is_column()
@@ -59,7 +59,7 @@ impl Stage {
             }
         }
         self.resolve_keys(effects, &mut keys, None, definition.word.span);
-        self.declared_keys[definition.twin as usize].insert(Arc::new(keys)).clone()
+        self.declared_keys[definition.shares_keys_with as usize].insert(Arc::new(keys)).clone()
     }
 
     pub fn is_body(&self, slot: Slot) -> bool {

@@ -59,10 +59,10 @@ fn patterns(scene: &Scene) -> NameMap<()> {
     let switches_off = |binding: &Binding| {
         binding.target == Target::Key(Key::Active) && binding.expr.as_constant() == Some(&Value::Flag(false))
     };
-    for heir in scene.definitions.iter().filter(|definition| definition.kin.len() > 1) {
+    for heir in scene.definitions.iter().filter(|definition| definition.name_tags.len() > 1) {
         let own = heir.word.name;
         if names.contains_key(&own) || !heir.constants.iter().any(|&id| switches_off(scene.binding(id))) {
-            names.extend(heir.kin.iter().filter(|&&name| name != own).map(|&name| (name, ())));
+            names.extend(heir.name_tags.iter().filter(|&&name| name != own).map(|&name| (name, ())));
         }
     }
     names
@@ -72,7 +72,7 @@ impl Stage {
     #[inline]
     pub fn has_tag(&self, slot: Slot, tag: Name) -> bool {
         slot != ROOT
-            && (self.definition(slot).kin.contains(&tag)
+            && (self.definition(slot).name_tags.contains(&tag)
                 || self.shared_keys(slot).tags.contains(&tag)
                 || self.placed_as(tag) == Some(self.actors.id(slot)))
     }

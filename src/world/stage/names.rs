@@ -73,7 +73,7 @@ impl Stage {
         self.named(from, name).filter(|&slot| {
             let is_named_object = || {
                 self.placed_as(name) == Some(self.actors.id(slot))
-                    && !self.definition(slot).kin.contains(&name)
+                    && !self.definition(slot).name_tags.contains(&name)
             };
             self.actors.copy.get(slot) == NONE || is_named_object()
         })

@@ -23,13 +23,13 @@ fn load(text: &str) -> Built {
 }
 
 fn load_from(files: &MemoryFiles, scene: &str) -> Built {
-    let twin = |chinese: &str, english: &str, name| {
+    let shares_keys_with = |chinese: &str, english: &str, name| {
         if name == Name::new(chinese) { Name::new(english) } else { name }
     };
     let words = Words {
         knows: &|word| ["x", "y", "size", "velocity", "width", "寬"].contains(&word),
-        key: &|name| twin("寬", "width", name),
-        event: &|name| twin("碰到", "hit", name),
+        key: &|name| shares_keys_with("寬", "width", name),
+        event: &|name| shares_keys_with("碰到", "hit", name),
     };
     let (mut sources, mut problems) = (Sources::default(), Diagnostics::default());
     let outline = build(scene, &mut Reader::new(files), &mut sources, &words, &mut problems);

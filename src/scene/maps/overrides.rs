@@ -1,8 +1,8 @@
 //! Compiles what a map gives to the actors that it makes: the legend's arguments and objects' properties.
 
-use super::Gift;
+use super::Override;
 use super::cells::Builder;
-use super::traits::value_of;
+use super::tile_info::value_of;
 use crate::assets::Property;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::scene::{DefId, KEYS, Key, Target};
@@ -16,9 +16,9 @@ pub fn object_name(map: Name, id: u32) -> Name {
     map.child(Name(u64::from(id)))
 }
 
-impl Gift {
+impl Override {
     pub(super) fn constant(target: Target, value: Value, span: Span) -> Self {
-        Self { target, slot: None, print: value.print(), value: Expr::constant(value, span) }
+        Self { target, slot: None, fingerprint: value.fingerprint(), value: Expr::constant(value, span) }
     }
 }
 
@@ -40,7 +40,7 @@ impl Builder<'_, '_> {
         did_you_mean(name, vars.chain(keys.flat_map(|key| key.names.all()).map(|name| -> &str { name })))
     }
 
-    fn compiled(&mut self, target: Target, text: Snippet) -> Gift {
+    fn compiled(&mut self, target: Target, text: Snippet) -> Override {
         let kind = match target {
             Target::Key(key) => key.declaration().kind,
             Target::Wear(_) => Kind::Item,
@@ -51,19 +51,19 @@ impl Builder<'_, '_> {
             _ => (text, Quoting::Bare),
         };
         let formula = self.compiler.formula(&Written::Text(text, quoting), kind);
-        Gift { target, slot: None, value: formula.expr, print: formula.print }
+        Override { target, slot: None, value: formula.expr, fingerprint: formula.fingerprint }
     }
 
     /// `wear.hat = cape`
-    fn item(&mut self, slot: &str, text: Snippet) -> Gift {
+    fn item(&mut self, slot: &str, text: Snippet) -> Override {
         let slot = Word::new(slot, text.span());
-        let gift = self.compiled(Target::Wear(slot.name), text);
-        Gift { slot: Some(slot), ..gift }
+        let given = self.compiled(Target::Wear(slot.name), text);
+        Override { slot: Some(slot), ..given }
     }
 
     /// The arguments of `lift(var.range = 96)`.
-    pub(super) fn arguments(&mut self, prototype: DefId, call: Option<&Call>) -> Vec<Gift> {
-        let mut gifts = Vec::new();
+    pub(super) fn arguments(&mut self, prototype: DefId, call: Option<&Call>) -> Vec<Override> {
+        let mut overrides = Vec::new();
         for argument in call.iter().flat_map(|call| &call.arguments) {
             let actor = self.definitions[prototype as usize].word.text.clone();
             let Some(name) = &argument.name else {
@@ -72,7 +72,7 @@ impl Builder<'_, '_> {
                 continue;
             };
             if let Some(slot) = Compiler::slot_in(name.text()) {
-                gifts.push(self.item(slot, argument.value.clone()));
+                overrides.push(self.item(slot, argument.value.clone()));
                 continue;
             }
             let (bare, span) = (without_var(name.text()).0, name.span());
@@ -87,7 +87,7 @@ impl Builder<'_, '_> {
                     if let Target::Var(var) = target {
                         self.compiler.refer(span, Meaning::Var(var));
                     }
-                    gifts.push(self.compiled(target, argument.value.clone()));
+                    overrides.push(self.compiled(target, argument.value.clone()));
                 }
                 None => {
                     let help = format!("declare it with `var.{bare} = 0` under `[{actor}]`");
@@ -98,7 +98,7 @@ impl Builder<'_, '_> {
                 }
             }
         }
-        gifts
+        overrides
     }
 
     /// An object's property, written at `span`, as a key or var of its prototype.
@@ -108,7 +108,7 @@ impl Builder<'_, '_> {
         (name, property): (&str, &Property),
         map: Name,
         span: Span,
-    ) -> Option<Gift> {
+    ) -> Option<Override> {
         // However the file escapes it, every part of a text is reported at the object.
         let snippet = |text: &str| {
             Snippet::rebuilt(span.file, text, (0..=text.len() as u32).map(|at| (at, span.start)).collect())
@@ -133,30 +133,30 @@ impl Builder<'_, '_> {
                 (Target::Key(_), Property::None) => return None,
                 (Target::Key(key), Property::Text(text) | Property::File(text)) => {
                     if key.declaration().kind == Kind::Text {
-                        return Some(Gift::constant(target, value_of(property), span));
+                        return Some(Override::constant(target, value_of(property), span));
                     }
                     return Some(self.compiled(target, snippet(text)));
                 }
                 (Target::Key(key), _) => (key, value_of(property)),
                 (Target::Var(_) | Target::Wear(_), &Property::Object(id)) => {
                     let name = object_name(map, id);
-                    return Some(Gift {
+                    return Some(Override {
                         target,
                         slot: None,
                         value: Expr { form: Form::Actor(name), span },
-                        print: name.0,
+                        fingerprint: name.0,
                     });
                 }
                 (Target::Var(_) | Target::Wear(_), _) => {
-                    return Some(Gift::constant(target, value_of(property), span));
+                    return Some(Override::constant(target, value_of(property), span));
                 }
             };
         self.checked(key, value, name, span)
     }
 
-    fn checked(&mut self, key: Key, value: Value, name: &str, span: Span) -> Option<Gift> {
+    fn checked(&mut self, key: Key, value: Value, name: &str, span: Span) -> Option<Override> {
         match key.declaration().kind.coerce(value) {
-            Ok(value) => Some(Gift::constant(Target::Key(key), value, span)),
+            Ok(value) => Some(Override::constant(Target::Key(key), value, span)),
             Err(failure) => {
                 let mut problem = failure.at(span).into_diagnostic();
                 problem.message = format!("in the property `{name}`: {}", problem.message);

@@ -21,7 +21,7 @@ pub enum Blocking {
 
 /// What is said of a tile, a layer or a solid object. Where both say something, a tile wins over its layer.
 #[derive(Clone, Debug, Default)]
-pub struct Traits {
+pub struct TileInfo {
     pub blocking: Option<Blocking>,
     pub tags: Vec<Name>,
     /// Its class, or else its layer's name or its symbol.
@@ -54,7 +54,7 @@ impl Blocking {
     }
 }
 
-impl Traits {
+impl TileInfo {
     /// Reads Tiled's class and properties. For a property with a bad value, `wrong` is called with its name and
     /// with what was expected.
     pub(super) fn read(class: &str, properties: &Properties, wrong: &mut dyn FnMut(&str, &str)) -> Self {

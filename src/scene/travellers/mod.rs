@@ -1,5 +1,12 @@
-//! Lets actors travel into a scene that does not declare them. Their sections, and all that those name,
-//! are grafted into its outline, so a world always has one scene and a reload reaches them too.
+//! Lets travellers into a scene that does not declare them.
+//!
+//! A traveller is an actor that is carried along by a scene change. Its section is in the scene that it came from,
+//! its *home*. Before the new scene is checked, that section is imported into its outline, and so is whatever the
+//! section names and the new scene lacks: prototypes, globals, named scripts and sheets. Those may name more, so this
+//! goes on until nothing new is named.
+//!
+//! The result is one ordinary scene. So a world never runs code from two scenes, and a reload reaches travellers as it
+//! does any other actor.
 
 mod branches;
 mod mentions;
@@ -14,9 +21,9 @@ use crate::syntax::{Snippet, Written};
 use branches::Branches;
 use mentions::Mentions;
 
-/// A section of another scene that a scene is loaded with.
+/// The section of a traveller, or of a prototype that one wears or carries. Saves store these.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Guest {
+pub struct TravellerSection {
     /// Its names, from the top of the tree.
     pub path: Vec<String>,
     /// The scene that declares it.
@@ -27,52 +34,53 @@ pub struct Guest {
     pub file: Option<String>,
 }
 
-/// The guests of a scene.
+/// The sections that a scene was loaded with for the sake of its travellers.
 #[derive(Clone, Debug, Default)]
-pub struct Company {
-    pub guests: Arc<[Guest]>,
-    /// The scene that each grafted definition came from, by its path.
+pub struct TravellerSections {
+    pub sections: Arc<[TravellerSection]>,
+    /// The scene that each imported definition came from, by its path.
     homes: NameMap<Arc<str>>,
-    /// What grafted lines name, and so must compile, though it stayed behind.
-    strangers: Names,
+    /// What imported lines name, and so must compile, though it stayed behind.
+    left_behind: Names,
 }
 
-impl Guest {
+impl TravellerSection {
     pub fn name(&self) -> Name {
         self.path.iter().fold(Name::default(), |path, name| path.child(Name::new(name)))
     }
 }
 
-impl Company {
-    /// Grafts the guests into an outline. `read` gives the outline of a home.
-    pub fn receive(
-        guests: Arc<[Guest]>,
+impl TravellerSections {
+    /// Imports the sections into an outline. `read` gives the outline of a home.
+    pub fn import(
+        sections: Arc<[TravellerSection]>,
         outline: &mut Outline,
         vocabulary: &Vocabulary,
         sources: &mut Sources,
         mut read: impl FnMut(&str, &mut Sources) -> Outline,
     ) -> Self {
-        let mut company = Self { guests: guests.clone(), ..Self::default() };
-        let mut awaited: Vec<&Guest> =
-            guests.iter().filter(|guest| !is_at_home(guest, outline, sources)).collect();
-        while let Some(home) = awaited.first().map(|guest| guest.home.as_str()) {
-            let party: Vec<&Guest> = awaited.extract_if(.., |guest| guest.home == home).collect();
-            Graft::new(outline, read(home, sources), home.into(), &mut company, vocabulary)
-                .run(&party, vocabulary);
+        let mut travellers = Self { sections: sections.clone(), ..Self::default() };
+        let mut remaining: Vec<&TravellerSection> =
+            sections.iter().filter(|section| !is_declared_in(section, outline, sources)).collect();
+        while let Some(home) = remaining.first().map(|section| section.home.as_str()) {
+            let of_this_home: Vec<&TravellerSection> =
+                remaining.extract_if(.., |section| section.home == home).collect();
+            Import::new(outline, read(home, sources), home.into(), &mut travellers, vocabulary)
+                .run(&of_this_home, vocabulary);
         }
-        company
+        travellers
     }
 
-    /// Adds the names that stayed behind. They compile, and find nobody.
-    pub fn introduce(&self, names: &mut Names) {
-        for word in self.strangers.actors.words().iter().filter(|word| !names.tags.has(word.name)) {
+    /// Adds the names that stayed behind. Lines that use them compile, but find no such actor when they run.
+    pub fn add_names(&self, names: &mut Names) {
+        for word in self.left_behind.actors.words().iter().filter(|word| !names.tags.has(word.name)) {
             names.actors.add(word);
         }
-        self.strangers.vars.words().iter().for_each(|word| names.vars.add(word));
-        names.members.extend(&self.strangers.members);
+        self.left_behind.vars.words().iter().for_each(|word| names.vars.add(word));
+        names.members.extend(&self.left_behind.members);
     }
 
-    pub fn has_grafted(&self, path: Name) -> bool {
+    pub fn has_imported(&self, path: Name) -> bool {
         self.homes.contains_key(&path)
     }
 }
@@ -80,17 +88,17 @@ impl Company {
 impl Scene {
     /// The scene file that a definition belongs to.
     pub fn home_of(&self, id: DefId) -> &str {
-        self.company.homes.get(&self.definition(id).path).unwrap_or(&self.path)
+        self.travellers.homes.get(&self.definition(id).path).unwrap_or(&self.path)
     }
 }
 
-/// Whether an outline has its own version of a guest.
-fn is_at_home(guest: &Guest, outline: &Outline, sources: &Sources) -> bool {
-    let path = guest.name();
+/// Whether an outline has its own version of a section.
+fn is_declared_in(section: &TravellerSection, outline: &Outline, sources: &Sources) -> bool {
+    let path = section.name();
     let node = outline.nodes.iter().position(|node| node.path == path);
     let line = node.and_then(|node| key_line(outline, node as NodeId, Key::Persistent));
-    outline.files.first().is_some_and(|scene| **scene == *guest.home)
-        || match &guest.file {
+    outline.files.first().is_some_and(|scene| **scene == *section.home)
+        || match &section.file {
             Some(file) => line.is_some_and(|line| **sources.path(line.key.span.file) == **file),
             None => node.is_some(),
         }
@@ -111,44 +119,44 @@ fn is_prototype(outline: &Outline, node: NodeId) -> bool {
     std::iter::successors(Some(node), up).any(is_off)
 }
 
-/// Why a section is grafted.
+/// Why a section is imported.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     /// It takes the place of any of its path.
     Traveller,
     /// It is there to be copied, worn or inherited from.
-    Pattern,
+    Prototype,
 }
 
-/// Grafts from one home.
-struct Graft<'a> {
+/// Imports from one home.
+struct Import<'a> {
     host: &'a mut Outline,
     origin: Outline,
     home: Arc<str>,
-    company: &'a mut Company,
+    travellers: &'a mut TravellerSections,
     branches: Branches,
     /// Where the origin's settings begin among the host's.
     offset: u32,
     mentions: Mentions<'a>,
 }
 
-impl<'a> Graft<'a> {
+impl<'a> Import<'a> {
     fn new(
         host: &'a mut Outline,
         origin: Outline,
         home: Arc<str>,
-        company: &'a mut Company,
+        travellers: &'a mut TravellerSections,
         vocabulary: &'a Vocabulary,
     ) -> Self {
         let (offset, branches) = (host.settings.len() as u32, Branches::of(&host.nodes));
         host.settings.extend(origin.settings.iter().cloned());
-        Self { host, origin, home, company, branches, offset, mentions: Mentions::new(vocabulary) }
+        Self { host, origin, home, travellers, branches, offset, mentions: Mentions::new(vocabulary) }
     }
 
-    fn run(mut self, party: &[&Guest], vocabulary: &Vocabulary) {
-        for guest in party {
+    fn run(mut self, of_this_home: &[&TravellerSection], vocabulary: &Vocabulary) {
+        for section in of_this_home {
             let (path, role) =
-                (guest.name(), if guest.file.is_some() { Role::Traveller } else { Role::Pattern });
+                (section.name(), if section.file.is_some() { Role::Traveller } else { Role::Prototype });
             if let Some(node) = self.origin.nodes.iter().skip(1).position(|node| node.path == path) {
                 self.take(node as NodeId + 1, role);
             }
@@ -160,23 +168,23 @@ impl<'a> Graft<'a> {
             self.take_named_lines();
             self.take_named_sections();
         }
-        self.note_strangers(vocabulary);
+        self.note_left_behind(vocabulary);
         self.host.nodes = self.branches.into_nodes();
     }
 
-    /// Grafts a section with its descendants, and what they inherit from.
+    /// Imports a section with its descendants, and what they inherit from.
     fn take(&mut self, top: NodeId, role: Role) {
         let mut pending = vec![(top, role)];
         while let Some((top, role)) = pending.pop() {
             let (path, end) = (self.origin.nodes[top as usize].path, self.origin.nodes[top as usize].end);
-            if role == Role::Pattern && self.branches.has_path(path) {
+            if role == Role::Prototype && self.branches.has_path(path) {
                 continue;
             }
             self.make_way(top);
             for node in top..end {
-                self.take_one(node, role == Role::Pattern && node == top);
+                self.take_one(node, role == Role::Prototype && node == top);
                 let prototype = self.origin.nodes[node as usize].prototype;
-                pending.extend(prototype.map(|prototype| (prototype, Role::Pattern)));
+                pending.extend(prototype.map(|prototype| (prototype, Role::Prototype)));
             }
         }
     }
@@ -193,12 +201,12 @@ impl<'a> Graft<'a> {
         }
         let own = &nodes[node as usize];
         for child in self.branches.prune(own.path) {
-            self.company.strangers.members.insert(own.word.name.child(child.name), ());
-            self.company.strangers.actors.add(&child);
+            self.travellers.left_behind.members.insert(own.word.name.child(child.name), ());
+            self.travellers.left_behind.actors.add(&child);
         }
     }
 
-    fn take_one(&mut self, id: NodeId, is_pattern: bool) {
+    fn take_one(&mut self, id: NodeId, is_for_copying: bool) {
         let node = &self.origin.nodes[id as usize];
         node.settings
             .iter()
@@ -208,7 +216,7 @@ impl<'a> Graft<'a> {
         let own = self.branches.lines(node.path);
         let vars = lacking(self.host, own, self.host, &lines).into_iter();
         lines.extend(vars.filter(|&line| self.host.settings[line as usize].group == Group::Var));
-        if is_pattern && !is_prototype(&self.origin, id) {
+        if is_for_copying && !is_prototype(&self.origin, id) {
             // It is an actor of its own scene. Here there are none of it but what is spawned.
             let span = node.word.span;
             let zero = Snippet::rebuilt(span.file, "0", vec![(0, span.start)]);
@@ -220,10 +228,10 @@ impl<'a> Graft<'a> {
         }
         let path = |node: NodeId| self.origin.nodes[node as usize].path;
         self.branches.put(node, path(node.parent), node.prototype.map(path), lines);
-        self.company.homes.insert(node.path, self.home.clone());
+        self.travellers.homes.insert(node.path, self.home.clone());
     }
 
-    /// Grafts the globals, scripts, sheets and vars of the stage that are named, and that the host lacks.
+    /// Imports the globals, scripts, sheets and vars of the stage that are named, and that the host lacks.
     fn take_named_lines(&mut self) {
         let (origin, host, offset) = (&self.origin, &mut *self.host, self.offset);
         let mut named = |lines: Vec<u32>, group: Group| -> Vec<u32> {
@@ -249,7 +257,7 @@ impl<'a> Graft<'a> {
         }
     }
 
-    /// Grafts the prototypes that are named, unless the host has an actor of that name.
+    /// Imports the prototypes that are named, unless the host has an actor of that name.
     fn take_named_sections(&mut self) {
         for id in 1..self.origin.nodes.len() as NodeId {
             let name = self.origin.nodes[id as usize].word.name;
@@ -257,18 +265,18 @@ impl<'a> Graft<'a> {
                 && !self.branches.has_name(name)
                 && (is_prototype(&self.origin, id) || self.mentions.is_spawned(name))
             {
-                self.take(id, Role::Pattern);
+                self.take(id, Role::Prototype);
             }
         }
     }
 
-    fn note_strangers(&mut self, vocabulary: &Vocabulary) {
-        let (names, strangers) =
-            (super::names::collect(&self.origin, vocabulary), &mut self.company.strangers);
+    fn note_left_behind(&mut self, vocabulary: &Vocabulary) {
+        let (names, left_behind) =
+            (super::names::collect(&self.origin, vocabulary), &mut self.travellers.left_behind);
         let is_named = |word: &&crate::syntax::Word| self.mentions.has(word.name);
-        names.actors.words().iter().filter(is_named).for_each(|word| strangers.actors.add(word));
-        names.vars.words().iter().filter(is_named).for_each(|word| strangers.vars.add(word));
-        strangers.members.extend(names.members);
+        names.actors.words().iter().filter(is_named).for_each(|word| left_behind.actors.add(word));
+        names.vars.words().iter().filter(is_named).for_each(|word| left_behind.vars.add(word));
+        left_behind.members.extend(names.members);
     }
 }
 

@@ -1,6 +1,6 @@
-//! The names that grafted lines may use, which decide what else a traveller brings along.
+//! The names that imported lines may use, which decide what else a traveller brings along.
 //!
-//! Lines are grafted before they are compiled, since compiling needs every name to be declared. So the names
+//! Lines are imported before they are compiled, since compiling needs every name to be declared. So the names
 //! are taken from each value's tree of brackets and texts, and doubt is settled by taking too many: a spare
 //! prototype is never seen, while a missing one breaks the game. In particular a quoted text is data, and any
 //! word of it may come to name something, as in `wear(hat, {hats[i]})` or after Rhai has split it. The
