@@ -29,11 +29,6 @@
 //! The default feature `desktop` brings `main`, with its window, sound and watcher. The feature `web` takes its
 //! place in a web player. With neither, the library touches no disk, reads no clock and starts no thread.
 
-#![cfg_attr(
-    not(feature = "desktop"),
-    allow(dead_code, unused_imports, reason = "parts serve only the command")
-)]
-
 mod assets;
 #[cfg(feature = "desktop")]
 mod cli;
@@ -43,6 +38,10 @@ mod engine;
 pub mod fuzzing;
 #[cfg(any(feature = "desktop", feature = "web"))]
 mod host;
+#[cfg_attr(
+    not(feature = "desktop"),
+    expect(dead_code, unused_imports, reason = "only the desktop has an editor so far")
+)]
 mod ide;
 mod math;
 mod render;

@@ -98,12 +98,12 @@ impl Problem {
     }
 
     /// The line at fault, made printable, and the bytes of it to underline.
-    #[cfg(feature = "desktop")]
     pub(crate) fn excerpt(&self) -> Option<(&str, Range<usize>)> {
         self.place.excerpt.as_ref().map(|excerpt| (excerpt.text.as_str(), excerpt.underlined.clone()))
     }
 
     /// One line of JSON with `severity`, `file`, `line`, `column`, `message` and `help`, and the `related` places.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
     pub(crate) fn to_json(&self) -> String {
         let related = self.related.iter().map(|(place, label)| {
             serde_json::json!({ "file": &*place.file, "line": place.line, "column": place.column, "message": label })

@@ -35,6 +35,7 @@ struct Baker<'a> {
 
 impl Game {
     /// An actor as it is dressed now, in every frame of every clip and facing.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage bake`"))]
     pub(crate) fn bake(&self, actor: &str) -> Result<(Bitmap, Atlas), AssetError> {
         let world = self.world();
         let slot = find(world, actor).ok_or_else(|| unknown(world, actor, "actor"))?;
@@ -53,6 +54,7 @@ impl Game {
     }
 
     /// The picture of the first actor that uses a sheet, or of the actor with this name; else of any.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage sheet`"))]
     pub(crate) fn art(&self, name: Option<&str>) -> Result<Art, AssetError> {
         let world = self.world();
         let parts = |slot| world.costume(slot).into_iter().flat_map(|costume| &costume.parts);

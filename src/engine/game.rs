@@ -224,6 +224,10 @@ impl Game {
         view::shown(&self.state.world)
     }
 
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub(crate) fn view_size(&self) -> Vec2 {
         self.shown().size()
     }
@@ -234,6 +238,7 @@ impl Game {
     }
 
     /// The stage's `zoom`, if it has one.
+    #[cfg(feature = "desktop")]
     pub(crate) fn zoom(&self) -> Option<f64> {
         self.state.world.stage_settings().window_zoom
     }

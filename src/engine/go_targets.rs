@@ -88,6 +88,7 @@ impl Loader {
     }
 
     /// The problems of the scenes that a scene goes to, and of the places there where it sends travellers.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
     pub fn check_go_targets(&self, loaded: &Loaded) -> Vec<Problem> {
         let Some(scene) = &loaded.scene else { return Vec::new() };
         let mut reader = Reader::new(&*self.files);

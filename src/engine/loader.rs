@@ -77,6 +77,7 @@ impl Loader {
     }
 
     /// One image or atlas, outside any scene.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage sheet`"))]
     pub fn art(&self, path: &str) -> Result<(Art, Reads), AssetError> {
         let (mut reader, sources) = (Reader::new(&*self.files), Sources::default());
         let art =
@@ -122,6 +123,7 @@ impl Loaded {
     }
 
     /// The scene's own seed, unless that is `random`.
+    #[cfg(feature = "desktop")]
     pub fn seed(&self) -> Option<u64> {
         self.scene.as_ref()?.seed
     }
@@ -131,6 +133,10 @@ impl Loaded {
     }
 
     /// The stage's `title`, if that is a fixed text.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn title(&self) -> Option<&str> {
         let scene = self.scene.as_ref()?;
         let mut keys = scene.definition(STAGE).constants.iter().map(|&id| scene.binding(id));
@@ -144,6 +150,10 @@ impl Loaded {
     }
 
     /// The scene file and the files that it includes.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn files(&self) -> &[Arc<str>] {
         &self.files
     }

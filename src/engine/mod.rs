@@ -25,8 +25,14 @@ pub use game::{Game, Notice, Reload};
 pub use history::{HISTORY_BUDGET, History, TrailBuilder};
 pub use input_log::{InputChange, TickInput};
 pub use loader::{Address, Loaded, Loader};
-pub use play::{ExpectationChecker, PlayFile, Playback, Recorder};
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use play::PlayFile;
+#[cfg(feature = "desktop")]
+pub use play::Recorder;
+pub use play::{ExpectationChecker, Playback};
 pub use registry::Registry;
-pub use save::{MOST_SLOTS, Save};
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use save::MOST_SLOTS;
+pub use save::Save;
 pub use state::{Outbox, Outset, Saves, State};
 pub use trails::{TRAIL_LEGEND, TrailPainter, Trails};

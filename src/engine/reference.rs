@@ -102,6 +102,7 @@ impl Entry {
 }
 
 /// Everything that has this name, or a list of one topic; else a hint.
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage help`"))]
 pub fn describe(registry: &Registry, name: &str) -> Result<String, String> {
     let (entries, wanted) = (entries(&registry.catalog.vocabulary), Name::new(name));
     if wanted == Name::exact("buttons") {
@@ -129,6 +130,7 @@ fn buttons() -> String {
 }
 
 /// The whole reference, as `docs/reference.md` holds it.
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage help`"))]
 pub fn markdown(registry: &Registry) -> String {
     let mut page = String::from(
         "# Reference\n\nEvery key, step, event and function, with its other names in brackets. `paperstage help NAME` shows one.\n\

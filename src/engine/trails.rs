@@ -116,6 +116,7 @@ impl Trails {
     }
 
     /// Draws the paths that were requested or, if there are none, all.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage render`"))]
     pub fn draw(&self, trail_painter: &mut TrailPainter<'_>) {
         let chosen = self.paths.iter().filter(|(_, trail)| trail.is_requested || !self.has_requested_one());
         chosen

@@ -91,11 +91,19 @@ impl Renderer {
     }
 
     /// The last frame drawn.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
     /// Whether the last [`Self::draw`] may have changed a pixel. If not, the frame need not be shown again.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn changed(&self) -> bool {
         self.changed
     }

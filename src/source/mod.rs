@@ -13,7 +13,10 @@ mod span;
 #[cfg(test)]
 mod tests;
 
-pub use archive::{Archive, ArchiveError};
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use archive::Archive;
+#[cfg(feature = "desktop")]
+pub use archive::ArchiveError;
 pub use decode::Undecodable;
 pub use encoding::Encoding;
 pub use files::{Files, MemoryFiles};

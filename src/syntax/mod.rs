@@ -27,7 +27,9 @@ pub use file::{
     SCENE_EXTENSIONS, Syntax, in_scripts, is_scene_file, parse_document, parse_statements, read_text,
     scene_files,
 };
-pub use play::{Cue, Cues, PLAY_VERSION, is_play_word, parse_play};
+#[cfg(feature = "desktop")]
+pub use play::PLAY_VERSION;
+pub use play::{Cue, Cues, is_play_word, parse_play};
 pub use signs::trim;
 pub use snippet::Snippet;
 pub use statement::{Fragment, Role, Segment, Statement};

@@ -39,6 +39,7 @@ pub struct Elapsed {
 
 impl Time {
     /// The nearest whole number of ticks, at `rate` ticks a second.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage render`"))]
     pub fn ticks(self, rate: f64) -> u64 {
         match self {
             Self::Seconds(seconds) => (seconds * rate).round() as u64,

@@ -41,6 +41,7 @@ pub struct ContactSheet<'a> {
     pitch: Vec2,
 }
 
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage sheet`"))]
 impl<'a> ContactSheet<'a> {
     pub fn new(art: &'a Art, file: &str) -> Result<Self, AssetError> {
         let (count, sheet) = (art.count(), art.sheet.as_deref());

@@ -19,6 +19,7 @@ mod text;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+#[cfg(feature = "desktop")]
 pub use contact_sheet::ContactSheet;
 pub use dolls::Dolls;
 pub use model::{Canvas, Model};

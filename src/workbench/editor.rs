@@ -30,6 +30,10 @@ pub struct Workbench {
     needs_drawing: bool,
 }
 
+#[cfg_attr(
+    not(feature = "desktop"),
+    expect(dead_code, reason = "only the desktop drives a workbench so far")
+)]
 impl Workbench {
     /// Starts from the first load of `scene`, good or not.
     pub fn new(

@@ -55,6 +55,10 @@ impl Session {
 
     /// Plays the `.play` file to its end. At each moment, the first too, `judge` gets what is wrong with that
     /// moment's expectations, and may give the test up.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn test(&mut self, mut judge: impl FnMut(&mut Self, Vec<Problem>) -> ControlFlow<()>) -> TestCounts {
         let (mut checker, mut ticks) = (ExpectationChecker::default(), 0);
         while let Some(playback) = &self.playback {

@@ -2,6 +2,7 @@
 
 mod expect;
 mod playback;
+#[cfg(feature = "desktop")]
 mod recorder;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
@@ -12,6 +13,7 @@ use crate::syntax::{Cue, Cues, Word, is_play_word, parse_play, read_text};
 
 pub use expect::ExpectationChecker;
 pub use playback::Playback;
+#[cfg(feature = "desktop")]
 pub use recorder::Recorder;
 
 use super::Loader;
@@ -29,6 +31,10 @@ pub struct PlayFile {
 
 impl PlayFile {
     /// `name` is what its problems call it.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn read(name: &str, bytes: Vec<u8>) -> Self {
         let (mut sources, mut problems) = Default::default();
         let found = Found { path: name.into(), bytes, fingerprint: 0, miscased: false };
@@ -40,23 +46,40 @@ impl PlayFile {
     }
 
     /// Its `scene` line.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn scene(&self) -> Option<&Word> {
         self.cues.scene.as_ref()
     }
 
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn seed(&self) -> Option<u64> {
         self.cues.seed
     }
 
+    #[cfg(feature = "desktop")]
     pub fn add_problem(&mut self, problem: Diagnostic) {
         self.problems.push(problem);
     }
 
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn has_errors(&self) -> bool {
         self.problems.has_errors()
     }
 
     /// In the order of their lines.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn problems(&self) -> Vec<Problem> {
         let mut sorted: Vec<&Diagnostic> = self.problems.iter().collect();
         sorted.sort_by_key(|problem| problem.span);
@@ -65,6 +88,7 @@ impl PlayFile {
 
     /// Finds the lines that fit none of these scenes, without playing: a line may come due in any of them.
     /// The first is the one to start with, and the others are read only if a line does not fit it.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
     pub fn check(&mut self, scenes: &[String], loader: &Loader, with_expectations: bool) {
         let depends_on_scene = |cue: &&Cue| match cue {
             Cue::Press(word) | Cue::Release(word) => button_named(&word.text).is_none(),

@@ -29,6 +29,10 @@ pub struct Playback {
 }
 
 impl Playback {
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn new(file: Arc<PlayFile>) -> Self {
         let time = |&cue: &usize| file.cues.timed[cue].0;
         let (mut by_seconds, mut by_ticks): (Vec<usize>, Vec<usize>) =

@@ -11,6 +11,10 @@ const RELEASE_AT: f32 = 0.3;
 /// What a device did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Report {
+    #[cfg_attr(
+        not(feature = "desktop"),
+        expect(dead_code, reason = "a browser tells of a gamepad only by its state")
+    )]
     Plugged,
     Unplugged,
     /// A control, told from the device's others by `code`, is pushed from −1 to 1. `names` are the buttons for

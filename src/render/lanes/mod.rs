@@ -3,6 +3,7 @@
 //! A vector is one or two rows of eight lanes. Operations that take two rows use the first alone when the
 //! vector holds only one.
 
+#[cfg(not(all(target_arch = "wasm32", feature = "web")))]
 mod portable;
 #[cfg(all(target_arch = "wasm32", feature = "web"))]
 mod wasm;
@@ -11,6 +12,7 @@ mod x86;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
+#[cfg(not(all(target_arch = "wasm32", feature = "web")))]
 use portable::Portable;
 
 /// The lanes in one row of a vector.

@@ -22,9 +22,11 @@ pub use costume::{Costume, Pose, Wardrobe, Worn};
 pub use declared::declare;
 pub use linking::{Series, Shelf};
 pub use points::{Rig, Rigs};
-pub use sheet::{Cell, Clip, End, Facing, Grid, Layout, Run, Sheet};
-pub use standalone::guess_frame;
 #[cfg(feature = "desktop")]
+pub use sheet::Grid;
+pub use sheet::{Cell, Clip, End, Facing, Layout, Run, Sheet};
+#[cfg(feature = "desktop")]
+pub use standalone::guess_frame;
 pub use {clips::declaration as frames_declaration, declared::KEYS as SHEET_KEYS};
 
 /// Whether any of these names is an event of clips. If none is, a world need not raise them.

@@ -57,6 +57,7 @@ impl LibraryBuilder<'_, '_> {
 }
 
 /// The likeliest size of a frame; nothing for what has the size of a Liberated Pixel Cup character.
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage sheet`"))]
 pub fn guess_frame(picture: &Bitmap) -> Option<[u32; 2]> {
     let (width, height) = (picture.width(), picture.height());
     if width == 832 && height >= 1344 && height % 64 == 0 {

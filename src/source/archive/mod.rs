@@ -81,6 +81,10 @@ impl Archive {
     }
 
     /// The scene with which a packed game starts. A plain zip names none.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
     pub fn start(&self) -> Option<&str> {
         self.start.as_deref()
     }

@@ -13,6 +13,7 @@ use super::{Archive, ArchiveError, FILE_LIMIT, FORMAT, GET_AGAIN, MANIFEST, SIZE
 const MAGIC: [u8; 16] = *b"\0paperstage game";
 const TAIL: u64 = 8 + MAGIC.len() as u64;
 
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage pack`"))]
 impl Archive {
     /// Packs a game that begins with the scene `start`. The same files give the same bytes, in any
     /// order, at any time and on any system. `name` is what messages call the pack.

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use mixer::{Effect, Music, Requests};
 pub use mixer::{Mixer, VOICE_LIMIT};
+#[cfg(feature = "desktop")]
 pub use voice::RATE;
 
 use crate::assets::Sound;
@@ -28,6 +29,7 @@ pub struct Speaker {
 
 impl Speaker {
     /// A speaker that opens its device when the first sound is asked for, and closes it when it is dropped.
+    #[cfg(feature = "desktop")]
     pub fn opening(open: impl FnOnce(Arc<Mutex<Requests>>) -> Device + Send + 'static) -> Self {
         Self { opener: Some(Box::new(open)), ..Self::default() }
     }
@@ -80,6 +82,7 @@ impl Speaker {
     }
 
     /// A pause ends the effects and takes no new ones. The music waits, and goes on from where it was.
+    #[cfg(feature = "desktop")]
     pub fn set_paused(&mut self, is_paused: bool) {
         let mut requests = self.requests();
         requests.is_paused = is_paused;
