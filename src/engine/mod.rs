@@ -16,9 +16,9 @@ mod registry;
 mod save;
 mod scene_change;
 mod state;
-mod trails;
 #[cfg(any(test, feature = "web"))]
-pub mod widgets;
+pub mod touch_controls;
+mod trails;
 
 pub use audio::Audio;
 pub use game::{Game, Notice, Reload};

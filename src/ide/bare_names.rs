@@ -27,7 +27,7 @@ pub enum BareName {
     Map,
     Scene,
     /// An actor of the scene that `go` leads to.
-    Arrival,
+    EntryPoint,
 }
 
 impl<'a> FileView<'a> {
@@ -51,7 +51,7 @@ impl<'a> FileView<'a> {
             (_, "clip" | "animation") | ("play", _) => BareName::Clip,
             ("wear", _) => BareName::Slot,
             ("send" | "message", _) => BareName::Message,
-            ("go", "at") => BareName::Arrival,
+            ("go", "at") => BareName::EntryPoint,
             (_, "scene") => BareName::Scene,
             (_, "attach") => BareName::Point,
             (_, "model") => BareName::Model,

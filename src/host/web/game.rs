@@ -11,7 +11,7 @@ use super::imports::{say, time};
 use super::messages::{Control, FromPage, ToPage};
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::widgets::{touch_controls, uses};
+use crate::engine::touch_controls::{touch_controls, uses};
 use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry, Save};
 use crate::host::common::sound::{Mixer, Speaker};
 use crate::host::common::{find_scene, main_of, read_saves, write_save};

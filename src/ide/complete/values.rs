@@ -139,7 +139,7 @@ impl Completer<'_> {
             BareName::Point => self.members(Group::Point, None),
             BareName::Map => self.files(&["tmx", "tmj", "map"]),
             BareName::Scene => self.files(SCENE_EXTENSIONS),
-            BareName::Arrival => {
+            BareName::EntryPoint => {
                 let there = view.destination(project, context).and_then(|scene| project.scenes().nth(scene));
                 self.own(
                     there.into_iter().flat_map(|index| index.analysis.names.actors.spellings()),

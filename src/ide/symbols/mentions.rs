@@ -48,7 +48,7 @@ pub fn find(project: &Project, index: &SceneIndex, scene: usize, name: Name) -> 
 fn arrivals(project: &Project, view: FileView<'_>, name: Name) -> Vec<Mention> {
     let each = |(statement, word): (&Statement, Range<usize>)| {
         let context = view.context_in(statement, word.start);
-        view.bare_name(statement, &context).filter(|&label| label == BareName::Arrival)?;
+        view.bare_name(statement, &context).filter(|&label| label == BareName::EntryPoint)?;
         let scene = view.destination(project, &context)?;
         let node = project.scenes().nth(scene)?.resolve(0, name)?;
         let place = Place { path: view.path.into(), range: word };
