@@ -2,26 +2,27 @@
 
 use lsp_server::ErrorCode;
 use lsp_types::{
-    Color, ColorInformation, ColorPresentation, CompletionItem, CompletionItemKind, Documentation, Location,
-    MarkupContent, MarkupKind, ParameterInformation, ParameterLabel, Position, Range, SymbolKind,
-    TextDocumentIdentifier, TextEdit,
+    Color, ColorInformation, ColorPresentation, CompletionItem, CompletionItemKind, Location,
+    ParameterInformation, ParameterLabel, Position, Range, SignatureInformation, SymbolKind,
+    TextDocumentIdentifier, TextEdit, Uri,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::client::Client;
 use super::lines::{Lines, units};
 use super::workspace::{Game, Workspace};
 use crate::ide::{self, Category, Completion, Heading, Place};
 
 pub type Refusal = (ErrorCode, String);
 
-pub fn capabilities() -> Value {
+/// No position encoding is named, which means UTF-16: the one that every client must take.
+pub fn capabilities(client: &Client) -> Value {
     json!({
-        "positionEncoding": "utf-16",
         "textDocumentSync": { "openClose": true, "change": 2, "save": true },
         "completionProvider": { "triggerCharacters": ["(", ".", "[", "{", "\"", "/", "=", "（"] },
         "signatureHelpProvider": { "triggerCharacters": ["(", ",", "（", "，"] },
-        "renameProvider": { "prepareProvider": true },
+        "renameProvider": if client.prepares_renames { json!({ "prepareProvider": true }) } else { json!(true) },
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
@@ -32,13 +33,20 @@ pub fn capabilities() -> Value {
 
 /// A request about one file.
 struct Question<'a> {
+    client: &'a Client,
     game: &'a mut Game,
+    uri: Uri,
     path: String,
     lines: Lines,
     params: Value,
 }
 
-pub fn answer(workspace: &mut Workspace, method: &str, params: Value) -> Result<Value, Refusal> {
+pub fn answer(
+    client: &Client,
+    workspace: &mut Workspace,
+    method: &str,
+    params: Value,
+) -> Result<Value, Refusal> {
     let answer = match method.strip_prefix("textDocument/").unwrap_or_default() {
         "completion" => Question::completion,
         "hover" => Question::hover,
@@ -59,19 +67,11 @@ pub fn answer(workspace: &mut Workspace, method: &str, params: Value) -> Result<
         game.project.forget();
     }
     game.project.refresh();
-    answer(Question { lines: game.lines(&path), game, path, params })
+    answer(Question { client, uri: document.uri, lines: game.lines(&path), game, path, params })
 }
 
 fn field<T: DeserializeOwned>(params: &Value, name: &str) -> Result<T, Refusal> {
     T::deserialize(&params[name]).map_err(|error| (ErrorCode::InvalidParams, format!("`{name}`: {error}")))
-}
-
-fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
-}
-
-fn documentation(help: String) -> Option<Documentation> {
-    (!help.is_empty()).then(|| Documentation::MarkupContent(markdown(help)))
 }
 
 impl Question<'_> {
@@ -88,9 +88,9 @@ impl Question<'_> {
         let (range, completions) = ide::complete(&self.game.project, &self.path, self.at()?);
         let range = self.lines.range(&range);
         let item = |(at, offer): (usize, Completion)| CompletionItem {
-            kind: Some(icons(offer.category).0),
+            kind: self.client.completion_kind(icons(offer.category).0),
             detail: Some(offer.detail),
-            documentation: documentation(offer.help),
+            documentation: self.client.completion_format.documentation(offer.help),
             sort_text: Some(format!("{}{at:05}", u8::from(offer.is_alias))),
             text_edit: Some(TextEdit::new(range, offer.text).into()),
             label: offer.label,
@@ -105,7 +105,7 @@ impl Question<'_> {
         let hover = ide::hover(&self.game.project, &self.path, self.at()?);
         Ok(json!(
             hover.map(
-                |(range, page)| json!({ "contents": markdown(page), "range": self.lines.range(&range) })
+                |(range, page)| json!({ "contents": self.client.hover_format.content(page), "range": self.lines.range(&range) })
             )
         ))
     }
@@ -114,14 +114,24 @@ impl Question<'_> {
         let Some(found) = ide::signature(&self.game.project, &self.path, self.at()?) else {
             return Ok(Value::Null);
         };
+        let format = self.client.signature_format;
         let parameter = |(range, help): (std::ops::Range<usize>, String)| ParameterInformation {
-            label: ParameterLabel::LabelOffsets([range.start, range.end].map(|at| units(&found.label[..at]))),
-            documentation: documentation(help),
+            label: if self.client.takes_label_offsets {
+                ParameterLabel::LabelOffsets([range.start, range.end].map(|at| units(&found.label[..at])))
+            } else {
+                ParameterLabel::Simple(found.label[range].to_owned())
+            },
+            documentation: format.documentation(help),
         };
         let parameters: Vec<_> = found.parameters.into_iter().map(parameter).collect();
-        let active = found.active.unwrap_or(parameters.len());
-        let signature =
-            json!({ "label": found.label, "documentation": markdown(found.help), "parameters": parameters });
+        // A client that has no word for "none" is given a number past the last, and most then mark none.
+        let active = found.active.or((!self.client.takes_no_active_parameter).then_some(parameters.len()));
+        let signature = SignatureInformation {
+            label: found.label,
+            documentation: format.documentation(found.help),
+            parameters: Some(parameters),
+            active_parameter: None,
+        };
         Ok(json!({ "signatures": [signature], "activeSignature": 0, "activeParameter": active }))
     }
 
@@ -154,7 +164,29 @@ impl Question<'_> {
     }
 
     fn outline(self) -> Result<Value, Refusal> {
-        Ok(self.headings(ide::contents(&self.game.project, &self.path)))
+        let headings = ide::contents(&self.game.project, &self.path);
+        if self.client.takes_nested_symbols {
+            return Ok(self.headings(headings));
+        }
+        let mut symbols = Vec::new();
+        self.flatten(&headings, None, &mut symbols);
+        Ok(symbols.into())
+    }
+
+    /// Lists headings and all below them, each with the name of the one that holds it.
+    fn flatten(&self, headings: &[Heading], container: Option<&str>, symbols: &mut Vec<Value>) {
+        for heading in headings {
+            let mut symbol = json!({
+                "name": heading.name,
+                "kind": self.client.symbol_kind(icons(heading.category).1),
+                "location": Location::new(self.uri.clone(), self.lines.range(&heading.range)),
+            });
+            if let Some(container) = container {
+                symbol["containerName"] = container.into();
+            }
+            symbols.push(symbol);
+            self.flatten(&heading.children, Some(&heading.name), symbols);
+        }
     }
 
     fn headings(&self, headings: Vec<Heading>) -> Value {
@@ -162,7 +194,7 @@ impl Question<'_> {
             json!({
                 "name": heading.name,
                 "detail": heading.detail,
-                "kind": icons(heading.category).1,
+                "kind": self.client.symbol_kind(icons(heading.category).1),
                 "range": self.lines.range(&heading.range),
                 "selectionRange": self.lines.range(&heading.name_range),
                 "children": self.headings(heading.children),

@@ -1,6 +1,7 @@
 //! `paperstage lsp`: serves an editor over the Language Server Protocol, on stdin and stdout.
 
 mod answers;
+mod client;
 mod lines;
 mod server;
 mod uri;

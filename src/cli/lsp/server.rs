@@ -11,6 +11,7 @@ use lsp_types::{
 use serde_json::{Value, from_value, json};
 
 use super::answers::{self, Refusal};
+use super::client::Client;
 use super::lines::Lines;
 use super::uri;
 use super::workspace::{Locator, Workspace};
@@ -28,8 +29,7 @@ enum Phase {
 pub struct Server {
     workspace: Workspace,
     phase: Phase,
-    /// Whether the editor will watch files for us.
-    can_watch: bool,
+    client: Client,
     /// What the editor shows now.
     published: BTreeMap<String, Vec<Diagnostic>>,
     /// The files that have been opened or typed in since, which get an answer even if it is the same.
@@ -43,7 +43,7 @@ impl Server {
         Self {
             workspace: Workspace::new(registry),
             phase: Phase::Waiting,
-            can_watch: false,
+            client: Client::new(&Value::Null),
             published,
             touched,
             has_changed: false,
@@ -67,7 +67,9 @@ impl Server {
                     Err((code, message)) => Response::new_err(id, code as i32, message),
                 }))
             }
-            Message::Notification(note) if note.method == "initialized" => self.can_watch.then(watch_request),
+            Message::Notification(note) if note.method == "initialized" => {
+                std::mem::take(&mut self.client.offers_to_watch).then(watch_request)
+            }
             Message::Notification(note) if self.phase == Phase::Serving => {
                 self.notice(&note.method, mended(note.params));
                 None
@@ -80,10 +82,9 @@ impl Server {
         match (self.phase, method) {
             (Phase::Waiting, "initialize") => {
                 self.phase = Phase::Serving;
-                self.can_watch = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"]
-                    == true;
+                self.client = Client::new(&params["capabilities"]);
                 let server = json!({ "name": "paperstage", "version": env!("CARGO_PKG_VERSION") });
-                Ok(json!({ "capabilities": answers::capabilities(), "serverInfo": server }))
+                Ok(json!({ "capabilities": answers::capabilities(&self.client), "serverInfo": server }))
             }
             (Phase::Waiting, _) => Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into())),
             (Phase::ShutDown, _) => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
@@ -91,7 +92,7 @@ impl Server {
                 self.phase = Phase::ShutDown;
                 Ok(Value::Null)
             }
-            _ => answers::answer(&mut self.workspace, method, params),
+            _ => answers::answer(&self.client, &mut self.workspace, method, params),
         }
     }
 
@@ -159,7 +160,7 @@ impl Server {
             let params = PublishDiagnosticsParams::new(
                 uri.parse().ok()?,
                 self.published.get(uri).cloned().unwrap_or_default(),
-                version,
+                version.filter(|_| self.client.takes_diagnostic_versions),
             );
             Some(Notification::new("textDocument/publishDiagnostics".into(), params).into())
         };
@@ -177,7 +178,7 @@ impl Server {
                     .project
                     .findings()
                     .into_iter()
-                    .filter_map(|finding| diagnostic(finding, &mut locator))
+                    .filter_map(|finding| diagnostic(finding, &mut locator, &self.client))
                 {
                     found.entry(uri.as_str().into()).or_default().push(diagnostic);
                 }
@@ -187,10 +188,17 @@ impl Server {
     }
 }
 
-fn diagnostic(finding: Finding, locator: &mut Locator<'_>) -> Option<(Uri, Diagnostic)> {
+fn diagnostic(finding: Finding, locator: &mut Locator<'_>, client: &Client) -> Option<(Uri, Diagnostic)> {
     let location = locator.locate(&finding.place)?;
-    let related =
-        |(place, message)| Some(DiagnosticRelatedInformation { location: locator.locate(&place)?, message });
+    let (mut message, mut related) = (finding.message, Vec::new());
+    for (place, label) in finding.related {
+        let Some(location) = locator.locate(&place) else { continue };
+        if client.takes_related_information {
+            related.push(DiagnosticRelatedInformation { location, message: label });
+        } else {
+            message += &format!("\n{}:{}: {label}", place.path, location.range.start.line + 1);
+        }
+    }
     let diagnostic = Diagnostic {
         range: location.range,
         severity: Some(if finding.severity == Severity::Error {
@@ -199,8 +207,8 @@ fn diagnostic(finding: Finding, locator: &mut Locator<'_>) -> Option<(Uri, Diagn
             DiagnosticSeverity::WARNING
         }),
         source: Some("paperstage".into()),
-        message: finding.message,
-        related_information: Some(finding.related.into_iter().filter_map(related).collect()),
+        message,
+        related_information: (!related.is_empty()).then_some(related),
         ..Diagnostic::default()
     };
     Some((location.uri, diagnostic))
