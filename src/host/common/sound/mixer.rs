@@ -42,6 +42,8 @@ pub struct Mixer {
     /// Oldest first, both.
     effects: Vec<Voice>,
     music: Vec<Voice>,
+    /// The music that was last asked for. Any other is fading out.
+    wanted: Option<Sound>,
     is_paused: bool,
     /// How loud the music is, from 0 in a pause to [`PAUSE_FADE`].
     presence: u16,
@@ -55,6 +57,7 @@ impl Mixer {
             requests,
             effects: Vec::new(),
             music: Vec::new(),
+            wanted: None,
             is_paused: false,
             presence: PAUSE_FADE,
             gain: 1.0,
@@ -63,16 +66,29 @@ impl Mixer {
 
     /// Fills `out` with the next pairs of left and right.
     pub fn mix(&mut self, out: &mut [[f32; 2]]) {
+        self.take_requests();
+        out.fill([0.0; 2]);
+        self.add_music(out);
+        self.effects.retain_mut(|voice| voice.add_to(out));
+        self.limit(out);
+    }
+
+    /// Drops what should have been heard while there was no device: the effects, and music that was fading out.
+    /// The music that is wanted now keeps its place.
+    #[cfg(feature = "desktop")]
+    pub fn skip_missed(&mut self) {
+        self.take_requests();
+        self.effects.clear();
+        self.music.retain(|voice| voice.looped() == self.wanted.as_ref());
+    }
+
+    fn take_requests(&mut self) {
         // The device cannot wait. If the game holds the lock, its requests keep until the next call.
         let requests = self.requests.try_lock().ok().map(|mut requests| {
             let rest = Requests { is_paused: requests.is_paused, ..Requests::default() };
             mem::replace(&mut *requests, rest)
         });
         requests.into_iter().for_each(|requests| self.obey(requests));
-        out.fill([0.0; 2]);
-        self.add_music(out);
-        self.effects.retain_mut(|voice| voice.add_to(out));
-        self.limit(out);
     }
 
     /// Once it has faded for a pause, the music keeps its place.
@@ -102,8 +118,9 @@ impl Mixer {
     }
 
     fn change_music(&mut self, music: Music) {
-        let same = self.music.iter().position(|voice| voice.looped() == music.sound.as_ref());
-        let voice = same.map(|at| self.music.remove(at)).or_else(|| Voice::music(music.sound.as_ref()?));
+        self.wanted = music.sound;
+        let same = self.music.iter().position(|voice| voice.looped() == self.wanted.as_ref());
+        let voice = same.map(|at| self.music.remove(at)).or_else(|| Voice::music(self.wanted.as_ref()?));
         self.music.iter_mut().for_each(|voice| voice.stop(music.fade));
         if let Some(mut voice) = voice {
             voice.fade_to(music.volume, music.fade);

@@ -6,7 +6,8 @@ use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use crate::host::common::sound::{Mixer, RATE};
+use super::output::Feed;
+use crate::host::common::sound::RATE;
 #[cfg(target_os = "linux")]
 use crate::host::desktop::system::{Stream, silently};
 
@@ -24,24 +25,24 @@ const BACKENDS: [Backend; 9] = [
     Backend::Oss,
 ];
 
-/// The default device, playing what a mixer gives until it is dropped.
-pub fn open(mixer: impl Fn() -> Mixer) -> Option<Device<f32>> {
+/// The default device, playing from a feed until it is dropped.
+pub fn open(feed: &Feed) -> Option<Device<f32>> {
     BACKENDS.into_iter().find_map(|backend| match backend {
         // It prints dozens of lines about the cards that it does not find.
         #[cfg(target_os = "linux")]
-        Backend::Alsa => silently(Stream::Error, || start(backend, mixer())),
-        _ => start(backend, mixer()),
+        Backend::Alsa => silently(Stream::Error, || start(backend, feed.clone())),
+        _ => start(backend, feed.clone()),
     })
 }
 
-fn start(backend: Backend, mut mixer: Mixer) -> Option<Device<f32>> {
+fn start(backend: Backend, feed: Feed) -> Option<Device<f32>> {
     let context = ContextBuilder::new().preferred_backends([backend]).build().ok()?;
     let mut device = DeviceBuilder::playback()
         .f32()
         .context(&context)
         .playback_channels(2)
         .sample_rate(SampleRate::try_from(RATE).ok()?)
-        .with_callback(move |_, out| mixer.mix(out.as_chunks_mut().0))
+        .with_callback(move |_, out| feed.fill(out.as_chunks_mut().0))
         .ok()?;
     device.device_start().ok()?;
     Some(device)
