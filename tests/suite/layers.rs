@@ -113,8 +113,13 @@ fn unsafe_code_stays_in_the_kernels() {
             && !code.contains("unsafe {")
     };
     for (_, path, code) in sources().into_iter().filter(|(_, path, code)| !is_bridge(path, code)) {
-        // All that the desktop needs: two declarations, and one change to the environment.
-        let allowed = [("host/desktop/system/windows.rs", (2, 0)), ("host/desktop/system/linux.rs", (0, 1))];
+        // All that the desktop needs: two declarations, a change to the environment, and two pointers from systems.
+        let allowed = [
+            ("host/desktop/system/windows.rs", (2, 0)),
+            ("host/desktop/system/linux.rs", (0, 1)),
+            ("host/desktop/window/system/windows.rs", (0, 1)),
+            ("host/desktop/window/system/linux/wayland.rs", (0, 1)),
+        ];
         if let Some((_, counts)) = allowed.into_iter().find(|(file, _)| path == Path::new(file)) {
             assert_eq!((code.matches("unsafe extern").count(), code.matches("unsafe {").count()), counts);
             continue;

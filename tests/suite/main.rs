@@ -5,6 +5,8 @@ mod collisions;
 #[cfg(feature = "desktop")]
 mod command;
 mod crowds;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod devices;
 #[cfg(feature = "desktop")]
 mod docs;
 mod dolls;

@@ -2,12 +2,17 @@
 
 use std::collections::VecDeque;
 
+use super::wheel::Wheel;
 use crate::math::Vec2;
 use crate::script::Button;
 use crate::world::Input;
 
 /// Changes beyond this many are applied at once, so that a flood of them cannot make the controls lag.
 const LONGEST_QUEUE: usize = 32;
+
+/// Each notch of the wheel takes a tick. Those beyond this many are dropped, or a game would go on scrolling
+/// long after a flick on a touchpad, and keep the keys behind them waiting.
+const MOST_WAITING_NOTCHES: usize = 10;
 
 /// A physical control. Several may stand for one button, as the d-pad and the stick do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +43,7 @@ pub struct Controls {
     down: Vec<(Source, Button)>,
     queue: VecDeque<Change>,
     last: Input,
+    wheel: Wheel,
 }
 
 impl Controls {
@@ -79,6 +85,21 @@ impl Controls {
             self.queue.push_back(Change::Click(button, place));
         }
         self.set(Source::Mouse, button, down);
+    }
+
+    /// Reports a scroll upward, in notches of a mouse wheel. Fractions add up, and each whole notch is a click.
+    pub fn scroll(&mut self, notches: f64, place: Vec2) {
+        let [Some(up), Some(down)] = ["mouse.wheel_up", "mouse.wheel_down"].map(Button::named) else {
+            return;
+        };
+        let whole = self.wheel.turn(notches);
+        let button = if whole > 0 { up } else { down };
+        let is_notch = |change: &&Change| matches!(change, Change::Press(other) if *other == button);
+        let room = MOST_WAITING_NOTCHES.saturating_sub(self.queue.iter().filter(is_notch).count());
+        for _ in 0..room.min(whole.unsigned_abs() as usize) {
+            self.click(button, true, place);
+            self.click(button, false, place);
+        }
     }
 
     /// The input of the next tick. An `Input` holds one press of a button and one place, so a second press or
@@ -147,6 +168,18 @@ mod tests {
         assert!(input.held(shift) && !input.released(shift));
         controls.let_go(|source| matches!(source, Source::Key(_)));
         assert!(controls.take().released(shift));
+    }
+
+    #[test]
+    fn small_scrolls_add_up_and_a_flood_of_them_is_cut_short() {
+        for (count, notches, wanted) in [(7, -0.125, 0), (24, -0.125, 3), (5, -1.0, 5), (900, -0.5, 10)] {
+            let mut controls = Controls::default();
+            (0..count).for_each(|_| controls.scroll(notches, Vec2::ZERO));
+            assert_eq!(
+                (0..99).filter(|_| controls.take().pressed(button("mouse.wheel_down"))).count(),
+                wanted
+            );
+        }
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod controls;
 mod gamepads;
 mod saves;
 pub mod sound;
+pub mod wheel;
 
 pub use controls::{Controls, Source, key_buttons};
 pub use gamepads::{Gamepads, Report};

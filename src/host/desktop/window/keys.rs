@@ -1,10 +1,8 @@
 //! The keyboard: which keys are the author's tools, and the game's names for the rest.
 
-use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::rc::Rc;
 
-use minifb::{InputCallback, Key};
+use minifb::Key;
 
 use crate::host::common::{Controls, Source, key_buttons};
 use crate::script::Button;
@@ -16,21 +14,8 @@ fn tool_of(key: Key) -> Option<Tool> {
     TOOL_KEYS.iter().find(|own| own.name == name).map(|own| own.tool)
 }
 
-/// Every key event in order, so that no tap is too short.
-#[derive(Clone, Default)]
-struct Strokes(Rc<RefCell<VecDeque<(Key, bool)>>>);
-
-impl InputCallback for Strokes {
-    fn add_char(&mut self, _letter: u32) {}
-
-    fn set_key_state(&mut self, key: Key, down: bool) {
-        self.0.borrow_mut().push_back((key, down));
-    }
-}
-
 #[derive(Default)]
 pub struct Keyboard {
-    strokes: Strokes,
     down: Vec<Key>,
     tools: VecDeque<Tool>,
     focused: bool,
@@ -39,19 +24,7 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    pub fn listener(&self) -> Box<dyn InputCallback> {
-        Box::new(self.strokes.clone())
-    }
-
-    /// Passes on the events since the last call, and the state of Alt where that has none.
-    pub fn gather(&mut self, focused: bool, alt: Option<bool>, controls: &mut Controls) {
-        if let Some(down) = alt {
-            self.stroke(Key::LeftAlt, down && focused, controls);
-        }
-        let strokes = self.strokes.clone();
-        for (key, down) in strokes.0.borrow_mut().drain(..) {
-            self.stroke(key, down, controls);
-        }
+    pub fn note_focus(&mut self, focused: bool, controls: &mut Controls) {
         if std::mem::replace(&mut self.focused, focused) && !focused {
             self.let_go(controls);
         }
@@ -71,14 +44,16 @@ impl Keyboard {
         self.down.iter().any(|&key| tool_of(key) == Some(tool))
     }
 
-    fn stroke(&mut self, key: Key, down: bool, controls: &mut Controls) {
+    /// Reports a key's state. Saying the same again, as key repeat does, changes nothing.
+    pub fn stroke(&mut self, key: Key, down: bool, controls: &mut Controls) {
         if self.down.contains(&key) == down {
             return;
         }
         self.down.retain(|&other| other != key);
         self.down.extend(down.then_some(key));
         // On Windows, `minifb` keeps Alt+F4 from reaching the system.
-        let closes = down && key == Key::F4 && self.down.contains(&Key::LeftAlt);
+        let closes =
+            down && key == Key::F4 && self.down.iter().any(|key| matches!(key, Key::LeftAlt | Key::RightAlt));
         match tool_of(key).filter(|_| !self.tools_are_off) {
             _ if closes => self.tools.push_back(Tool::Quit),
             Some(tool) => self.tools.extend(down.then_some(tool)),
@@ -127,9 +102,8 @@ mod tests {
     fn a_tool_works_once_however_long_its_key_repeats() {
         let (mut keyboard, mut controls) = (Keyboard::default(), Controls::default());
         for down in [true, true, true, false] {
-            keyboard.listener().set_key_state(Key::F5, down);
+            keyboard.stroke(Key::F5, down, &mut controls);
         }
-        keyboard.gather(true, None, &mut controls);
         assert_eq!([keyboard.take_tool(), keyboard.take_tool()], [Some(Tool::Restart), None]);
         assert_eq!(controls.take(), crate::world::Input::default());
     }
@@ -138,8 +112,8 @@ mod tests {
     fn alt_and_f4_end_even_a_game_without_tools() {
         for (alt, wanted) in [(true, Some(Tool::Quit)), (false, None)] {
             let mut keyboard = Keyboard { tools_are_off: true, ..Keyboard::default() };
-            keyboard.listener().set_key_state(Key::F4, true);
-            keyboard.gather(true, Some(alt), &mut Controls::default());
+            keyboard.stroke(Key::LeftAlt, alt, &mut Controls::default());
+            keyboard.stroke(Key::F4, true, &mut Controls::default());
             assert_eq!(keyboard.take_tool(), wanted);
         }
     }
@@ -147,9 +121,9 @@ mod tests {
     #[test]
     fn keys_come_up_when_the_focus_goes() {
         let (mut keyboard, mut controls) = (Keyboard::default(), Controls::default());
-        keyboard.listener().set_key_state(Key::W, true);
+        keyboard.stroke(Key::W, true, &mut controls);
         let held = [true, true, false].map(|focused| {
-            keyboard.gather(focused, None, &mut controls);
+            keyboard.note_focus(focused, &mut controls);
             controls.take().held(Button::named("w").unwrap())
         });
         assert_eq!(held, [true, true, false]);

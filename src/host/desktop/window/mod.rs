@@ -1,5 +1,6 @@
 //! The window: shows frames at its own resolution, and reports what the player does.
 
+mod events;
 mod keys;
 mod system;
 
@@ -9,33 +10,27 @@ use minifb::{MouseButton, MouseMode, UseGPU, WindowOptions};
 
 use super::Failure;
 use super::pads::Pads;
-use crate::host::common::Controls;
+use crate::host::common::{Controls, Source};
 use crate::math::Vec2;
 use crate::render::Frame;
 use crate::script::Button;
 use crate::workbench::host::InputSource;
 use crate::workbench::keys::Tool;
 use crate::world::Input;
+use events::{KeyListener, MOUSE_BUTTONS, WindowEvent};
 use keys::Keyboard;
-use system::{Desktop, System, WindowEvent};
+use system::{Desktop, System};
 
-/// How long events may wait. Where the mouse's buttons can only be sampled, that is done more often while it
-/// is in use, or a tap on a touchpad would fall between two samples.
+/// How long events may wait. Where the mouse's buttons can only be sampled, that is done more often,
+/// or a tap on a touchpad would fall between two samples.
 const LISTEN_EVERY: Duration = Duration::from_millis(20);
 const SAMPLE_EVERY: Duration = Duration::from_millis(2);
-const MOUSE_RESTS_AFTER: Duration = Duration::from_secs(3);
 
 /// How often a still picture is shown again, where nothing says when the window has lost it.
 const REPAINT_EVERY: Duration = Duration::from_millis(500);
 
 /// The longest side of a window, in pixels.
 const LONGEST_SIDE: f64 = 8192.0;
-
-const MOUSE_BUTTONS: [(MouseButton, &str); 3] = [
-    (MouseButton::Left, "mouse.left"),
-    (MouseButton::Middle, "mouse.middle"),
-    (MouseButton::Right, "mouse.right"),
-];
 
 /// What a game asks of its window.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +43,10 @@ pub struct Shape {
 }
 
 pub struct Window {
-    inner: minifb::Window,
+    /// First, so that it is dropped before the window whose Wayland connection it shares.
     system: System,
+    /// Boxed, since on macOS `minifb` keeps a pointer into it from one update to the next.
+    inner: Box<minifb::Window>,
     title: String,
     shape: Shape,
     /// The size that was last asked for. Any other is the player's choice, and is left alone.
@@ -59,8 +56,8 @@ pub struct Window {
     keyboard: Keyboard,
     pads: Pads,
     controls: Controls,
-    mouse: (Vec2, Instant),
-    sampled: [bool; 3],
+    /// Where on the stage the mouse was last seen.
+    mouse: Vec2,
 }
 
 impl Window {
@@ -69,7 +66,7 @@ impl Window {
         keyboard.tools_are_off = !has_tools;
         let asked = size_for(shape, &system);
         Ok(Self {
-            inner: create(&title, asked, &mut system, &keyboard)?,
+            inner: create(&title, asked, &mut system)?,
             system,
             title,
             shape,
@@ -78,8 +75,7 @@ impl Window {
             keyboard,
             pads: Pads::new(),
             controls: Controls::default(),
-            mouse: (Vec2::ZERO, Instant::now()),
-            sampled: [false; 3],
+            mouse: Vec2::ZERO,
         })
     }
 
@@ -110,10 +106,11 @@ impl Window {
     pub fn show(&mut self, frame: &Frame, changed: bool) {
         let size = self.inner.get_size();
         let has_it = self.shown.is_some_and(|(shown, when)| {
-            shown == size && (self.system.reports_events() || when.elapsed() < REPAINT_EVERY)
+            shown == size && (self.system.reports_uncovering() || when.elapsed() < REPAINT_EVERY)
         });
         if changed || !has_it {
             let (width, height) = (frame.width() as usize, frame.height() as usize);
+            self.system.before_update(&self.inner);
             let outcome = self.inner.update_with_buffer(frame.pixels(), width, height);
             self.shown = outcome.is_ok().then(|| (size, Instant::now()));
             self.gather();
@@ -122,6 +119,7 @@ impl Window {
 
     /// Takes in the events that have come.
     pub fn poll(&mut self) {
+        self.system.before_update(&self.inner);
         self.inner.update();
         self.gather();
         self.pads.poll(&mut self.controls);
@@ -129,55 +127,62 @@ impl Window {
 
     /// How soon [`Self::poll`] is wanted again.
     pub fn poll_interval(&self) -> Duration {
-        let is_sampling = !self.system.reports_events() && self.mouse.1.elapsed() < MOUSE_RESTS_AFTER;
-        if is_sampling { SAMPLE_EVERY } else { LISTEN_EVERY }
+        if self.system.reports_clicks() { LISTEN_EVERY } else { SAMPLE_EVERY }
     }
 
-    /// Reads what `minifb` has just learned. It forgets the wheel with each update.
+    /// Takes in what came with an update: first the events, in their order, and then the state that they led to.
     fn gather(&mut self) {
-        let focused = self.system.has_focus(&mut self.inner);
-        self.keyboard.gather(focused, self.system.unreported_alt(), &mut self.controls);
-        while let Some(event) = self.system.next_event() {
-            match event {
-                WindowEvent::Uncovered => self.shown = None,
-                WindowEvent::Click { name, down, place } => self.click(name, down, self.on_stage(place)),
-            }
+        self.system.after_update();
+        while let Some(event) = events::pop() {
+            self.handle(event);
         }
+        let focused = self.system.has_focus(&mut self.inner);
+        self.keyboard.note_focus(focused, &mut self.controls);
         self.sample_mouse();
+    }
+
+    fn handle(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::Key { key, down } => self.keyboard.stroke(key, down, &mut self.controls),
+            WindowEvent::Click { button, down, place } => {
+                let place = place.map_or(self.mouse, |place| self.on_stage(place));
+                if let Some(button) = mouse_button(button) {
+                    self.controls.click(button, down, place);
+                }
+            }
+            WindowEvent::Scroll { notches, place } => {
+                let place = place.map_or(self.mouse, |place| self.on_stage(place));
+                self.controls.scroll(notches, place);
+            }
+            #[cfg(target_os = "linux")]
+            WindowEvent::FocusLost => self.keyboard.let_go(&mut self.controls),
+            #[cfg(target_os = "linux")]
+            WindowEvent::Uncovered => self.shown = None,
+        }
     }
 
     fn sample_mouse(&mut self) {
         let Some((x, y)) = self.inner.get_unscaled_mouse_pos(MouseMode::Pass) else { return };
         let place = self.on_stage(Vec2::new(x.into(), y.into()));
-        if place != self.mouse.0 {
-            self.mouse = (place, Instant::now());
+        if place != self.mouse {
+            self.mouse = place;
             self.controls.point_at(place);
         }
-        for (index, (button, name)) in MOUSE_BUTTONS.into_iter().enumerate() {
-            let down = self.system.is_down(&self.inner, button);
-            if std::mem::replace(&mut self.sampled[index], down) != down {
-                self.mouse.1 = Instant::now();
-                self.click(name, down, place);
+        for button in MOUSE_BUTTONS {
+            if let Some(down) = self.system.is_down(&self.inner, button) {
+                self.handle(WindowEvent::Click { button, down, place: None });
             }
         }
-        if let Some((_, turn)) = self.inner.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0) {
-            let is_up = (turn > 0.0) != self.system.wheel_is_reversed();
-            let name = if is_up { "mouse.wheel_up" } else { "mouse.wheel_down" };
-            self.click(name, true, place);
-            self.click(name, false, place);
-        }
-    }
-
-    fn click(&mut self, name: &str, down: bool, place: Vec2) {
-        if let Some(button) = Button::named(name) {
-            self.controls.click(button, down, place);
+        // `minifb` forgets the wheel with each update, and its unit differs from system to system.
+        if let Some((_, turn)) = self.inner.get_scroll_wheel().filter(|_| !self.system.reports_wheel()) {
+            self.handle(WindowEvent::Scroll { notches: turn.clamp(-1.0, 1.0).into(), place: None });
         }
     }
 
     /// The place on the stage that is nearest to a place in the window.
     fn on_stage(&self, place: Vec2) -> Vec2 {
         if self.scale().is_none() {
-            return self.mouse.0;
+            return self.mouse;
         }
         let view = self.shape.view;
         let place = (place - self.size() / 2.0) / self.fit() + view / 2.0;
@@ -199,11 +204,14 @@ impl Window {
             return;
         }
         let (left, top) = self.inner.get_position();
-        if let Ok(inner) = create(&self.title, size, &mut self.system, &self.keyboard) {
+        if let Ok(inner) = create(&self.title, size, &mut self.system) {
             self.inner = inner;
-            self.inner.set_position(left, top);
+            if self.system.can_place_windows() {
+                self.inner.set_position(left, top);
+            }
             self.shown = None;
             self.keyboard.let_go(&mut self.controls);
+            self.controls.let_go(|source| source == Source::Mouse);
         }
     }
 }
@@ -222,30 +230,37 @@ impl InputSource for Window {
     }
 }
 
-fn create(
-    title: &str,
-    size: (usize, usize),
-    system: &mut System,
-    keyboard: &Keyboard,
-) -> Result<minifb::Window, Failure> {
+fn mouse_button(button: MouseButton) -> Option<Button> {
+    match button {
+        MouseButton::Left => Button::named("mouse.left"),
+        MouseButton::Middle => Button::named("mouse.middle"),
+        MouseButton::Right => Button::named("mouse.right"),
+        _ => None,
+    }
+}
+
+fn create(title: &str, size: (usize, usize), system: &mut System) -> Result<Box<minifb::Window>, Failure> {
     // Frames come at the window's size, so a GPU would have nothing to do but slow the start.
     let (scale_mode, use_gpu) = (System::FITTING, UseGPU::Disabled);
     let options = WindowOptions { resize: true, scale_mode, use_gpu, ..WindowOptions::default() };
     let open = || {
-        let mut window = minifb::Window::new(title, size.0, size.1, options)?;
+        let mut window = Box::new(minifb::Window::new(title, size.0, size.1, options)?);
         window.set_target_fps(0);
-        window.set_input_callback(keyboard.listener());
         // The window exists for others only once the system has answered something.
         window.update();
         Ok(window)
     };
-    system.open(open).map_err(|error| {
+    let mut window = system.open(open).map_err(|error| {
         let reason = match error {
             minifb::Error::WindowCreate(reason) => reason,
             other => other.to_string(),
         };
         Failure::new(format!("cannot open a window ({reason})"), "`--headless` plays without one")
-    })
+    })?;
+    if !system.reports_keys() {
+        window.set_input_callback(Box::new(KeyListener));
+    }
+    Ok(window)
 }
 
 /// The size that a game asks for, or less if the screen is smaller.

@@ -1,10 +1,12 @@
 //! What `minifb` leaves out or gets wrong, asked of each system directly.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos", windows)), path = "other.rs")]
 mod native;
+#[cfg(any(windows, test))]
+mod windows_messages;
 
 use minifb::{MouseButton, ScaleMode, Window};
 pub use native::System;
@@ -16,15 +18,6 @@ use crate::math::Vec2;
 #[cfg(any(windows, target_os = "linux"))]
 const ORDINARY_DPI: f64 = 96.0;
 
-/// An event that `minifb` does not pass on.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only X11 tells any"))]
-pub enum WindowEvent {
-    /// Part of the picture was lost.
-    Uncovered,
-    /// A mouse button went down or up, at a place in the window.
-    Click { name: &'static str, down: bool, place: Vec2 },
-}
-
 /// The defaults take `minifb` at its word. Sizes are in the units that the system measures windows in.
 pub trait Desktop: Sized {
     /// How a frame is fitted to the window. It is drawn at the window's size, so as a rule it need not be.
@@ -33,7 +26,7 @@ pub trait Desktop: Sized {
     fn new() -> Result<Self, Failure>;
 
     /// Opens a window in the given way, and starts to listen to it.
-    fn open(&mut self, create: impl FnOnce() -> minifb::Result<Window>) -> minifb::Result<Window> {
+    fn open(&mut self, create: impl FnOnce() -> minifb::Result<Box<Window>>) -> minifb::Result<Box<Window>> {
         create()
     }
 
@@ -55,30 +48,43 @@ pub trait Desktop: Sized {
         false
     }
 
-    /// Whether [`Self::next_event`] has every click and every loss of the picture.
-    fn reports_events(&self) -> bool {
+    /// Whether a window can be put where another was.
+    fn can_place_windows(&self) -> bool {
+        true
+    }
+
+    /// Whether it queues the keys, so that those of `minifb` are not wanted.
+    fn reports_keys(&self) -> bool {
         false
     }
 
-    fn next_event(&mut self) -> Option<WindowEvent> {
-        None
+    /// Whether it queues clicks, however short.
+    fn reports_clicks(&self) -> bool {
+        false
     }
+
+    /// Whether it queues every scroll, so that those of `minifb` are not wanted.
+    fn reports_wheel(&self) -> bool {
+        false
+    }
+
+    /// Whether it queues every loss of the picture.
+    fn reports_uncovering(&self) -> bool {
+        false
+    }
+
+    /// Queues the events that `minifb` is about to take.
+    fn before_update(&mut self, _window: &Window) {}
+
+    /// Queues the events that have come beside those of `minifb`.
+    fn after_update(&mut self) {}
 
     fn has_focus(&self, window: &mut Window) -> bool {
         window.is_active()
     }
 
-    /// Whether Alt is down, where `minifb` has no code for it.
-    fn unreported_alt(&self) -> Option<bool> {
-        None
-    }
-
-    fn is_down(&self, window: &Window, button: MouseButton) -> bool {
-        window.get_mouse_down(button)
-    }
-
-    /// Whether the wheel's numbers grow downward.
-    fn wheel_is_reversed(&self) -> bool {
-        false
+    /// Whether a mouse button is down now; `None` if the queued events say all.
+    fn is_down(&self, window: &Window, button: MouseButton) -> Option<bool> {
+        Some(window.get_mouse_down(button))
     }
 }
