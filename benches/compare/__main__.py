@@ -22,6 +22,7 @@ from typing import Any
 sys.dont_write_bytecode = True
 import edits
 import engines
+import growth
 import scenes
 import web
 from display import HEIGHT, WIDTH, display
@@ -270,6 +271,8 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "web": ("Scene|Desktop, one thread|Web|Ratio|Web, with the copy to the canvas", web_frames),
     "replays": (MEASURES, lambda bench: edits.replays(bench.binary, bench.folder)),
     "saves": ("Scene|Median|95th percentile|Frames dropped", lambda bench: edits.saves(bench.binary, bench.folder)),
+    "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
+    "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "against": ("Scene, on one thread|Update, over the other build's|Whole frame", against),
 }
 
