@@ -2,7 +2,6 @@
 
 use ::rhai::{Array, Dynamic, Map};
 
-use super::values::{from_rhai, to_rhai};
 use super::{Actor, Call};
 use crate::diagnostic::did_you_mean;
 use crate::scene::{KEYS, Target};
@@ -104,7 +103,7 @@ impl Call {
 
     /// Gives the copy.
     pub(super) fn spawn(&mut self, prototype: &Dynamic, keys: &Map) -> Result<Dynamic, Failure> {
-        let constant = |value: &Dynamic| from_rhai(value).map(|value| Expr::constant(value, self.span));
+        let constant = |value: &Dynamic| self.for_game(value).map(|value| Expr::constant(value, self.span));
         let mut spawn =
             Spawn { prototype: constant(prototype)?, count: None, parent: None, overrides: Vec::new() };
         for (name, value) in keys {
@@ -124,14 +123,15 @@ impl Call {
         }
         let scope = self.scope;
         let copy = self.spawner().spawn(&spawn, &scope)?;
-        Ok(to_rhai(&self.lent.sim.stage.actor_value(copy), &self.lent.sim.stage))
+        let copy = self.lent.sim.stage.actor_value(copy);
+        self.for_rhai(&copy)
     }
 
     pub(super) fn send(&mut self, message: Name, to: &Value) -> Result<(), Failure> {
         let from = self.scope.subject;
         self.lent.sim.stage.subjects(&mut self.lent.sim.budget, from, to)?.into_iter().try_for_each(|id| {
             self.lent.sim.events.send(
-                &self.lent.sim.stage,
+                &mut self.lent.sim.stage,
                 &mut self.lent.sim.budget,
                 from,
                 message,

@@ -6,11 +6,11 @@ use std::sync::OnceLock;
 use ::rhai::packages::Package;
 use ::rhai::{Dynamic, Engine, Map, packages};
 
-use super::values::{cost, from_rhai, to_rhai};
-use super::{Actor, lent};
+use super::values::cost;
+use super::{Actor, lent, pair_functions, printing};
 use crate::math::{Color, Vec2};
 use crate::scene::KEYS;
-use crate::script::{Declaration, Function, Value, Vocabulary, rhai};
+use crate::script::{Declaration, Function, Vocabulary, rhai};
 use crate::source::Name;
 
 /// Operations are paid for so many at a time, a step each.
@@ -27,6 +27,8 @@ pub fn engine() -> &'static Engine {
         vectors(&mut engine);
         actors(&mut engine);
         commands(&mut engine);
+        pair_functions::register(&mut engine);
+        printing::register(&mut engine);
         for (function, declaration) in Vocabulary::new(KEYS).functions {
             expression_function(&mut engine, function, &declaration);
         }
@@ -68,8 +70,7 @@ fn standard(engine: &mut Engine) {
 }
 
 fn vectors(engine: &mut Engine) {
-    let number = |value: Dynamic| lent(|_| from_rhai(&value)?.number());
-    let text = |value: Value| value.to_string();
+    let number = |value: Dynamic| lent(|call| call.for_game(&value)?.number());
     engine
         .register_type_with_name::<Vec2>("vector")
         .register_type_with_name::<Color>("colour")
@@ -89,9 +90,7 @@ fn vectors(engine: &mut Engine) {
         .register_fn("-", |vector: Vec2| -vector)
         .register_fn("*", move |vector: Vec2, by: Dynamic| number(by).map(|by| vector * by))
         .register_fn("*", move |by: Dynamic, vector: Vec2| number(by).map(|by| vector * by))
-        .register_fn("/", move |vector: Vec2, by: Dynamic| number(by).map(|by| vector / by))
-        .register_fn("to_string", move |vector: Vec2| text(Value::Vector(vector)))
-        .register_fn("to_string", move |color: Color| text(Value::Color(color)));
+        .register_fn("/", move |vector: Vec2, by: Dynamic| number(by).map(|by| vector / by));
     comparable::<Vec2>(engine);
     comparable::<Color>(engine);
 }
@@ -109,11 +108,11 @@ fn actors(engine: &mut Engine) {
         lent(|call| {
             let value = call.get(*actor, name)?;
             call.lent.sim.budget.spend(value.weight() / 4)?;
-            Ok(to_rhai(&value, &call.lent.sim.stage))
+            call.for_rhai(&value)
         })
     };
     let set = |actor: &mut Actor, name: &str, value: Dynamic| {
-        lent(|call| call.set(*actor, name, from_rhai(&value)?))
+        lent(|call| call.set(*actor, name, call.for_game(&value)?))
     };
     engine
         .register_type_with_name::<Actor>("actor")
@@ -123,9 +122,6 @@ fn actors(engine: &mut Engine) {
         .register_fn("all", |tag: &str| lent(|call| call.all(Name::new(tag))))
         .register_fn("has_tag", |actor: Actor, tag: &str| {
             lent(|call| Ok(call.lent.sim.stage.has_tag(call.slot(actor)?, Name::new(tag))))
-        })
-        .register_fn("to_string", |actor: Actor| {
-            lent(|call| Ok(call.lent.sim.stage.path(call.slot(actor)?)))
         });
     comparable::<Actor>(engine);
 }
@@ -145,7 +141,7 @@ fn commands(engine: &mut Engine) {
         .register_fn("send", |message: &str| {
             lent(|call| {
                 call.lent.sim.events.send(
-                    &call.lent.sim.stage,
+                    &mut call.lent.sim.stage,
                     &mut call.lent.sim.budget,
                     call.scope.subject,
                     Name::new(message),
@@ -154,7 +150,7 @@ fn commands(engine: &mut Engine) {
             })
         })
         .register_fn("send", |message: &str, to: Dynamic| {
-            lent(|call| call.send(Name::new(message), &from_rhai(&to)?))
+            lent(|call| call.send(Name::new(message), &call.for_game(&to)?))
         })
         .register_fn("destroy", |actor: Actor| {
             lent(|call| {
@@ -180,9 +176,9 @@ fn expression_function(engine: &mut Engine, function: Function, declaration: &De
             vec![TypeId::of::<Dynamic>(); count],
             move |_, given| {
                 lent(|call| {
-                    let values = given.iter().map(|value| from_rhai(value)).collect::<Result<_, _>>()?;
-                    call.apply(function, &declaration, values)
-                        .map(|value| to_rhai(&value, &call.lent.sim.stage))
+                    let values = given.iter().map(|value| call.for_game(value)).collect::<Result<_, _>>()?;
+                    let value = call.apply(function, &declaration, values)?;
+                    call.for_rhai(&value)
                 })
             },
         );

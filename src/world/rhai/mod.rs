@@ -6,6 +6,9 @@
 
 mod call;
 mod library;
+mod pair_functions;
+mod pairs;
+mod printing;
 mod values;
 
 use std::cell::RefCell;
@@ -20,6 +23,7 @@ use crate::world::eval::{Evaluator, LocalStore, Scope, Variables};
 use crate::world::simulation::Simulation;
 use crate::world::spawn::Spawner;
 use crate::world::stage::Slot;
+use pairs::Layouts;
 use values::to_rhai;
 
 thread_local! {
@@ -69,6 +73,7 @@ struct Call {
     /// Seconds since the step began.
     elapsed: f64,
     asked: Asked,
+    layouts: Layouts,
     /// Why the world has last refused something.
     failure: Option<Failure>,
 }
@@ -123,8 +128,9 @@ impl RhaiCaller {
         evaluator.sim.budget.spend(COST + arguments.iter().map(Value::weight).sum::<usize>())?;
         let function = &rhai.functions[function];
         let mut this = Dynamic::from(Actor(evaluator.sim.stage.actors.id(scope.subject)));
-        let arguments: Vec<Dynamic> =
-            arguments.iter().map(|value| to_rhai(value, &evaluator.sim.stage)).collect();
+        let mut layouts = Layouts::default();
+        let arguments = arguments.iter().map(|value| to_rhai(value, &evaluator.sim.stage, &mut layouts));
+        let arguments: Vec<Dynamic> = arguments.collect::<Result<_, _>>()?;
         let Scope { locals, index, other, normal, .. } = *scope;
         let scope = Scope { locals, index, other, normal, ..Scope::of(scope.subject) };
 
@@ -139,6 +145,7 @@ impl RhaiCaller {
             span,
             elapsed,
             asked: Asked::default(),
+            layouts,
             failure: None,
         }));
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
@@ -192,6 +199,9 @@ fn explain<'a>(
         }
         EvalAltResult::ErrorUnboundThis(_) => {
             "call this function as `this.name(…)`, or begin it with `let actor = me();`"
+        }
+        EvalAltResult::ErrorMismatchDataType(wanted, ..) if wanted == "string" => {
+            "a list of `[name, value]` pairs is an object map here: `list.pairs()` gives an array"
         }
         EvalAltResult::ErrorMismatchDataType(..) => {
             "the game's numbers are floats: `n.to_int()` makes one an index"

@@ -1,39 +1,43 @@
 //! The game's values as Rhai's, and back.
 
-use ::rhai::{Dynamic, Map};
+use ::rhai::Dynamic;
 
-use super::Actor;
+use super::pairs::{Held, Layouts, as_pair};
+use super::{Actor, Call};
 use crate::math::{Color, Vec2};
 use crate::script::{Failure, MOST_NESTING, Value};
 use crate::world::stage::Stage;
 
-/// A record becomes an object map, and an actor that is gone `()`.
-pub fn to_rhai(value: &Value, stage: &Stage) -> Dynamic {
-    let field = |pair: &Value| match pair.items() {
-        [Value::Text(name), value] => Some(((**name).into(), to_rhai(value, stage))),
-        _ => None,
-    };
-    let is_pair = |item: &Value| matches!(item.items(), [Value::Text(_), _]);
-    match value {
+impl Call {
+    pub(super) fn for_rhai(&mut self, value: &Value) -> Result<Dynamic, Failure> {
+        to_rhai(value, &self.lent.sim.stage, &mut self.layouts)
+    }
+
+    pub(super) fn for_game(&self, value: &Dynamic) -> Result<Value, Failure> {
+        nested(value, &self.layouts, 0)
+    }
+}
+
+/// A list of pairs becomes an object map, and an actor that is gone `()`.
+pub fn to_rhai(value: &Value, stage: &Stage, layouts: &mut Layouts) -> Result<Dynamic, Failure> {
+    Ok(match value {
         Value::None => Dynamic::UNIT,
         Value::Flag(flag) => (*flag).into(),
         Value::Number(number) => (*number).into(),
         Value::Text(text) => Dynamic::from(::rhai::ImmutableString::from(&**text)),
         Value::Color(color) => Dynamic::from(*color),
         Value::Vector(vector) => Dynamic::from(*vector),
-        Value::List(list) if !list.is_empty() && list.iter().all(is_pair) => {
-            Dynamic::from_map(list.iter().filter_map(field).collect::<Map>())
+        Value::List(list) if !list.is_empty() && list.iter().all(|item| as_pair(item).is_some()) => {
+            layouts.map_of(list, |layouts, value| to_rhai(value, stage, layouts))?
         }
-        Value::List(list) => Dynamic::from_array(list.iter().map(|item| to_rhai(item, stage)).collect()),
+        Value::List(list) => Dynamic::from_array(
+            list.iter().map(|item| to_rhai(item, stage, layouts)).collect::<Result<_, _>>()?,
+        ),
         Value::Actor(id) => stage.actors.find(*id).map_or(Dynamic::UNIT, |_| Dynamic::from(Actor(*id))),
-    }
+    })
 }
 
-pub fn from_rhai(value: &Dynamic) -> Result<Value, Failure> {
-    nested(value, 0)
-}
-
-fn nested(value: &Dynamic, depth: usize) -> Result<Value, Failure> {
+fn nested(value: &Dynamic, layouts: &Layouts, depth: usize) -> Result<Value, Failure> {
     if depth > MOST_NESTING {
         return Err(too_deep());
     }
@@ -46,9 +50,12 @@ fn nested(value: &Dynamic, depth: usize) -> Result<Value, Failure> {
     } else if value.is_string() || value.is_char() {
         Value::text(&value.to_string())
     } else if let Ok(items) = value.as_array_ref() {
-        Value::list(items.iter().map(|item| nested(item, depth + 1)).collect::<Result<_, _>>()?)
+        Value::list(items.iter().map(|item| nested(item, layouts, depth + 1)).collect::<Result<_, _>>()?)
     } else if let Ok(map) = value.as_map_ref() {
-        let fields = map.iter().map(|(name, value)| Ok((name.as_str().into(), nested(value, depth + 1)?)));
+        let fields = layouts.pairs_of(value, &map).into_iter().map(|(name, held)| match held {
+            Held::InMap(value) => Ok((name.into(), nested(value, layouts, depth + 1)?)),
+            Held::Repeat(value) => Ok((name.into(), value.clone())),
+        });
         Value::record(fields.collect::<Result<Vec<_>, Failure>>()?.into_iter())
     } else if let Some(vector) = value.read_lock::<Vec2>() {
         Value::vector(*vector)
