@@ -98,6 +98,15 @@ impl Diagnostics {
         self.errors >= Self::MOST
     }
 
+    /// Whether one more problem of this severity may search so many names for a suggestion. Only the first few
+    /// search long lists, or many mistakes among many names would cost the product of the two.
+    pub fn may_search(&self, severity: Severity, names: usize) -> bool {
+        const LONG_SEARCHES: usize = 20;
+        const FEW_NAMES: usize = 40;
+        let earlier = if severity == Severity::Error { self.errors } else { self.list.len() - self.errors };
+        earlier < LONG_SEARCHES || names <= FEW_NAMES && earlier < Self::MOST
+    }
+
     pub fn iter(&self) -> std::slice::Iter<'_, Diagnostic> {
         self.list.iter()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{FileKind, KeyId, Special, StepId};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Severity};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::Word;
 
@@ -37,6 +37,15 @@ impl NameList {
     /// The first thousand, which is as many as a suggestion is worth searching.
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         self.words.iter().take(1000).map(|word| &*word.text)
+    }
+
+    /// The spellings to choose a suggestion from: none, once many problems have searched a long list.
+    pub fn candidates<'a>(
+        &'a self,
+        problems: &Diagnostics,
+        severity: Severity,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.spellings().take(if problems.may_search(severity, self.words.len()) { usize::MAX } else { 0 })
     }
 }
 

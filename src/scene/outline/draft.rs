@@ -2,7 +2,7 @@
 
 use super::lines::Lines;
 use super::{ACTOR_LIMIT, NESTING_LIMIT, Outline, Words};
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, closest};
 use crate::source::{FileId, Name, NameMap, Span};
 use crate::syntax::Word;
 
@@ -176,7 +176,10 @@ impl<'a> Draft<'a> {
             self.effort.get() > 0
         };
         let declared = |&id: &SectionId| id != STAGE && self.sections[id].origin == Origin::Declared;
-        let among: Vec<SectionId> = among.take_while(affordable).filter(declared).take(5000).collect();
+        let mut among: Vec<SectionId> = among.take_while(affordable).filter(declared).take(5000).collect();
+        if !self.problems.may_search(Severity::Error, among.len()) {
+            among.clear();
+        }
         let near = closest(typed, among.iter().map(|&id| &*self.sections[id].word.text))?;
         among.iter().copied().find(|&id| *self.sections[id].word.text == *near)
     }

@@ -113,14 +113,21 @@ fn check_actor(id: DefId, uses: &[Use], is_open: bool, has_heirs: bool, fitting:
     }
     let costume = scene.costume_of(id, &wardrobe);
     let sheet = costume.as_ref().and_then(|costume| costume.sheet.as_deref());
-    let mut clips = Vec::new();
+    let (mut clips, mut seen) = (Vec::new(), HashSet::new());
     for word in uses.iter().filter_map(|used| if let Use::Clip(word) = used { Some(word) } else { None }) {
         match sheet.and_then(|sheet| sheet.find(word.name)) {
-            Some(clip) if !clips.contains(&clip) => clips.push(clip),
+            Some(clip) if seen.insert(clip) => clips.push(clip),
             Some(_) => {}
             // A prototype may leave the sheet to its heirs.
             None if has_heirs && sheet.is_none() || is_open && is_any_clip(scene, word) => {}
-            None => fitting.problems.push(unknown_clip(scene, id, costume.as_ref(), word, is_open)),
+            None => {
+                let problem = unknown_clip(scene, id, costume.as_ref(), word, is_open);
+                let known =
+                    sheet.filter(|sheet| fitting.problems.may_search(problem.severity, sheet.clips.len()));
+                fitting
+                    .problems
+                    .push(problem.suggest(&word.text, known.into_iter().flat_map(|it| it.clip_names())));
+            }
         }
     }
     if let Some(gait) = scene
@@ -166,7 +173,7 @@ fn unknown_clip(
         true => format!("add `clip.{clip} = frames(…)` under `[sheet.{}]`", sheet.name),
         false => format!("`{}` has `{}`", sheet.name, known.join("`, `")),
     };
-    problem.help(help).suggest(clip, sheet.clip_names())
+    problem.help(help)
 }
 
 fn check_frame(scene: &Scene, id: DefId, costume: &Costume, problems: &mut Diagnostics) {

@@ -23,6 +23,9 @@ pub struct Fitting<'a> {
     /// Whether each cell that has been looked at is clear.
     clear: NameMap<bool>,
     pixels: f64,
+    /// What [`Self::doubtful_clips`] has found, by the fingerprint of the art.
+    doubtful: NameMap<Arc<[u16]>>,
+    sheets: Vec<Option<Arc<Sheet>>>,
 }
 
 fn size(image: &Image) -> String {
@@ -64,7 +67,15 @@ fn misfit(sheet: &Sheet, image: &Image) -> Option<String> {
 
 impl<'a> Fitting<'a> {
     pub fn new(scene: &'a Scene, problems: &'a mut Diagnostics) -> Self {
-        Self { scene, problems, checked: 0, clear: NameMap::default(), pixels: 0.0 }
+        Self {
+            scene,
+            problems,
+            checked: 0,
+            clear: NameMap::default(),
+            pixels: 0.0,
+            doubtful: NameMap::default(),
+            sheets: Vec::new(),
+        }
     }
 
     /// Where a section names its picture.
@@ -93,6 +104,16 @@ impl<'a> Fitting<'a> {
         self.own_sheet(&body.art, span, &|at| clips.contains(&at));
     }
 
+    /// The clips for which some art lacks a file or a cell. They are found once, however many actors share the art.
+    fn doubtful_clips(&mut self, art: &Art, sheet: &Sheet) -> Arc<[u16]> {
+        let is_doubtful = |clip: &Clip| art.image(Some(clip)).is_none() || stray(art, clip).is_some();
+        let find =
+            || (0..).zip(&sheet.clips).filter(|(_, clip)| is_doubtful(clip)).map(|(at, _)| at).collect();
+        // A sheet that is made for one costume goes with it, and the next may have its address.
+        self.sheets.push(art.sheet.clone());
+        self.doubtful.entry(Name(art.fingerprint())).or_insert_with(find).clone()
+    }
+
     /// Art against the sheet that is named beside it.
     fn own_sheet(&mut self, art: &Art, span: Span, is_used: &dyn Fn(u16) -> bool) {
         let Some(sheet) = &art.sheet else { return };
@@ -104,7 +125,8 @@ impl<'a> Fitting<'a> {
                 if is_usable { Diagnostic::warning(span, message) } else { Diagnostic::error(span, message) };
             self.problems.push(problem.help("check the sheet's `frame`, `margin` and `spacing`"));
         }
-        for (at, clip) in (0..).zip(&sheet.clips) {
+        for &at in self.doubtful_clips(art, sheet).iter() {
+            let clip = &sheet.clips[usize::from(at)];
             let Some(image) = art.image(Some(clip)) else {
                 if is_used(at) {
                     let problem =
@@ -224,7 +246,8 @@ impl<'a> Fitting<'a> {
         let (own, bodies) = (images(art), images(body));
         let odd = own.iter().filter(|image| bodies.iter().all(|body| body.size() != image.size()));
         let mut why = odd.clone().find_map(|image| Some((*image, misfit(sheet, image)?)));
-        for (at, clip) in (0..).zip(&sheet.clips) {
+        for &at in self.doubtful_clips(art, sheet).iter() {
+            let clip = &sheet.clips[usize::from(at)];
             let is_needed = clips.contains(&at) || clip.runs.iter().any(|(_, run)| run.span.is_some());
             if why.is_none() && is_needed && stray(art, clip).is_some() && stray(body, clip).is_none() {
                 why = art

@@ -1,7 +1,7 @@
 //! Compiles what writes keys and vars: `set`, the arguments of `spawn`, and places.
 
 use super::Compiler;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::{Access, Declaration, Expr, Form, KeyId, Kind, Meaning, Op, Override, Spawn, words};
 use crate::source::Name;
 use crate::syntax::grammar::{Argument, Call};
@@ -130,8 +130,12 @@ impl Compiler<'_> {
             }
             None => {
                 let keys = self.vocabulary.key_spellings();
-                let known =
-                    self.names.vars.spellings().chain(keys).filter(|known| Name::new(known) != word.name);
+                let known = self
+                    .names
+                    .vars
+                    .candidates(self.problems, Severity::Error)
+                    .chain(keys)
+                    .filter(|known| Name::new(known) != word.name);
                 let problem = Diagnostic::error(
                     word.span,
                     format!("the copy has no key or var called `{}`", word.text),

@@ -1,7 +1,7 @@
 //! Compiles what sheets and dolls add to the language: frames, worn items, `wear.hat` and `{animation}`.
 
 use super::{Compiler, Current};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::words::is_word;
 use crate::script::{ANIMATION, Declaration, Expr, FileKind, Form, Kind, Meaning, Value};
 use crate::source::{Name, fold};
@@ -66,7 +66,7 @@ impl Compiler<'_> {
             }
             false => problem
                 .help(format!("name an image, as in `{text}.png`, or declare a prototype `[{text}]`"))
-                .suggest(&text, self.names.actors.spellings()),
+                .suggest(&text, self.names.actors.candidates(self.problems, Severity::Error)),
         })
     }
 

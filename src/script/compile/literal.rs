@@ -1,7 +1,7 @@
 //! Reads the bare words that are taken as they stand: keywords, colours, names, tags and file names.
 
 use super::Compiler;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::words::{NONE, choose, is_word};
 use crate::script::{Button, Expr, Form, Kind, Meaning, Value, color_named, color_names};
 use crate::source::{Name, Span, fold, narrow};
@@ -143,7 +143,13 @@ impl Compiler<'_> {
                     .help("an actor's name, its prototypes and its `tags` are its tags");
                 let problem = Diagnostic { missing_tag: Some(word.name), ..problem };
                 self.problems.push(
-                    problem.suggest(&word.text, names.tags.spellings().chain(names.actors.spellings())),
+                    problem.suggest(
+                        &word.text,
+                        names
+                            .tags
+                            .candidates(self.problems, Severity::Warning)
+                            .chain(names.actors.candidates(self.problems, Severity::Warning)),
+                    ),
                 );
                 return None;
             }
@@ -151,10 +157,13 @@ impl Compiler<'_> {
                 "unknown actor",
                 "declare it in a section, with `active = false` if only its copies should run",
             )
-            .suggest(&word.text, names.actors.spellings()),
+            .suggest(&word.text, names.actors.candidates(self.problems, Severity::Error)),
             Kind::Action => {
                 unknown("unknown action or key", "bind it under `[input]`, as in `fire = space, pad.a`")
-                    .suggest(&word.text, names.actions.spellings().chain(Button::names()))
+                    .suggest(
+                        &word.text,
+                        names.actions.candidates(self.problems, Severity::Error).chain(Button::names()),
+                    )
             }
             _ => return None,
         };

@@ -1,7 +1,7 @@
 //! Works out what a bare name, or one after a dot, stands for.
 
 use super::Compiler;
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::{Diagnostic, Severity, did_you_mean};
 use crate::script::choice::{Choice, direction_named};
 use crate::script::words::{NONE, choose};
 use crate::script::{Expr, Field, Form, Meaning, SPECIALS, Special, Trigger, Value, color_named};
@@ -64,9 +64,9 @@ impl Compiler<'_> {
     fn unknown_name(&mut self, word: &Word) -> Expr {
         let (names, text) = (self.names, &word.text);
         let known = (self.current.parameters.iter().map(|own| &*own.text))
-            .chain(names.vars.spellings())
-            .chain(names.globals.spellings())
-            .chain(names.actors.spellings())
+            .chain(names.vars.candidates(self.problems, Severity::Error))
+            .chain(names.globals.candidates(self.problems, Severity::Error))
+            .chain(names.actors.candidates(self.problems, Severity::Error))
             .chain(self.vocabulary.key_spellings())
             .chain(SPECIALS.iter().flat_map(|(_, names, _)| names.all()).map(|name| -> &str { name }))
             .chain(["true", "false", "none", "left", "right", "up", "down"]);
@@ -132,7 +132,11 @@ impl Compiler<'_> {
             _ => {
                 let (owner, text) = (self.sources.text(whole.span), &word.text);
                 let keys = self.vocabulary.key_spellings();
-                let known = names.vars.spellings().chain(keys).filter(|known| Name::new(known) != name);
+                let known = names
+                    .vars
+                    .candidates(self.problems, Severity::Error)
+                    .chain(keys)
+                    .filter(|known| Name::new(known) != name);
                 let problem = Diagnostic::error(
                     word.span,
                     format!("`{owner}` has no key, var or child called `{text}`"),

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::arguments::{Label, label};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::{
     Declaration, Expr, Flow, Form, Kind, Length, MOST_NESTING, Meaning, Node, NodeId, Op, StepId, hints,
 };
@@ -82,7 +82,10 @@ impl Compiler<'_> {
         let functions = rhai.iter().flat_map(|rhai| &rhai.functions).filter(|function| function.is_step);
         let built_in = functions.map(|function| &*function.word.text).chain(built_in);
         let problem = Diagnostic::error(word.span, format!("unknown step `{}`", word.text)).help(help);
-        let problem = problem.suggest(&word.text, self.names.scripts.spellings().chain(built_in));
+        let problem = problem.suggest(
+            &word.text,
+            self.names.scripts.candidates(self.problems, Severity::Error).chain(built_in),
+        );
         self.report(problem.hint_from(&word.text, hints::STEPS));
     }
 
