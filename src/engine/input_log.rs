@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Loader, Outbox, State};
 use crate::math::Vec2;
 use crate::script::Button;
@@ -20,6 +22,8 @@ pub enum InputChange {
     Point(Vec2),
     Press(Button),
     Release(Button),
+    /// The changes before it count as made at once, in no order.
+    Together,
     Restart,
 }
 
@@ -35,18 +39,29 @@ impl TickInput {
             InputChange::Point(place) => self.input.point_at(place),
             InputChange::Press(button) => self.input.press(button),
             InputChange::Release(button) => self.input.release(button),
+            InputChange::Together => self.input.forget_order(),
             InputChange::Restart => self.restarts = true,
         }
     }
 
-    /// The changes that make this input out of the one that follows `last`.
+    /// The changes that make this input out of the one that follows `last`, in their order.
     pub fn changes(&self, last: &Self) -> impl Iterator<Item = InputChange> + use<> {
-        let (now, last) = (self.input, last.input);
+        let (now, mut made) = (self.input, Changes { input: last.next(), list: SmallVec::new() });
         // Most ticks change nothing, and then no button need be looked at.
-        let buttons = (now != last.next()).then(Button::all).into_iter().flatten();
-        let strokes = buttons.flat_map(move |button| strokes(button, &last, &now));
-        let point = (now.mouse() != last.mouse()).then_some(InputChange::Point(now.mouse()));
-        point.into_iter().chain(strokes).chain(self.restarts.then_some(InputChange::Restart))
+        if now != made.input.input {
+            for &stroke in now.strokes() {
+                made.point_at(now.place_of(stroke));
+                let change = if stroke.is_press { InputChange::Press } else { InputChange::Release };
+                made.push(change(stroke.button));
+            }
+            made.point_at(now.mouse());
+            let ordered = made.list.len();
+            Button::all().for_each(|button| made.catch_up(button, &now));
+            if now.strokes().is_empty() && made.list.len() > ordered {
+                made.push(InputChange::Together);
+            }
+        }
+        made.list.into_iter().chain(self.restarts.then_some(InputChange::Restart))
     }
 
     pub fn play(&self, state: &mut State, loader: &Loader, out: &mut Outbox) {
@@ -54,22 +69,39 @@ impl TickInput {
     }
 }
 
-/// The fewest presses and releases of a button that lead from one tick's input to the next one's.
-///
-/// They alternate, starting from how the button was left. Within one tick it may go there and back, as in a quick
-/// tap, and then perhaps change once more.
-fn strokes(button: Button, last: &Input, now: &Input) -> impl Iterator<Item = InputChange> + use<> {
-    let was_held = last.held(button);
-    let (press, release) = (InputChange::Press(button), InputChange::Release(button));
-    let (there, back) = if was_held { (release, press) } else { (press, release) };
-    let mut count = 0;
-    if now.pressed(button) && (was_held || now.released(button)) {
-        count += 2;
+/// Some changes, and the input that they make.
+struct Changes {
+    input: TickInput,
+    list: SmallVec<[InputChange; 8]>,
+}
+
+impl Changes {
+    fn push(&mut self, change: InputChange) {
+        self.input.apply(change);
+        self.list.push(change);
     }
-    if was_held != now.held(button) {
-        count += 1;
+
+    fn point_at(&mut self, place: Vec2) {
+        if place != self.input.input.mouse() {
+            self.push(InputChange::Point(place));
+        }
     }
-    [there, back, there].into_iter().take(count)
+
+    /// Adds the presses and releases of a button that `goal` has without an order.
+    ///
+    /// They alternate. Within one tick a button may go there and back, as in a quick tap, and then perhaps change
+    /// once more.
+    fn catch_up(&mut self, button: Button, goal: &Input) {
+        for _ in 0..3 {
+            let now = &self.input.input;
+            let lacks = |has: fn(&Input, Button) -> bool| has(goal, button) && !has(now, button);
+            if now.held(button) == goal.held(button) && !lacks(Input::pressed) && !lacks(Input::released) {
+                return;
+            }
+            let change = if now.held(button) { InputChange::Release } else { InputChange::Press };
+            self.push(change(button));
+        }
+    }
 }
 
 /// The input of a game from its start. Clones share it until one is changed.
@@ -121,5 +153,39 @@ impl InputLog {
 
     fn place(&self, moment: u64) -> usize {
         self.changes.partition_point(|&(at, _)| at < moment)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+
+    #[test]
+    fn its_changes_make_the_same_input_again() {
+        let buttons =
+            ["a", "z", "space", "mouse.left", "mouse.right"].map(|name| Button::named(name).unwrap());
+        let (mut random, mut last) = (Random::new(13), TickInput::default());
+        let mut below = |end: usize| (random.fraction() * end as f64) as usize;
+        for _ in 0..400 {
+            let mut input = last.next();
+            for _ in 0..[1, 3, 10, 400][below(4)] {
+                if input.input.is_full() {
+                    break;
+                }
+                input.apply(match below(5) {
+                    0 => InputChange::Point(Vec2::new(below(1 << 30) as f64, 0.0)),
+                    1 | 2 => InputChange::Press(buttons[below(5)]),
+                    _ => InputChange::Release(buttons[below(5)]),
+                });
+            }
+            if below(5) == 0 {
+                input.apply(InputChange::Together);
+            }
+            let mut again = last.next();
+            input.changes(&last).for_each(|change| again.apply(change));
+            assert_eq!(again, input);
+            last = input;
+        }
     }
 }

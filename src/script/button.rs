@@ -72,6 +72,9 @@ impl Button {
     pub(crate) const PADS: usize = 4;
     pub(crate) const COUNT: usize = DESK.len() + Self::PADS * PAD.len();
 
+    /// What fills the unused end of an array of buttons.
+    pub(crate) const FIRST: Self = Self(0);
+
     /// The button with a name such as `a`, `1`, `space`, `空白鍵`, `mouse.left`, `pad.a` or `pad2.left`.
     ///
     /// Letter case, full-width forms and underscores make no difference.
@@ -123,6 +126,10 @@ impl Button {
     /// Every button: the keyboard, the mouse, then the gamepads. Later releases may add more.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
+    }
+
+    pub(crate) fn is_on_mouse(self) -> bool {
+        self.name().starts_with("mouse.")
     }
 
     /// Their names, to choose a suggestion from.

@@ -71,8 +71,8 @@ fn send(start: &mut Start<'_>) -> Result<(), Failure> {
     match to {
         Some(actors) => actors
             .into_iter()
-            .try_for_each(|id| sim.events.send(&sim.stage, &mut sim.budget, from, name, Some(id))),
-        None => sim.events.send(&sim.stage, &mut sim.budget, from, name, None),
+            .try_for_each(|id| sim.events.send(&mut sim.stage, &mut sim.budget, from, name, Some(id))),
+        None => sim.events.send(&mut sim.stage, &mut sim.budget, from, name, None),
     }
 }
 

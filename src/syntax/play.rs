@@ -10,7 +10,7 @@ use crate::math::Vec2;
 use crate::source::{FileId, Sources, fold, narrow};
 
 /// The version that recordings are written in, and the newest that can be read.
-pub const PLAY_VERSION: u64 = 1;
+pub const PLAY_VERSION: u64 = 2;
 
 /// A later time is a slip, and a test would seem to hang on it.
 const LATEST_SECOND: f64 = 86_400.0;
@@ -26,12 +26,13 @@ enum Verb {
     Tap,
     Click,
     Mouse,
+    Together,
     Restart,
     Expect,
     End,
 }
 
-const VERBS: [(Verb, &str); 11] = [
+const VERBS: [(Verb, &str); 12] = [
     (Verb::Version, "version 版本"),
     (Verb::Scene, "scene 場景 场景"),
     (Verb::Seed, "seed 隨機種子 随机种子 種子 种子"),
@@ -40,6 +41,7 @@ const VERBS: [(Verb, &str); 11] = [
     (Verb::Tap, "tap 輕按 轻按 按一下"),
     (Verb::Click, "click 點擊 点击"),
     (Verb::Mouse, "mouse 滑鼠 鼠标 move"),
+    (Verb::Together, "together 同時 同时"),
     (Verb::Restart, "restart 重新開始 重新开始"),
     (Verb::Expect, "expect 預期 预期 期望"),
     (Verb::End, "end 結束 结束"),
@@ -50,6 +52,8 @@ const VERBS: [(Verb, &str); 11] = [
 pub struct Cues {
     pub scene: Option<Word>,
     pub seed: Option<u64>,
+    /// Whether every tick is `together`, as in version 1, whose recordings did not keep the order of input.
+    pub is_unordered: bool,
     /// In the order of the file.
     pub timed: Vec<(Time, Cue)>,
 }
@@ -60,6 +64,8 @@ pub enum Cue {
     Press(Word),
     Release(Word),
     Point(Vec2),
+    /// The input of this tick counts as made at once.
+    Together,
     Restart,
     Expect(Snippet),
     /// Nothing, but a test plays on to here.
@@ -143,7 +149,7 @@ impl Parser {
                 );
                 return Err(error(value, message, "a newer Paperstage wrote it: update to play it"));
             }
-            _ => {}
+            (_, Some(version)) => self.cues.is_unordered = version < 2,
         }
         Ok(())
     }
@@ -187,6 +193,7 @@ impl Parser {
             _ if !is_bare => {
                 return Err(error(value, format!("`{name}` takes nothing after it"), "remove this"));
             }
+            Verb::Together => add(Cue::Together),
             Verb::Restart => add(Cue::Restart),
             _ => add(Cue::End),
         }

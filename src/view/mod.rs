@@ -226,14 +226,7 @@ impl Painter<'_> {
         let world = self.world;
         let (actors, by_feet) = (&world.actors, world.look(slot).sorts_by_y);
         let base = self.view.sorted.len();
-        let feet = |child: Slot| {
-            match by_feet {
-                // The ground is under everyone's feet.
-                true if world.level(child).is_some() => f64::NEG_INFINITY,
-                true => world.local_transform(child).bounds(world.extent(child)).max.y,
-                false => 0.0,
-            }
-        };
+        let feet = |child: Slot| if by_feet { world.feet(child) } else { 0.0 };
         // Adding zero turns −0 into 0, which `total_cmp` would tell apart.
         let entry = |(order, child): (usize, Slot)| SortEntry {
             depth: actors.depth.get(child) + 0.0,

@@ -12,6 +12,9 @@ const PER_RUN: usize = crate::math::limit(1_000_000);
 const FREE: usize = 100;
 /// Once so many runs have been stopped in a tick, even their free steps add up, and are cut to a tenth.
 const MOST_STOPPED: usize = 10_000;
+/// Once so many messages have been refused in a tick, or so many of their handlers stopped, they are a flood. Those
+/// that still wait are dropped, since delivering them would take seconds only to fail in the same way.
+const FLOOD: usize = 10_000;
 /// The further steps that all runs of a tick share.
 const PER_TICK: usize = crate::math::limit(8_000_000);
 /// How many parts of an expression cost as much as a step.
@@ -30,6 +33,8 @@ pub struct Budget {
     tick: usize,
     /// How many runs have been stopped in this tick.
     stopped: usize,
+    /// How many of those count toward a [`FLOOD`].
+    flood: usize,
     fractions: usize,
     /// How many actors chains have made in this tick.
     chained_actors: usize,
@@ -95,15 +100,34 @@ impl Budget {
         if self.run > PER_RUN || self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
     }
 
-    /// Pays for work that falls on other actors, of which none is free.
-    pub fn spend_shared(&mut self, steps: usize) -> Result<(), Failure> {
-        self.tick = self.tick.saturating_add(steps);
-        if self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
+    /// Pays for a message, a step for each actor that it reaches. None of those is free.
+    pub fn spend_on_message(&mut self, listeners: usize) -> Result<(), Failure> {
+        self.tick = self.tick.saturating_add(listeners.max(1));
+        if self.tick <= PER_TICK {
+            return Ok(());
+        }
+        self.stopped += 1;
+        self.note_refused_message();
+        Err(Failure::new(
+            "the scripts and their messages passed the limit of 8,000,000 steps without any time going by",
+            "a message costs a step for each actor that listens for it; `send(name, who)` reaches only some",
+        ))
+    }
+
+    pub fn note_refused_message(&mut self) {
+        self.flood += 1;
+    }
+
+    pub fn is_flooded(&self) -> bool {
+        self.flood > FLOOD
     }
 
     #[cold]
     fn exhausted(&mut self) -> Failure {
         self.stopped += 1;
+        if self.round >= CHAINED {
+            self.flood += 1;
+        }
         let message = match self.run > PER_RUN {
             true => "this script passed the limit of 1,000,000 steps without any time going by",
             false => "the scripts together passed the limit of 8,000,000 steps without any time going by",

@@ -105,7 +105,7 @@ fn mistakes_have_a_place_and_a_hint() {
         ("seed x", 6, "whole number"),
         ("scene scenes/mian.txt", 7, "did you mean `scenes/main.txt`?"),
         ("scene ../other.txt", 7, "outside"),
-        ("version 2\n1s teleport", 9, "version 2"),
+        ("version 3\n1s teleport", 9, "version 3"),
     ] {
         let project = project(play);
         let checked = project.run("check tests/a.play --format json");
@@ -132,6 +132,37 @@ fn a_recording_in_version_1_still_plays() {
         project.run("trace --seed 7 --at 60t").json()[0]["actors"][0]["vars"]
     );
     assert!(project.run("test").stdout.contains("60 ticks"));
+}
+
+/// What a game that notes each `e`, `p` and click has noted after these lines.
+fn heard(play: &str) -> serde_json::Value {
+    let scene = "[vars]\nheard = \"\"\n[stage]\non press(e) = set(heard = heard + \"e\")\n\
+                 on press(p) = set(heard = heard + \"p\")\non click = set(heard = heard + mouse.x)";
+    let project = Project::new(&[("scenes/main.txt", scene), ("tests/a.play", play)]);
+    let at_end = |file: &str| project.run(&format!("trace --input {file} --at 9t")).json()[0]["vars"].clone();
+    assert_eq!(project.run("run --headless --ticks 9 --input tests/a.play --record b.play").status, 0);
+    assert_eq!(at_end("tests/a.play"), at_end("b.play"), "its recording plays otherwise");
+    at_end("b.play")["heard"].clone()
+}
+
+#[test]
+fn the_input_of_one_tick_keeps_its_order_in_a_file_and_in_its_recording() {
+    assert_eq!(heard("1t tap p\n1t tap e"), "pe");
+    assert_eq!(heard("1t click 1, 0\n1t tap p, e, p\n1t click 2, 0\n1t mouse 3, 0"), "1pep2");
+    assert_eq!(heard(&"1t tap p, e\n".repeat(100)), "pe".repeat(100));
+    let clicks: String = (0..20).map(|at| format!("1t click {}, 0\n", at % 10)).collect();
+    assert_eq!(heard(&clicks), "0123456789".repeat(2));
+}
+
+#[test]
+fn input_in_version_1_has_no_order() {
+    assert_eq!(heard("version 1\n1t press p\n1t press e"), "ep");
+    assert_eq!(heard("1t press p\n1t together\n1t press e"), "ep");
+}
+
+#[test]
+fn a_recording_in_version_2_still_plays() {
+    assert_eq!(heard(include_str!("../formats/recording-2.play")), "1pe2ep");
 }
 
 #[test]

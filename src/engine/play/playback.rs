@@ -3,6 +3,7 @@
 //! A time names a moment between two ticks. Expectations see the state at that moment, and input given at it
 //! belongs to the tick that follows.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{PlayFile, button_for, unknown_button};
@@ -23,6 +24,8 @@ pub struct Playback {
     by_ticks: Vec<usize>,
     elapsed: Elapsed,
     last: TickInput,
+    /// The changes that have come due. Those for which a tick has no room wait for the next.
+    waiting: VecDeque<InputChange>,
     /// The button behind each word that is down, since the next scene may bind it otherwise.
     down: NameMap<Button>,
     problems: Vec<Problem>,
@@ -42,19 +45,20 @@ impl Playback {
             cues.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
             cues.reverse();
         }
-        let (elapsed, last, down, problems) = Default::default();
-        Self { file, by_seconds, by_ticks, elapsed, last, down, problems }
+        let (elapsed, last, waiting, down, problems) = Default::default();
+        Self { file, by_seconds, by_ticks, elapsed, last, waiting, down, problems }
     }
 
     /// Whether every line has had its turn.
     pub fn is_over(&self) -> bool {
-        self.by_seconds.is_empty() && self.by_ticks.is_empty()
+        self.by_seconds.is_empty() && self.by_ticks.is_empty() && self.waiting.is_empty()
     }
 
     /// Whether only this moment's expectations are left, so that a test need play no further.
     pub fn ends_here(&self, rate: f64) -> bool {
         let due = self.due(rate);
-        due.len() == self.by_seconds.len() + self.by_ticks.len()
+        self.waiting.is_empty()
+            && due.len() == self.by_seconds.len() + self.by_ticks.len()
             && due.iter().all(|&cue| matches!(self.file.cues.timed[cue].1, Cue::Expect(_) | Cue::End))
     }
 
@@ -70,6 +74,7 @@ impl Playback {
     /// What takes the game from this moment, in this scene, to the next.
     pub fn next(&mut self, scene: &Scene) -> TickInput {
         let (file, mut input) = (self.file.clone(), self.last.next());
+        let mut is_together = file.cues.is_unordered;
         for cue in self.due(scene.rate) {
             let (time, cue) = &file.cues.timed[cue];
             match time {
@@ -88,11 +93,19 @@ impl Playback {
                     .map(InputChange::Release),
                 Cue::Point(place) => Some(InputChange::Point(*place)),
                 Cue::Restart => Some(InputChange::Restart),
+                Cue::Together => {
+                    is_together = true;
+                    None
+                }
                 Cue::Expect(_) | Cue::End => None,
             };
-            if let Some(change) = change {
-                input.apply(change);
-            }
+            self.waiting.extend(change);
+        }
+        while let Some(change) = self.waiting.pop_front_if(|_| is_together || !input.input.is_full()) {
+            input.apply(change);
+        }
+        if is_together {
+            input.apply(InputChange::Together);
         }
         self.elapsed.tick(scene.rate);
         self.last = input;

@@ -39,6 +39,7 @@ impl Recorder {
                 InputChange::Release(button) => {
                     writeln!(text, "{moment}t release {}{}", mark(button), button.name())
                 }
+                InputChange::Together => writeln!(text, "{moment}t together"),
                 InputChange::Restart => writeln!(text, "{moment}t restart"),
             };
         }

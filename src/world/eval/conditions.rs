@@ -6,8 +6,8 @@ use crate::math::Vec2;
 use crate::script::{EventKind, Expr, Failure, Kind, Trigger};
 use crate::source::Name;
 use crate::world::animation::frame_event;
-use crate::world::input::Input;
-use crate::world::stage::{ROOT, SLACK};
+use crate::world::simulation::MOUSE_LEFT;
+use crate::world::stage::SLACK;
 
 impl Evaluator<'_> {
     /// The name in a trigger, such as the tag of `hit` or the action of `press`, if it has one.
@@ -22,11 +22,7 @@ impl Evaluator<'_> {
     /// Whether such an event has been delivered to `scope.me` since `scope.since`.
     fn was_delivered(&mut self, trigger: &Trigger, scope: &Scope<'_>) -> Result<bool, Failure> {
         let (name, me) = (self.trigger_name(trigger, scope)?, self.sim.stage.actors.id(scope.me));
-        self.sim.budget.spend(self.sim.events.news().len() / 64)?;
-        let mut recent = self.sim.events.news().iter().rev().take_while(|(_, moment)| *moment > scope.since);
-        Ok(recent.any(|(event, _)| {
-            event.kind == trigger.kind && event.actor.is_none_or(|actor| actor == me) && event.fits(name)
-        }))
+        Ok(self.sim.events.is_news(trigger.kind, me, name, scope.since))
     }
 
     /// Whether an event that stands as a condition has happened since `scope.since`.
@@ -59,17 +55,10 @@ impl Evaluator<'_> {
     pub fn is_input(&mut self, trigger: &Trigger, scope: &Scope<'_>) -> Result<bool, Failure> {
         let action = self.trigger_name(trigger, scope)?.unwrap_or_default();
         Ok(match trigger.kind {
-            EventKind::Press => self.sim.any_button(action, Input::pressed),
-            EventKind::Release => self.sim.any_button(action, Input::released) && !self.sim.is_held(action),
+            EventKind::Press => self.sim.is_pressed(action),
+            EventKind::Release => self.sim.is_released(action),
             EventKind::Hold => self.sim.is_held(action),
-            _ => {
-                self.sim.any_button(Name::exact("mouse.left"), Input::pressed)
-                    && (scope.me == ROOT
-                        || self.sim.stage.covers(
-                            scope.me,
-                            self.sim.camera.mouse_for(&self.sim.stage, &self.sim.input, scope.me),
-                        ))
-            }
+            _ => self.sim.presses(MOUSE_LEFT).any(|turn| self.sim.is_under(scope.me, turn.mouse)),
         })
     }
 

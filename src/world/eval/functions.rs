@@ -6,7 +6,7 @@ use crate::math::Vec2;
 use crate::scene::{Key, Target};
 use crate::script::{Expr, Failure, Kind, Query, Value, spread};
 use crate::source::Name;
-use crate::world::stage::{ROOT, SCANNED_PER_STEP, Slot, Stage};
+use crate::world::stage::{ROOT, SCANNED_PER_STEP, Slot};
 use crate::world::who::Who;
 
 /// The distance to an actor that is not there.
@@ -89,36 +89,50 @@ impl Evaluator<'_> {
 
     pub fn count(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
         let tag = self.name_of(&arguments[0], scope)?;
-        let list = self.sim.stage.take_tagged(&mut self.sim.budget, tag)?;
-        let count = self.count_where(&list.slots, arguments.get(1), scope);
-        self.sim.stage.return_tagged(list);
-        Ok(Value::Number(count? as f64))
+        let slots = self.sim.stage.tagged(&mut self.sim.budget, tag)?;
+        Ok(Value::Number(self.count_where(&slots, arguments.get(1), scope)? as f64))
     }
 
-    /// The point is in the coordinates of the asker's own `x` and `y`. The last in tree order wins.
+    /// The point is in the coordinates of the asker's own `x` and `y`. Of the actors there, the one that is drawn
+    /// in front wins.
     pub fn at(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
         let point = self
             .with_values(&arguments[..2], scope, |_, xy| Ok(Vec2::new(xy[0].number()?, xy[1].number()?)))?;
         let point = self.sim.stage.parent_transform(scope.me).point(point);
-        let is_there = |stage: &Stage, slot: Slot| {
-            slot != scope.me && slot != ROOT && stage.is_present(slot) && stage.covers(slot, point)
-        };
-        let find =
-            |stage: &Stage, slots: &[Slot]| slots.iter().copied().rev().find(|&slot| is_there(stage, slot));
         let tag = arguments.get(2).map(|tag| self.name_of(tag, scope)).transpose()?;
         let found = match tag {
-            Some(tag) => self.sim.stage.with_tagged(&mut self.sim.budget, tag, find)?,
+            Some(tag) => {
+                let slots = self.sim.stage.tagged(&mut self.sim.budget, tag)?;
+                self.frontmost(slots.iter().copied(), point, scope.me)
+            }
             None => {
-                let stage = &self.sim.stage;
-                self.sim.budget.spend(stage.actors.len() / SCANNED_PER_STEP)?;
-                match stage.current_order() {
-                    Some(order) => find(stage, order),
-                    None => stage.actors.subtree(ROOT).filter(|&slot| is_there(stage, slot)).last(),
+                self.sim.budget.spend(self.sim.stage.actors.len() / SCANNED_PER_STEP)?;
+                match self.sim.stage.current_order() {
+                    Some(order) => self.frontmost(order.iter().copied(), point, scope.me),
+                    None => self.frontmost(self.sim.stage.actors.subtree(ROOT), point, scope.me),
                 }
             }
         };
         let actor = self.sim.stage.actor_value(found);
         Ok(if actor == Value::None { self.sim.maps.tile_at(&self.sim.stage, point, tag) } else { actor })
+    }
+
+    /// Of some actors in tree order, the one in front at a point. An actor that is `fixed` or has a `parallax` is
+    /// looked for where the screen shows that point of the asker's plane.
+    fn frontmost(&self, slots: impl Iterator<Item = Slot>, point: Vec2, asker: Slot) -> Option<Slot> {
+        let (stage, camera) = (&self.sim.stage, &self.sim.camera);
+        let own_plane = camera.plane(stage, asker);
+        let point_for = |slot: Slot| match camera.plane(stage, slot) {
+            plane if plane.is_none() || plane == own_plane => point,
+            plane => {
+                let (from, to) = (camera.screen_of(stage, own_plane), camera.screen_of(stage, plane));
+                to.min + (point - from.min) * (to.size().x / from.size().x)
+            }
+        };
+        slots
+            .filter(|&slot| slot != asker && slot != ROOT && stage.is_present(slot))
+            .filter(|&slot| stage.covers(slot, point_for(slot)))
+            .reduce(|earlier, later| if stage.is_behind(later, earlier) { earlier } else { later })
     }
 
     /// Where `who` is on the stage.

@@ -5,7 +5,7 @@ use super::grid::{Cover, Grid};
 use super::leg::{Leg, ParentCache};
 use crate::script::Solid;
 use crate::source::Name;
-use crate::world::stage::{ROOT, Slot, Stage, flag};
+use crate::world::stage::{ROOT, Slot, Stage, TagIndex, flag};
 
 /// Which actors are looked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +54,7 @@ impl Physics {
         let mut group = self.groups.get_mut(&sought).and_then(Option::take).unwrap_or_default();
         if group.placed != Some((stage.tick, phase)) {
             group.placed = Some((stage.tick, phase));
-            list_members(stage, sought, &mut group);
+            list_members(stage, &mut self.tagged, sought, &mut group);
             self.place_members(stage, phase, &mut group);
         }
         group
@@ -103,16 +103,16 @@ impl Physics {
     }
 }
 
-fn list_members(stage: &Stage, sought: Sought, group: &mut Group) {
+fn list_members(stage: &Stage, tagged: &mut Option<TagIndex>, sought: Sought, group: &mut Group) {
     if group.listed == Some(stage.version()) {
         return;
     }
     group.listed = Some(stage.version());
-    let belongs = |&slot: &Slot| match sought {
-        Sought::Anything => slot != ROOT,
-        Sought::Solids => stage.body(slot).solid != Solid::No,
-        Sought::Tag(tag) => stage.has_tag(slot, tag),
-    };
     group.members.clear();
-    group.members.extend(stage.actors.subtree(ROOT).filter(belongs));
+    let all = stage.actors.subtree(ROOT);
+    match sought {
+        Sought::Anything => group.members.extend(all.filter(|&slot| slot != ROOT)),
+        Sought::Solids => group.members.extend(all.filter(|&slot| stage.body(slot).solid != Solid::No)),
+        Sought::Tag(tag) => group.members.extend_from_slice(&tagged.get_or_insert_default().find(stage, tag)),
+    }
 }

@@ -42,7 +42,7 @@ use crate::source::Name;
 use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::maps::Maps;
-use crate::world::stage::{Column, ROOT, Slot, Stage, flag};
+use crate::world::stage::{Column, ROOT, Slot, Stage, TagIndex, flag};
 use contacts::{Blocked, Touch};
 use gravity::Footing;
 use grid::Allowance;
@@ -74,6 +74,8 @@ pub struct Physics {
     with_computed_tags: Vec<ActorId>,
     /// Each actor's place in tree order.
     ranks: Column<u32>,
+    /// Where groups find their members. The stage's own index cannot be filled while the stage is being read.
+    tagged: Option<TagIndex>,
     /// A group is missing while it is lent.
     groups: BTreeMap<Sought, Option<Box<Group>>>,
 

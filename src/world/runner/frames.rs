@@ -76,6 +76,8 @@ pub struct Scripts {
     pub(super) pools: Vec<Option<Box<dyn Pool>>>,
     pub(super) handovers: VecDeque<Handover>,
     pub(super) rhai: RhaiCaller,
+    /// A buffer for those who hear a message, kept so that a tick allocates nothing.
+    pub(super) listeners: Vec<(u32, ActorId)>,
 }
 
 impl Scripts {
@@ -89,6 +91,7 @@ impl Scripts {
             pools: steps.pools(),
             handovers: VecDeque::new(),
             rhai: RhaiCaller::default(),
+            listeners: Vec::new(),
         }
     }
 

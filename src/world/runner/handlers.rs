@@ -14,13 +14,19 @@ const MOST_RUNS: usize = 1000;
 impl Runner<'_> {
     /// Delivers an event to its actor, or to everyone in tree order.
     pub fn dispatch(&mut self, event: &Event) {
+        if event.kind == EventKind::Message && self.sim.budget.is_flooded() {
+            return;
+        }
         if let Some(id) = event.actor {
             return self.deliver_if_running(id, event);
         }
-        self.sim.stage.reorder();
-        for at in 0..self.sim.stage.watchers().len() {
-            self.deliver_if_running(self.sim.stage.actors.id(self.sim.stage.watchers()[at]), event);
+        let mut listeners = std::mem::take(&mut self.scripts.listeners);
+        self.sim.stage.find_listeners(event.name, &mut listeners);
+        for &(_, id) in &listeners {
+            self.deliver_if_running(id, event);
         }
+        listeners.clear();
+        self.scripts.listeners = listeners;
     }
 
     /// Delivers `destroy` to each actor of a subtree that has started and has not had it.

@@ -4,14 +4,15 @@
 //! for a file. [`Simulation::key`] and [`Simulation::set_key`] are the one place that knows which part each key belongs
 //! to. The parts are public fields so that a caller can borrow several at once; each keeps its own state private.
 
+mod actions;
 mod keys;
 mod outfit;
 
 use std::sync::Arc;
 
+pub use actions::{MOUSE_LEFT, Turn};
+
 use crate::scene::Scene;
-use crate::script::Button;
-use crate::source::Name;
 use crate::world::animation::Animation;
 use crate::world::budget::Budget;
 use crate::world::camera::Camera;
@@ -61,25 +62,6 @@ impl Simulation {
     /// Frees the slot of an actor that is out of the tree and has no scripts.
     pub fn free_slot(&mut self, slot: Slot) {
         self.animation.forget(slot);
-        self.stage.actors.release(slot);
-        self.stage.note_tree_change();
-    }
-
-    /// Whether any button of an action passes a test.
-    pub fn any_button(&self, action: Name, test: fn(&Input, Button) -> bool) -> bool {
-        match self.stage.scene.actions.get(&action) {
-            Some(buttons) => buttons.iter().any(|&button| test(&self.input, button)),
-            None => Button::called(action).is_some_and(|button| test(&self.input, button)),
-        }
-    }
-
-    /// Whether an action is down in this tick, if only for a tap.
-    pub fn is_held(&self, action: Name) -> bool {
-        self.any_button(action, |input, button| input.held(button) || input.pressed(button))
-    }
-
-    /// Whether a button of an action has gone down in this tick.
-    pub fn is_pressed(&self, action: Name) -> bool {
-        self.any_button(action, Input::pressed)
+        self.stage.release(slot);
     }
 }

@@ -9,6 +9,8 @@ use crate::world::shared_keys::Hitbox;
 
 /// The size of a shape that is given none.
 const PLAIN_SIZE: Vec2 = Vec2::new(40.0, 40.0);
+/// A line that is no thicker collides as if it had no width, so what rests on it stands at its very points.
+const HAIRLINE: f64 = 2.0;
 const STAGE_SIZE: Vec2 = Vec2::new(800.0, 600.0);
 
 impl Stage {
@@ -173,12 +175,30 @@ impl Stage {
                 Some(Region { rect: Rect::around(middle + at, size), is_round })
             }
             Hitbox::Own if look.is_blank() && !self.is_sized(slot) => None,
+            Hitbox::Own if look.shape == Some(Shape::Line) && look.thickness > HAIRLINE => {
+                Some(self.line_region(slot))
+            }
             Hitbox::Own => {
                 let is_round =
                     look.shape.map_or(look.is_round, |shape| matches!(shape, Shape::Circle | Shape::Ellipse));
                 Some(Region { rect: self.extent(slot), is_round })
             }
         }
+    }
+
+    /// The box round a line as it is drawn, with its thickness.
+    #[inline(never)]
+    fn line_region(&self, slot: Slot) -> Region {
+        let (look, extent) = (self.look(slot), self.extent(slot));
+        let ends = [extent.min, extent.max];
+        let points: &[Vec2] = if look.points.is_empty() { &ends } else { &look.points };
+        let mut rect = extent;
+        for side in points.windows(2) {
+            let along = (side[1] - side[0]).unit().unwrap_or_default();
+            let across = Vec2::new(along.y.abs(), along.x.abs()) * look.thickness;
+            rect = rect.union(&Rect::around(side[0], across)).union(&Rect::around(side[1], across));
+        }
+        Region { rect, is_round: false }
     }
 
     /// The upright box round an actor's hitbox on the stage; without a hitbox, its position.
@@ -217,6 +237,10 @@ impl Stage {
         let covers = |region: Region| {
             self.transform(slot).inverse().is_some_and(|back| region.covers(back.point(point)))
         };
+        if self.look(slot).shape == Some(Shape::Line) && self.body(slot).hitbox == Hitbox::Own {
+            // Even a hairline can be pointed at.
+            return covers(self.line_region(slot));
+        }
         self.hitbox(slot).is_some_and(covers)
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Stage;
 use super::actors::{ROOT, Slot, flag};
+use super::tags::Tagged;
 use crate::scene::{Binding, Key, Scene, Target};
 use crate::script::{ActorId, Failure, Op, Value, spread};
 use crate::source::{Name, NameMap};
@@ -15,37 +16,6 @@ pub const SCANNED_PER_STEP: usize = 16;
 
 /// The actors that a step acts on.
 pub type Subjects = smallvec::SmallVec<[ActorId; 4]>;
-
-/// The actors with each tag that has been asked about, in tree order, active or not.
-#[derive(Clone, Debug, Default)]
-pub struct TagIndex {
-    version: u64,
-    lists: NameMap<(Option<u64>, Vec<Slot>)>,
-    /// What [`patterns`] gives for the scene, once that has been needed.
-    patterns: Option<Arc<NameMap<()>>>,
-}
-
-/// One list of a [`TagIndex`], while it is taken out.
-pub struct TagList {
-    tag: Name,
-    version: u64,
-    pub slots: Vec<Slot>,
-}
-
-impl TagIndex {
-    /// Notes that actors or tags have come or gone.
-    pub fn invalidate(&mut self) {
-        self.version += 1;
-    }
-
-    pub fn version(&self) -> u64 {
-        self.version
-    }
-
-    pub fn forget_scene(&mut self) {
-        self.patterns = None;
-    }
-}
 
 /// The names of the sections that `spawn` or a map makes copies of, or that an actor in the game inherits from.
 fn patterns(scene: &Scene) -> NameMap<()> {
@@ -84,10 +54,8 @@ impl Stage {
         tag: Name,
         then: impl FnOnce(&Self, &[Slot]) -> T,
     ) -> Result<T, Failure> {
-        let list = self.take_tagged(budget, tag)?;
-        let outcome = then(self, &list.slots);
-        self.return_tagged(list);
-        Ok(outcome)
+        let slots = self.tagged(budget, tag)?;
+        Ok(then(self, &slots))
     }
 
     /// The present actor that `who` means to `from` now.
@@ -137,7 +105,7 @@ impl Stage {
             return false;
         }
         let own = self.scene.definition(self.actors.definition.get(slot));
-        let patterns = self.tagged.patterns.get_or_insert_with(|| Arc::new(patterns(&self.scene)));
+        let patterns = self.patterns.get_or_insert_with(|| Arc::new(patterns(&self.scene)));
         patterns.contains_key(&own.word.name) || self.serials.contains_key(&own.path)
     }
 
@@ -152,25 +120,13 @@ impl Stage {
         })
     }
 
-    /// Takes the list of the actors with a tag out of the index, for a caller that changes the stage while it
-    /// reads the list. [`Self::return_tagged`] follows.
-    pub fn take_tagged(&mut self, budget: &mut Budget, tag: Name) -> Result<TagList, Failure> {
-        let current = self.tagged.version;
-        let listed = self.tagged.lists.get(&tag).filter(|(version, _)| *version == Some(current));
-        budget.spend(listed.map_or(self.actors.len(), |(_, slots)| slots.len()) / SCANNED_PER_STEP)?;
-        let (version, mut slots) = self.tagged.lists.remove(&tag).unwrap_or_default();
-        if version != Some(current) {
-            slots.clear();
-            slots.extend(self.actors.subtree(ROOT).filter(|&slot| self.has_tag(slot, tag)));
-        }
-        Ok(TagList { tag, version: current, slots })
-    }
-
-    pub fn return_tagged(&mut self, list: TagList) {
-        /// Tags made up at run time must not pile up.
-        const MOST_LISTS: usize = 1024;
-        if self.tagged.lists.len() < MOST_LISTS {
-            self.tagged.lists.insert(list.tag, (Some(list.version), list.slots));
-        }
+    /// The actors with a tag, active or not, for a caller that changes the stage while it reads them.
+    pub fn tagged(&mut self, budget: &mut Budget, tag: Name) -> Result<Tagged, Failure> {
+        let known = self.tagged.as_ref().and_then(|index| index.count(self, tag));
+        budget.spend(known.unwrap_or(self.actors.len()) / SCANNED_PER_STEP)?;
+        let mut index = self.tagged.take().unwrap_or_default();
+        let slots = index.find(self, tag);
+        self.tagged = Some(index);
+        Ok(slots)
     }
 }

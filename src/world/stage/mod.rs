@@ -7,13 +7,16 @@
 
 mod actors;
 mod column;
+mod draw_order;
 mod geometry;
 mod keys;
+mod listeners;
 mod lookup;
 mod motion;
 mod names;
 mod paths;
 mod points;
+mod tags;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -23,6 +26,7 @@ pub use actors::{Actors, NONE, ROOT, Slot, UNSET, flag};
 pub use column::Column;
 pub use lookup::{SCANNED_PER_STEP, Subjects};
 pub use points::nearest_facing;
+pub use tags::TagIndex;
 pub use tree::lost_mark;
 
 use crate::math::{Color, Vec2};
@@ -30,7 +34,7 @@ use crate::scene::{Clip, Costume, Definition, Level, Library, Scene};
 use crate::script::ActorId;
 use crate::source::NameMap;
 use crate::world::shared_keys::{BodySettings, Look, SharedKeys, StageSettings};
-use lookup::TagIndex;
+use listeners::Listeners;
 
 /// Lengths in ticks that differ by less than this are equal, so that rounding never adds a tick.
 pub const SLACK: f64 = 1e-7;
@@ -57,8 +61,7 @@ pub struct Stage {
     order: Vec<Slot>,
     /// Those of `order` that have handlers or live keys.
     watchers: Vec<Slot>,
-    /// How many of those have handlers for messages.
-    listeners: usize,
+    listeners: Listeners,
     is_reordered: bool,
     /// The sum of [`Definition::weight`] over all actors.
     weight: usize,
@@ -71,7 +74,12 @@ pub struct Stage {
     declared: Vec<Option<ActorId>>,
     /// The next `#n` for each definition's path.
     serials: NameMap<u32>,
-    tagged: TagIndex,
+    /// Changes whenever actors come or go, or change their tags, `solid` or `body`.
+    version: u64,
+    /// Missing until it is needed, and while it is being filled.
+    tagged: Option<TagIndex>,
+    /// The names of the sections that others are made from, once they have been needed.
+    patterns: Option<Arc<NameMap<()>>>,
     /// The actors that go by a name which a map gave them.
     map_names: NameMap<ActorId>,
     /// For each id that a traveller had in an earlier world, the one that it has now.
@@ -91,14 +99,16 @@ impl Stage {
             has_had_bodies: false,
             order: Vec::new(),
             watchers: Vec::new(),
-            listeners: 0,
+            listeners: Listeners::default(),
             is_reordered: false,
             weight: 0,
             newborn: Vec::new(),
             doomed: Vec::new(),
             declared: vec![None; scene.definitions.len()],
             serials: NameMap::default(),
-            tagged: TagIndex::default(),
+            version: 0,
+            tagged: None,
+            patterns: None,
             map_names: NameMap::default(),
             former_ids: BTreeMap::new(),
             scene,
@@ -180,7 +190,8 @@ impl Stage {
         self.library = new.library.clone();
         self.declared_keys = vec![None; new.definitions.len()];
         self.declared = vec![None; new.definitions.len()];
-        self.tagged.forget_scene();
+        self.patterns = None;
+        self.listeners.forget();
         std::mem::replace(&mut self.scene, new)
     }
 

@@ -110,10 +110,12 @@ impl Stage {
     /// Lets an actor go by a name from a map, unless another does already.
     pub fn add_map_name(&mut self, name: Name, actor: ActorId) {
         self.map_names.entry(name).or_insert(actor);
+        self.note_tag_change();
     }
 
     pub fn clear_map_names(&mut self) {
         self.map_names.clear();
+        self.note_tag_change();
     }
 
     /// For each id that a traveller had in an earlier world, the one that it has now.

@@ -3,7 +3,7 @@
 use super::Stage;
 use super::actors::{ROOT, Slot, flag};
 use crate::scene::{DefId, MOST_ACTORS, MOST_VALUES, STAGE, too_many_actors};
-use crate::script::{ActorId, EventKind, Failure, MOST_NESTING};
+use crate::script::{ActorId, Failure, MOST_NESTING};
 use crate::source::Name;
 use crate::world::budget::Budget;
 
@@ -46,10 +46,22 @@ impl Stage {
         }
     }
 
-    /// Notes that actors have come, gone or moved in the tree.
+    /// Notes that the tree has changed in any way.
     pub fn note_tree_change(&mut self) {
+        self.listeners.forget();
+        self.note_count_change();
+    }
+
+    /// Notes that an actor has come or gone, and the others have kept their order.
+    fn note_count_change(&mut self) {
         self.is_reordered = false;
-        self.tagged.invalidate();
+        self.version += 1;
+    }
+
+    /// Frees the slot of an actor that is out of the tree.
+    pub fn release(&mut self, slot: Slot) {
+        self.actors.release(slot);
+        self.note_count_change();
     }
 
     /// Lists the actors in tree order again, if any have come or gone.
@@ -67,12 +79,6 @@ impl Stage {
         };
         self.watchers.clear();
         self.watchers.extend(self.order.iter().filter(watches));
-        let listens = |slot: &&Slot| {
-            scene
-                .handlers_of(actors.definition.get(**slot))
-                .any(|handler| handler.trigger.kind == EventKind::Message)
-        };
-        self.listeners = self.watchers.iter().filter(listens).count();
     }
 
     /// Whether an actor takes part in the game: it is active, and not about to be removed.
@@ -128,19 +134,14 @@ impl Stage {
         &self.watchers
     }
 
-    /// What a message to everyone costs, in steps.
-    pub fn broadcast_cost(&self) -> usize {
-        self.watchers.len() / 16 + self.listeners
-    }
-
     /// A number that changes whenever actors come or go, or change their tags, `solid` or `body`.
     pub fn version(&self) -> u64 {
-        self.tagged.version()
+        self.version
     }
 
     /// Notes that an actor's `tags`, `solid` or `body` has changed.
     pub fn note_tag_change(&mut self) {
-        self.tagged.invalidate();
+        self.version += 1;
     }
 
     /// The sum of the weights of all actors' definitions.
@@ -172,12 +173,18 @@ impl Stage {
     /// Counts an actor from [`Self::add_actor`] once it has its keys.
     pub fn count_actor(&mut self, slot: Slot) {
         self.weight += self.definition(slot).weight();
-        self.note_tree_change();
+        self.count_listener(slot, true);
+        self.note_count_change();
     }
 
     /// Takes a subtree out of the tree. Its slots are still in use.
     pub fn remove_from_tree(&mut self, top: Slot) {
         self.weight -= self.subtree_weight(top);
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            self.count_listener(slot, false);
+            next = self.actors.after(slot, top);
+        }
         self.actors.detach(top);
     }
 

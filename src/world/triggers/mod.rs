@@ -4,6 +4,7 @@
 //! tick. That is all the state there is: saving it, or carrying it through a reload, keeps a `when` that holds from
 //! firing again and an `every` in its rhythm.
 
+mod input_order;
 mod memory;
 
 pub use memory::Memory;
@@ -15,6 +16,7 @@ use crate::world::eval::Scope;
 use crate::world::events::Event;
 use crate::world::runner::Runner;
 use crate::world::stage::{Column, SLACK, Slot, flag};
+use input_order::{InputOrder, is_stroke};
 
 /// The state of the handlers that are polled.
 #[derive(Clone, Default)]
@@ -23,10 +25,12 @@ pub struct Triggers {
     memory: Column<(ActorId, Vec<Memory>)>,
     /// The actors whose triggers are being looked at, and whether each was running when that began.
     polled: Vec<(Slot, bool)>,
+    input_order: InputOrder,
 }
 
 impl Triggers {
-    /// Starts the handlers whose input, time or condition has come, in tree order.
+    /// Starts the handlers whose input, time or condition has come, in tree order. Among themselves, those for
+    /// strokes go in the order of the strokes.
     ///
     /// Only actors that were running beforehand take part, so that a key which opens a menu is not also
     /// a key for that menu.
@@ -41,8 +45,14 @@ impl Triggers {
                 polled.push((slot, stage.actors.is(slot, flag::RUNNING)));
             }
         }
+        let running = polled.iter().filter(|(_, was_running)| *was_running).map(|&(slot, _)| slot);
+        let is_ordered = self.input_order.list(runner, &scene, running);
         for &(slot, was_running) in &polled {
             for (at, handler) in scene.handlers_of(runner.sim.stage.actors.definition.get(slot)).enumerate() {
+                if is_ordered && is_stroke(handler.trigger.kind) {
+                    self.input_order.start_next(runner, &scene, (slot, at));
+                    continue;
+                }
                 let takes_part = was_running && runner.sim.stage.actors.is(slot, flag::RUNNING);
                 runner.sim.budget.begin_run();
                 let is_due = match (handler.trigger.kind, &handler.trigger.value) {

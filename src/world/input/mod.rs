@@ -1,11 +1,16 @@
 //! What the player did during one tick.
 
+mod strokes;
+
 use std::fmt;
 
 use crate::math::Vec2;
 use crate::script::Button;
+use strokes::{Stroke, Strokes};
 
 /// What the player did during one tick. A game advances by these alone, so a list of them is a recording.
+///
+/// It keeps the order in which buttons went down and came up, and handlers run in that order.
 ///
 /// The default holds nothing and points at the origin. Keep one value, and carry it from tick to tick:
 ///
@@ -25,6 +30,7 @@ pub struct Input {
     pressed: Buttons,
     released: Buttons,
     mouse: Vec2,
+    strokes: Strokes,
 }
 
 impl Input {
@@ -53,6 +59,7 @@ impl Input {
         if !self.held(button) {
             self.held.flip(button);
             self.pressed.add(button);
+            self.strokes.push(button, true);
         }
     }
 
@@ -61,13 +68,16 @@ impl Input {
         if self.held(button) {
             self.held.flip(button);
             self.released.add(button);
+            self.strokes.push(button, false);
         }
     }
 
     /// Moves the mouse to a place such as [`Game::to_stage`](crate::Game::to_stage) gives. One that is not finite
-    /// is ignored.
+    /// is ignored. A click that is over, with its button up again, stays where it was made.
     pub fn point_at(&mut self, place: Vec2) {
-        if place.x.is_finite() && place.y.is_finite() {
+        if place.x.is_finite() && place.y.is_finite() && place != self.mouse {
+            let pressed = self.pressed;
+            self.strokes.leave(self.mouse, |button| button.is_on_mouse() && pressed.has(button));
             self.mouse = place;
         }
     }
@@ -80,11 +90,43 @@ impl Input {
 
     /// This input as a game receives it. A tap is down for the whole of its tick, and so comes up in the next.
     pub(crate) fn after(&self, last: &Self) -> Self {
-        let mut heard = *self;
+        let mut heard = Self { strokes: self.strokes.without_strokes(), ..*self };
         for (word, released) in heard.released.0.iter_mut().enumerate() {
             *released |= last.pressed.0[word] & !last.held.0[word];
         }
+        for tap in last.strokes().iter().filter(|stroke| stroke.is_press && !last.held(stroke.button)) {
+            heard.strokes.add(Stroke::first(tap.button, false));
+        }
+        for &stroke in self.strokes().iter().filter(|stroke| stroke.is_press || !self.pressed(stroke.button))
+        {
+            heard.strokes.add(stroke);
+        }
         heard
+    }
+
+    /// The presses and releases, in order. Those that are missing count as made together, after these.
+    pub(crate) fn strokes(&self) -> &[Stroke] {
+        self.strokes.list()
+    }
+
+    /// Where the mouse was at one of [`Self::strokes`].
+    pub(crate) fn place_of(&self, stroke: Stroke) -> Vec2 {
+        self.strokes.place_of(stroke).unwrap_or(self.mouse)
+    }
+
+    /// This input with the mouse elsewhere, as the handler of one stroke sees it.
+    pub(crate) fn with_mouse(&self, mouse: Vec2) -> Self {
+        Self { mouse, ..*self }
+    }
+
+    /// Whether one more change might lose its order or its place. A host then keeps it for the next tick.
+    pub(crate) fn is_full(&self) -> bool {
+        self.strokes.is_full()
+    }
+
+    /// Has all that has been done so far count as done at once.
+    pub(crate) fn forget_order(&mut self) {
+        self.strokes = Strokes::default();
     }
 }
 

@@ -4,11 +4,14 @@
 //! `until(message(go))`, and the conditions of `when` handlers. Each has its own mark in the list, and an event is
 //! dropped once both have passed it. So each reader gets exactly one chance to see each event.
 
+mod index;
+
 use super::budget::Budget;
 use super::stage::{Slot, Stage};
 use crate::math::Vec2;
 use crate::script::{ActorId, EventKind, Failure};
 use crate::source::Name;
+use index::Index;
 
 /// The most messages in one tick.
 const MOST_MESSAGES: usize = crate::math::limit(1_000_000);
@@ -45,6 +48,7 @@ pub struct Events {
     /// How many of the first of those the scripts have had the chance to see, and how many `when` has.
     seen: usize,
     polled: usize,
+    index: Index,
     /// Whether the condition at hand is that of a `when` handler.
     is_polling: bool,
     /// Counts ticks and deliveries, to tell what came after a step began.
@@ -92,19 +96,33 @@ impl Events {
 
     /// Notes that every script has had the chance to see what has been delivered.
     pub fn end_scripts(&mut self) {
+        self.index.clear();
         self.delivered.drain(..self.polled);
         (self.seen, self.polled) = (self.delivered.len(), 0);
     }
 
     /// The same for every `when` handler.
     pub fn end_poll(&mut self) {
+        self.index.clear();
         self.delivered.drain(..self.seen);
         (self.seen, self.polled) = (0, self.delivered.len());
     }
 
-    /// The events that are new to the condition being evaluated, each with its moment.
-    pub fn news(&self) -> &[(Event, u64)] {
-        &self.delivered[if self.is_polling { self.polled } else { self.seen }..]
+    /// Whether such an event has happened to an actor after a moment, and is new to the condition at hand.
+    pub fn is_news(&mut self, kind: EventKind, actor: ActorId, name: Option<Name>, since: u64) -> bool {
+        /// So few are quicker to go through than to index.
+        const FEW: usize = 16;
+        let news = &self.delivered[if self.is_polling { self.polled } else { self.seen }..];
+        if news.len() <= FEW {
+            return news.iter().any(|(event, moment)| {
+                *moment > since
+                    && event.kind == kind
+                    && event.actor.is_none_or(|own| own == actor)
+                    && event.fits(name)
+            });
+        }
+        self.index.extend(&self.delivered);
+        self.index.latest(kind, actor, name).is_some_and(|moment| moment > since && moment >= news[0].1)
     }
 
     /// Whether one more event stays within the limit on a tick's.
@@ -130,15 +148,16 @@ impl Events {
     /// Sends a message to one actor or to all.
     pub fn send(
         &mut self,
-        stage: &Stage,
+        stage: &mut Stage,
         budget: &mut Budget,
         from: Slot,
         name: Name,
         to: Option<ActorId>,
     ) -> Result<(), Failure> {
         budget.check_round()?;
-        budget.spend_shared(if to.is_none() { stage.broadcast_cost() } else { 1 })?;
+        budget.spend_on_message(if to.is_none() { stage.listener_count(name) } else { 1 })?;
         if !self.is_below_limit() {
+            budget.note_refused_message();
             return Err(Failure::new(
                 "this passes the limit of 1,000,000 messages in a tick",
                 "look for handlers that answer one another",

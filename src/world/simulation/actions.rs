@@ -1,0 +1,87 @@
+//! What this tick's input means for the scene's actions: whether, in which order, and where.
+
+use super::Simulation;
+use crate::math::Vec2;
+use crate::script::Button;
+use crate::source::Name;
+use crate::world::input::Input;
+use crate::world::stage::{ROOT, Slot};
+
+/// The action of a `click`.
+pub const MOUSE_LEFT: Name = Name::exact("mouse.left");
+
+/// When in a tick something was pressed or released.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn {
+    /// Its place among the input's strokes. All that has no order shares the number after the last.
+    pub number: usize,
+    /// Where the mouse was then.
+    pub mouse: Vec2,
+}
+
+impl Simulation {
+    /// The buttons of an action, or the button of that name.
+    pub fn buttons(&self, action: Name) -> impl Iterator<Item = Button> + Clone {
+        let bound = self.stage.scene.actions.get(&action);
+        let namesake = if bound.is_none() { Button::called(action) } else { None };
+        bound.into_iter().flat_map(|buttons| buttons.iter().copied()).chain(namesake)
+    }
+
+    /// Whether any button of an action passes a test.
+    pub fn any_button(&self, action: Name, test: fn(&Input, Button) -> bool) -> bool {
+        self.buttons(action).any(|button| test(&self.input, button))
+    }
+
+    /// Whether an action is down in this tick, if only for a tap.
+    pub fn is_held(&self, action: Name) -> bool {
+        self.any_button(action, |input, button| input.held(button) || input.pressed(button))
+    }
+
+    /// Whether a button of an action has gone down in this tick.
+    pub fn is_pressed(&self, action: Name) -> bool {
+        self.any_button(action, Input::pressed)
+    }
+
+    /// Whether the last button of an action has come up in this tick.
+    pub fn is_released(&self, action: Name) -> bool {
+        self.any_button(action, Input::released) && !self.is_held(action)
+    }
+
+    /// The presses of an action in this tick. Only those of the button that went down first count: one key may be
+    /// two buttons, as `shift` and `left_shift` are.
+    pub fn presses(&self, action: Name) -> impl Iterator<Item = Turn> {
+        let presses = self.turns(action, true);
+        let first = presses.clone().next().map(|(button, _)| button);
+        let unordered = (first.is_none() && self.is_pressed(action)).then(|| self.last_turn());
+        presses.filter(move |(button, _)| Some(*button) == first).map(|(_, turn)| turn).chain(unordered)
+    }
+
+    /// The release of an action in this tick.
+    pub fn release(&self, action: Name) -> Option<Turn> {
+        let last = || self.turns(action, false).last().map_or(self.last_turn(), |(_, turn)| turn);
+        self.is_released(action).then(last)
+    }
+
+    /// Whether an actor's hitbox is under a place of the mouse. The stage is under every place.
+    pub fn is_under(&self, slot: Slot, mouse: Vec2) -> bool {
+        slot == ROOT
+            || self
+                .stage
+                .covers(slot, self.camera.mouse_for(&self.stage, &self.input.with_mouse(mouse), slot))
+    }
+
+    fn turns(&self, action: Name, is_press: bool) -> impl Iterator<Item = (Button, Turn)> + Clone {
+        let strokes = self.input.strokes().iter().enumerate();
+        strokes
+            .filter(move |(_, stroke)| {
+                stroke.is_press == is_press && self.buttons(action).any(|button| button == stroke.button)
+            })
+            .map(move |(number, &stroke)| {
+                (stroke.button, Turn { number, mouse: self.input.place_of(stroke) })
+            })
+    }
+
+    fn last_turn(&self) -> Turn {
+        Turn { number: self.input.strokes().len(), mouse: self.input.mouse() }
+    }
+}
