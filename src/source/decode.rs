@@ -5,7 +5,7 @@ use std::ops::Range;
 use encoding_rs::{BIG5, Encoding as Charset, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Encoding;
-use super::guess::guess;
+use super::guess::{guess, is_gbk_by_its_names};
 
 const SAVE_AS_TEXT: &str = "save it as plain text in UTF-8, from an editor such as Notepad or VS Code";
 
@@ -21,28 +21,36 @@ const NOT_TEXT: [(&[u8], &str); 8] = [
     (b"\0\0\xfe\xff", "in UTF-32, which is not supported"),
 ];
 
-/// Why a file's text is missing, damaged or in doubt.
+/// Why a file's text is missing, damaged or guessed at.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Undecodable {
     /// In the decoded text.
     pub range: Range<usize>,
     pub message: String,
     pub help: String,
-    /// The text is whole, but another reading is as likely. That deserves a warning; all else is an error.
-    pub only_doubt: bool,
+    /// The text is whole, but its encoding was guessed. That deserves a warning; all else is an error.
+    pub is_guess: bool,
 }
 
 impl Undecodable {
     fn new(range: Range<usize>, message: String, help: &str) -> Self {
-        Self { range, message, help: help.to_owned(), only_doubt: false }
+        Self { range, message, help: help.to_owned(), is_guess: false }
     }
 }
 
-pub(super) fn decode(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (String, Encoding, Option<Undecodable>) {
+pub(super) fn decode(
+    path: &str,
+    bytes: &[u8],
+    knows: &dyn Fn(&str) -> bool,
+) -> (String, Encoding, Option<Undecodable>) {
     if let Some((_, what)) = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start)) {
         return not_text(what);
     }
-    let (encoding, rival) = choose(bytes, knows);
+    let (charset, bom_length) = match Charset::for_bom(bytes) {
+        Some((charset, bom_length)) => (Some(charset), bom_length),
+        None => (unmarked_utf16(bytes).or_else(|| certain(bytes, knows)), 0),
+    };
+    let encoding = Encoding { charset: charset.unwrap_or_else(|| guess(bytes, knows)), bom_length };
     let (text, damaged) = encoding.charset.decode_without_bom_handling(&bytes[encoding.bom_length..]);
     if is_binary(&text) {
         return not_text("binary data, not text");
@@ -51,25 +59,13 @@ pub(super) fn decode(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (String, Enc
     let text = text.trim_end_matches('\u{1a}').to_owned();
     let problem = unknown_label(&text)
         .or_else(|| damaged.then(|| damage(&text, encoding)))
-        .or_else(|| rival.map(|rival| doubt(&text, encoding, rival)));
+        .or_else(|| charset.is_none().then(|| guessed(path, &text, encoding)));
     (text, encoding, problem)
 }
 
 fn not_text(what: &str) -> (String, Encoding, Option<Undecodable>) {
     let problem = Undecodable::new(0..0, format!("this file is {what}"), SAVE_AS_TEXT);
     (String::new(), Encoding { charset: UTF_8, bom_length: 0 }, Some(problem))
-}
-
-/// The encoding to read in, and another one if the choice is in doubt.
-fn choose(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> (Encoding, Option<&'static Charset>) {
-    if let Some((charset, bom_length)) = Charset::for_bom(bytes) {
-        return (Encoding { charset, bom_length }, None);
-    }
-    let (charset, rival) = match unmarked_utf16(bytes).or_else(|| certain(bytes)) {
-        Some(charset) => (charset, None),
-        None => guess(bytes, knows),
-    };
-    (Encoding { charset, bom_length: 0 }, rival)
 }
 
 /// UTF-16 shows by its zero bytes, and its byte order by the signs that every scene, map and atlas has.
@@ -86,17 +82,41 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Charset> {
     (2 * little.max(big) > in_single_bytes).then_some(if little >= big { UTF_16LE } else { UTF_16BE })
 }
 
-fn certain(bytes: &[u8]) -> Option<&'static Charset> {
+/// UTF-8, or the encoding that the file declares.
+fn certain(bytes: &[u8], knows: &dyn Fn(&str) -> bool) -> Option<&'static Charset> {
+    let utf8 = str::from_utf8(bytes).ok();
     // A few characters of GBK may pass for two-byte UTF-8, but hardly for longer sequences. So those
     // outweigh an `# encoding:` line that was left behind when the file was converted.
     let has_long_sequence = || bytes.iter().any(|&byte| byte >= 0xe0);
     // With a zero byte it is no text in any of them.
-    if bytes.is_ascii() || bytes.contains(&0) || has_long_sequence() && str::from_utf8(bytes).is_ok() {
+    if bytes.is_ascii() || bytes.contains(&0) || utf8.is_some() && has_long_sequence() {
         return Some(UTF_8);
     }
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(256)]);
     // A line that could be read byte by byte is not in UTF-16, whatever it says.
-    charset_named(&start[label(&start)?]).filter(|charset| charset.is_ascii_compatible())
+    let named = |name: &str| charset_named(name).filter(|charset| charset.is_ascii_compatible());
+    if let Some(charset) = label(&start).and_then(|range| named(&start[range])) {
+        return Some(charset);
+    }
+    if let Some(text) = utf8 {
+        return (!is_gbk_by_its_names(text, knows)).then_some(UTF_8);
+    }
+    // An editor that saves XML in another encoding leaves its declaration as it was.
+    let declared = xml_label(&start).and_then(named);
+    let declared = declared.filter(|charset| !charset.decode_without_bom_handling(bytes).1);
+    declared.or_else(|| is_damaged_utf8(bytes).then_some(UTF_8))
+}
+
+/// UTF-8 with a stray byte, or cut in a character, is to be reported as that and not read as something else.
+fn is_damaged_utf8(bytes: &[u8]) -> bool {
+    let long = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|it| it.len_utf8() > 2);
+    long.count() > bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count()
+}
+
+/// The name in `<?xml version="1.0" encoding="Big5"?>`.
+fn xml_label(text: &str) -> Option<&str> {
+    let (declaration, _) = text.strip_prefix("<?xml")?.split_once("?>")?;
+    declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)
 }
 
 /// The name in a first line such as `# encoding: big5`.
@@ -141,14 +161,18 @@ fn damage(text: &str, encoding: Encoding) -> Undecodable {
     Undecodable::new(range, format!("these bytes are not valid {}", encoding.name()), help)
 }
 
-fn doubt(text: &str, encoding: Encoding, rival: &'static Charset) -> Undecodable {
+/// Points at the first word that the guess bears on, so that the author can see whether it was right.
+fn guessed(path: &str, text: &str, encoding: Encoding) -> Undecodable {
     let start = text.find(|c: char| !c.is_ascii()).unwrap_or(0);
     let end = text[start..].find(|c: char| c.is_ascii()).map_or(text.len(), |length| start + length);
-    let message = format!("this file's encoding is unclear; it was read as {}", encoding.name());
-    let help = format!(
-        "save it as UTF-8, or add a first line: `# encoding: {}` if this looks right, else perhaps `# encoding: {}`",
-        encoding.name().to_ascii_lowercase(),
-        rival.name().to_ascii_lowercase(),
-    );
-    Undecodable { only_doubt: true, ..Undecodable::new(start..end, message, &help) }
+    let message =
+        format!("this file is not UTF-8 and declares no encoding; it was read as {}", encoding.name());
+    let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let has_hash_comments = ["txt", "scene", "ini", "toml", "play"].contains(&extension.as_str());
+    let mut help = "save it as UTF-8".to_owned();
+    if has_hash_comments {
+        let name = encoding.name().to_ascii_lowercase();
+        help += &format!(", or name its encoding on a first line: `# encoding: {name}` if this looks right");
+    }
+    Undecodable { is_guess: true, ..Undecodable::new(start..end, message, &help) }
 }

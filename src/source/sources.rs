@@ -39,7 +39,7 @@ impl Sources {
         bytes: &[u8],
         knows: &dyn Fn(&str) -> bool,
     ) -> (FileId, Option<Undecodable>) {
-        let (text, encoding, problem) = decode(bytes, knows);
+        let (text, encoding, problem) = decode(&path, bytes, knows);
         let file =
             SourceFile { path, text: text.into(), encoding, bytes: bytes.into(), index: OnceLock::new() };
         let files = Arc::make_mut(&mut self.0);

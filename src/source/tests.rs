@@ -9,7 +9,7 @@ use super::{FileId, Files, Layered, MemoryFiles, Reader, Sources, Span, Undecoda
 
 fn read(bytes: &[u8]) -> (Sources, Option<Undecodable>) {
     let mut sources = Sources::default();
-    let knows = |word: &str| ["圓周運動", "圆周运动", "寬度", "宽度"].contains(&word);
+    let knows = |word: &str| ["圓周運動", "圆周运动", "寬度", "宽度", "图片"].contains(&word);
     let (_, problem) = sources.add("a.txt".into(), bytes, &knows);
     (sources, problem)
 }
@@ -19,25 +19,28 @@ fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 #[test]
-fn short_files_decode_without_doubt() {
-    let traditional = "[飛機]|script=圓周運動|[貓]|[太陽]|[主角]|text=你好，世界|寬度＝１０|[蘋果]|# 這是註解|[許功蓋]|title=打磚塊";
-    let simplified = "[飞机]|script=圆周运动|[猫]x[狗]|[球]|[主角]|text=你好，世界|宽度＝１０|[苹果]|# 这是注释|[飛機]|title=打砖块";
-    let western =
-        "text=café|title=Pokémon|[größe]|text=“Hi” – it’s|text=90°|text=¿Qué año?|text=5 €|text=Über";
+fn short_files_decode_and_only_a_guess_draws_a_warning() {
+    let traditional = "[飛機]|script=圓周運動|[貓]|[太陽]|[主角]|text=你好，世界|寬度＝１０|[蘋果]|# 這是註解|[許功蓋]|■□■|[殭屍]|title=打磚塊";
+    let simplified = "[飞机]|script=圆周运动|[猫]x[狗]|[球]|[主角]|text=你好，世界|宽度＝１０|[苹果]|# 这是注释|[飛機]|图片=a.png|title=打砖块";
+    let western = "text=café|title=Pokémon|[größe]|text=“Hi” – it’s|text=90°|text=¿Qué año?|text=5 €|text=naïve|text=£5|text=Über";
     let mut failures = Vec::new();
     for (charset, texts) in [(BIG5, traditional), (GBK, simplified), (WINDOWS_1252, western)] {
         for text in texts.split('|').map(|text| format!("{text}\r\nx=1\r\n")) {
-            for bytes in [
+            for (index, bytes) in [
                 charset.encode(&text).0.into_owned(),
                 text.clone().into_bytes(),
                 format!("\u{feff}{text}\u{1a}").into_bytes(),
                 utf16(&text, u16::to_le_bytes),
                 utf16(&text, u16::to_be_bytes),
                 utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-            ] {
+            ]
+            .into_iter()
+            .enumerate()
+            {
                 let (sources, problem) = read(&bytes);
                 let file = sources.get(FileId(0));
-                if *file.text != text || problem.is_some() {
+                let said = problem.as_ref().map(|it| it.is_guess && it.message.ends_with(charset.name()));
+                if *file.text != text || said != (index == 0).then_some(true) {
                     failures.push(format!("{text:?} read as {:?}, {problem:?}", file.text));
                 }
             }
@@ -47,17 +50,21 @@ fn short_files_decode_without_doubt() {
 }
 
 #[test]
-fn a_first_line_settles_a_doubt() {
+fn a_declared_encoding_draws_no_warning() {
     // A common character in both Big5 and GBK.
     let unclear = b"[\xb6\xd5]";
-    let doubt = read(unclear).1.expect("a doubt");
-    assert!(
-        doubt.only_doubt && doubt.help.contains("# encoding: big5") && doubt.help.contains("# encoding: gbk")
-    );
-    for (line, charset) in [("# encoding: big5\n", BIG5), ("#Encoding=CP936\r", GBK)] {
+    let guess = read(unclear).1.expect("a guess");
+    assert!(guess.is_guess && guess.help.contains("# encoding: "));
+    for (line, charset) in [
+        ("# encoding: big5\n", BIG5),
+        ("#Encoding=CP936\r", GBK),
+        ("<?xml version='1.0' encoding='GB2312'?>", GBK),
+    ] {
         let (sources, problem) = read(&[line.as_bytes(), unclear].concat());
         assert_eq!((sources.get(FileId(0)).encoding.name(), problem), (charset.name(), None));
     }
+    let untrue = read(&[b"<?xml version='1.0' encoding='UTF-8'?>", &unclear[..]].concat()).1;
+    assert!(untrue.expect("a guess").is_guess);
     let converted = "# encoding: big5\n[飛機]";
     assert_eq!(&*read(converted.as_bytes()).0.get(FileId(0)).text, converted);
 }
@@ -75,7 +82,7 @@ fn what_is_not_text_is_named() {
         (&cut[..cut.len() - 1], "not valid UTF-8"),
     ] {
         let problem = read(bytes).1.expect(words);
-        assert!(problem.message.contains(words) && !problem.only_doubt, "{words}: {problem:?}");
+        assert!(problem.message.contains(words) && !problem.is_guess, "{words}: {problem:?}");
     }
 }
 

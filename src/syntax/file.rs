@@ -54,7 +54,7 @@ pub fn read_text(
 ) -> FileId {
     let (file, problem) = sources.add(found.path.clone(), &found.bytes, knows);
     if let Some(problem) = problem {
-        let new = if problem.only_doubt { Diagnostic::warning } else { Diagnostic::error };
+        let new = if problem.is_guess { Diagnostic::warning } else { Diagnostic::error };
         problems.push(new(Span::new(file, problem.range), problem.message).help(problem.help));
     }
     file

@@ -33,6 +33,9 @@ pub struct Archive {
     zip: Zip,
     files: BTreeMap<String, usize>,
     start: Option<String>,
+    /// Says how its names were read, if they are not UTF-8.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
+    pub warning: Option<ArchiveError>,
 }
 
 /// Why an archive cannot be opened or made. The message names it.
@@ -73,8 +76,9 @@ impl Archive {
         if starts_like_a_zip && zip.offset() != 0 {
             return Err(ArchiveError::damaged(name));
         }
-        let files = names::paths(name, &raw_names(name, &zip)?)?;
-        let mut archive = Self { zip, files, start: None };
+        let raw = raw_names(name, &zip)?;
+        let files = names::paths(name, &raw)?;
+        let mut archive = Self { zip, files, start: None, warning: names::guess_warning(name, &raw) };
         archive.start = archive.read_manifest(name)?;
         archive.files.remove(MANIFEST);
         Ok(archive)

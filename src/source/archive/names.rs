@@ -30,6 +30,19 @@ pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, 
     Ok(files)
 }
 
+/// What to tell an author about names that are not UTF-8, whose encoding had to be guessed.
+pub fn guess_warning(archive: &str, raw: &[Vec<u8>]) -> Option<ArchiveError> {
+    let (first, encoding) = (raw.iter().find(|name| str::from_utf8(name).is_err())?, legacy_encoding(raw));
+    let example = encoding.decode_without_bom_handling(first).0;
+    let what =
+        format!("has names that are not UTF-8; they were read as {}, as in `{example}`", encoding.name());
+    Some(ArchiveError::new(
+        archive,
+        what,
+        "make it with `paperstage pack`, or with a tool that writes names in UTF-8",
+    ))
+}
+
 /// The path that a name stands for, unless it could lead outside.
 pub fn checked(archive: &str, name: &str) -> Result<String, ArchiveError> {
     let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();

@@ -45,7 +45,7 @@ fn refusal(zip: Vec<u8>) -> String {
 #[test]
 fn a_pack_gives_back_its_files() {
     let archive = Archive::open("game.zip", packed()).unwrap();
-    assert_eq!(archive.start(), Some("scenes/main.txt"));
+    assert_eq!((archive.start(), &archive.warning), (Some("scenes/main.txt"), &None));
     assert_eq!(archive.list(""), ["assets/", "scenes/"]);
     assert_eq!(archive.list("assets"), ["art/"]);
     assert_eq!(archive.list("scenes"), ["main.txt", "飛機 墜落.txt"]);
@@ -136,6 +136,8 @@ fn names_are_read_in_the_code_page_that_wrote_them() {
     for (encoding, name) in traditional.into_iter().chain(simplified).chain([(SHIFT_JIS, "ステージ")]) {
         let written = format!("scenes\\{name}.txt");
         let zip = plain(&[(&encoding.encode(&written).0, b"")], None);
+        let warning = Archive::open("levels.zip", zip.clone()).unwrap().warning.unwrap();
+        assert!(warning.message.contains(&format!("read as {}, as in `{written}`", encoding.name())));
         assert_eq!(paths(zip), [format!("scenes/{name}.txt")], "{}", encoding.name());
     }
 }
