@@ -9,8 +9,6 @@ mod image;
 mod limits;
 mod map;
 mod sound;
-#[cfg(any(feature = "desktop", feature = "web"))]
-mod sound_stream;
 mod sprite;
 mod tags;
 #[cfg(test)]
@@ -28,7 +26,7 @@ pub use map::{
 };
 pub use sound::Sound;
 #[cfg(any(feature = "desktop", feature = "web"))]
-pub use sound_stream::SoundStream;
+pub use sound::SoundStream;
 pub use sprite::{Opacity, Sprite, Trim, premultiply};
 pub use tags::{Playback, Slice, SliceKey, Tag};
 pub use text::{Align, Font, Layout, TextStyle};

@@ -14,8 +14,7 @@ pub struct Voice {
     /// Four samples in a row. The voice is `between` of the way from the second to the third.
     window: [[f32; 2]; 4],
     between: f64,
-    /// How far it moves for each pair of the mix.
-    step: f64,
+    pitch: f64,
     /// How many of the window's samples lie past the sound's end.
     past_end: usize,
     volume: f64,
@@ -29,7 +28,7 @@ impl Voice {
     pub fn effect(sound: &Sound, volume: f32, pitch: f64) -> Option<Self> {
         let stream = SoundStream::open(sound).ok()?;
         Some(Self {
-            step: f64::from(stream.rate()) * pitch / f64::from(RATE),
+            pitch,
             stream,
             looped: None,
             window: [[0.0; 2]; 4],
@@ -77,7 +76,7 @@ impl Voice {
                 *sample +=
                     curve(self.window.map(|pair| pair[side]), self.between as f32) * self.volume as f32;
             }
-            self.between += self.step;
+            self.between += f64::from(self.stream.rate()) * self.pitch / f64::from(RATE);
             if self.fade_left > 0 {
                 self.volume += (self.target - self.volume) / f64::from(self.fade_left);
                 self.fade_left -= 1;

@@ -1,15 +1,24 @@
 //! A sound file that is known to play. It stays encoded, so long music costs only its file's size.
 
+#[cfg(any(feature = "desktop", feature = "web"))]
+mod source;
+#[cfg(any(feature = "desktop", feature = "web"))]
+mod stream;
+#[cfg(all(test, any(feature = "desktop", feature = "web")))]
+mod stream_tests;
+
 use std::fmt;
 use std::sync::Arc;
 
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use self::stream::SoundStream;
 use super::AssetError;
 use crate::source::fingerprint;
 
 /// The most bytes in a sound file.
 pub const SOUND_LIMIT: usize = 128 << 20;
 
-pub(super) const EXPORT_AGAIN: &str = "export it as WAV, Ogg Vorbis or MP3, with Audacity for instance";
+const EXPORT_AGAIN: &str = "export it as WAV, Ogg Vorbis or MP3, with Audacity for instance";
 
 /// A WAV, Ogg Vorbis or MP3 file. Clones share it, and sounds with the same bytes are equal.
 #[derive(Clone)]
@@ -32,7 +41,7 @@ impl Sound {
         check_kind(bytes)?;
         let sound = Self { bytes: bytes.into(), fingerprint: fingerprint(bytes) };
         #[cfg(feature = "desktop")]
-        super::SoundStream::open(&sound)?;
+        SoundStream::open(&sound)?;
         Ok(sound)
     }
 
@@ -54,6 +63,10 @@ impl fmt::Debug for Sound {
     }
 }
 
+fn is_wav(bytes: &[u8]) -> bool {
+    (bytes.starts_with(b"RIFF") || bytes.starts_with(b"RF64")) && bytes.get(8..12) == Some(b"WAVE")
+}
+
 /// Names the format of a file that was only renamed.
 fn check_kind(bytes: &[u8]) -> Result<(), AssetError> {
     let has = |at: usize, mark: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(mark));
@@ -61,7 +74,7 @@ fn check_kind(bytes: &[u8]) -> Result<(), AssetError> {
     let unpadded = &bytes[bytes.iter().take_while(|&&byte| byte == 0).count()..];
     let kind = match unpadded {
         _ if has(0, b"OggS") && has(28, b"OpusHead") => "Ogg Opus",
-        _ if has(0, b"OggS") || has(0, b"ID3") || (has(0, b"RIFF") && has(8, b"WAVE")) => return Ok(()),
+        _ if has(0, b"OggS") || has(0, b"ID3") || is_wav(bytes) => return Ok(()),
         [0xff, 0xf0 | 0xf1 | 0xf8 | 0xf9, ..] => "AAC",
         [0xff, 0xe0..=0xff, ..] => return Ok(()),
         _ if has(4, b"ftyp") => "M4A or MP4",
