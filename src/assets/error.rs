@@ -16,6 +16,12 @@ impl AssetError {
         Self { message: message.into(), help: help.into(), line: None }
     }
 
+    /// The same, of another file that the asset names.
+    pub fn within(self, path: &str) -> Self {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        Self::new(format!("in `{path}`{line}, {}", self.message), self.help)
+    }
+
     pub fn at_line(self, line: u32) -> Self {
         Self { line: Some(line), ..self }
     }

@@ -5,6 +5,7 @@ mod atlas;
 mod bitmap;
 mod decode;
 mod error;
+mod foreign;
 mod image;
 mod limits;
 mod map;
@@ -18,6 +19,7 @@ mod text;
 pub use atlas::{Atlas, AtlasFrame};
 pub use bitmap::{Area, Bitmap};
 pub use error::AssetError;
+pub use foreign::foreign_art;
 pub use image::{Image, ImageFrame};
 pub use limits::PIXEL_LIMIT;
 pub use map::{

@@ -1,6 +1,9 @@
 //! Tags, which name a run of an image's frames, and slices, which name a place in them, as art tools export both.
 
+use std::collections::HashSet;
+
 use super::{Area, AssetError};
+use crate::source::Name;
 
 /// How many frames the tags of one file may list between them.
 const TAGGED_LIMIT: usize = 1_000_000;
@@ -53,6 +56,35 @@ impl Slice {
     pub fn at(&self, frame: usize) -> Option<&SliceKey> {
         self.keys.iter().filter(|key| key.frame <= frame).max_by_key(|key| key.frame)
     }
+}
+
+/// Warns of what tags and slices say that a sheet cannot, and drops the keys that hide a slice.
+pub(super) fn review(tags: &[Tag], slices: &mut [Slice]) -> Vec<AssetError> {
+    let mut warnings = Vec::new();
+    let tag_names = tags.iter().map(|tag| &*tag.name);
+    let slice_names = slices.iter().map(|slice| &*slice.name);
+    for (what, name) in [("tag", repeated(tag_names)), ("slice", repeated(slice_names))] {
+        warnings.extend(name.map(|name| {
+            let message = format!("more than one {what} is named `{name}`, and only the first is used");
+            AssetError::new(message, "give each a name of its own")
+        }));
+    }
+    // Aseprite hides a slice with a key that is all zeros.
+    let hides = |key: &SliceKey| key.area == Area::default() && key.pivot.is_none_or(|pivot| pivot == (0, 0));
+    for slice in
+        slices.iter_mut().filter(|slice| slice.keys.iter().any(hides) && !slice.keys.iter().all(hides))
+    {
+        slice.keys.retain(|key| !hides(key));
+        let message =
+            format!("the slice `{}` is missing from some frames, where it keeps its last place", slice.name);
+        warnings.push(AssetError::new(message, "give it a place in every frame"));
+    }
+    warnings
+}
+
+fn repeated<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut seen = HashSet::new();
+    names.find(|name| !seen.insert(Name::new(name).0))
 }
 
 /// Spells out tags that files give as ranges, without letting a small file ask for much memory.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Bitmap, Image, PIXEL_LIMIT};
+use super::{AssetError, Atlas, Bitmap, Image, PIXEL_LIMIT};
 use crate::math::{Color, mix};
 
 /// A folder of files from other tools.
@@ -31,6 +31,11 @@ impl Samples {
     pub fn bitmap(&self, name: &str) -> Bitmap {
         self.image(name).frames()[0].bitmap.clone()
     }
+}
+
+/// An atlas that has no other file beside it.
+pub fn parse_atlas(bytes: &[u8]) -> Result<Atlas, AssetError> {
+    Atlas::parse(bytes, &mut |_| None)
 }
 
 /// Checks that two pictures show the same; the colour of a clear pixel does not count.

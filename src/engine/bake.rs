@@ -160,7 +160,9 @@ impl Baker<'_> {
             });
             let frame =
                 AtlasFrame::whole(self.poses.len().to_string(), Area::new(x as i32, y as i32, width, height));
-            self.atlas.frames.push(AtlasFrame { delay, ..frame });
+            let pivot = self.costume.has_pivots().then(|| self.costume.pivot(pose) + overhang);
+            let pivot = pivot.map(|pivot| Vec2::new(pivot.x / size.x, pivot.y / size.y));
+            self.atlas.frames.push(AtlasFrame { delay, pivot, ..frame });
             self.poses.push(pose);
             x += width;
         }
@@ -180,8 +182,10 @@ impl Baker<'_> {
         for name in names.filter(|name| known.insert(Name::new(name), ()).is_none()) {
             let place = |(frame, (&pose, cell)): (usize, (&Pose, &AtlasFrame))| {
                 let size = self.costume.frame_size(pose);
-                let (point, _) = self.costume.point(Name::new(name), pose, size * -0.5, size)?;
-                let at = point + Vec2::new(cell.size.0.into(), cell.size.1.into()) * 0.5;
+                let pivot = self.costume.pivot(pose);
+                let (point, _) = self.costume.point(Name::new(name), pose, -pivot, size)?;
+                let at =
+                    point + (pivot - size * 0.5) + Vec2::new(cell.size.0.into(), cell.size.1.into()) * 0.5;
                 let area = Area::new(at.x.round() as i32, at.y.round() as i32, 1, 1);
                 Some(SliceKey { frame, area, centre: None, pivot: Some((0, 0)) })
             };

@@ -21,7 +21,9 @@ pub fn assets(data: &[u8]) {
     } else if let Ok(sound) = Sound::decode(bytes) {
         let mut samples = SoundStream::open(&sound).expect("it has opened before").take(4096).flatten();
         assert!(samples.all(|sample| sample.abs() <= 1.0));
-    } else if let Ok(frames) = Atlas::parse(bytes) {
+    } else if let Ok(frames) =
+        Atlas::parse(bytes, &mut |path| reader.read(path, PIXEL_LIMIT).ok().map(|found| found.bytes))
+    {
         atlas(&frames);
     } else if path.ends_with(".map") {
         Map::from_text(bytes, Vec2::new(8.0, 8.0)).iter().for_each(map);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::sheets::{Series, Sheet, Shelf};
-use crate::assets::{AssetError, Font, Image, PIXEL_LIMIT, Sound};
+use super::sheets::{Layout, Series, Sheet, Shelf};
+use crate::assets::{AssetError, Font, Image, PIXEL_LIMIT, Sound, foreign_art};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
 use crate::script::{FileKind, Linker};
@@ -63,7 +63,7 @@ impl Library {
         let file = |bytes: &Arc<[u8]>| (bytes.as_ptr().addr(), bytes.len());
         self.assets.values().flat_map(move |entry| match &entry.asset {
             Asset::Image(only) => vec![image(only)],
-            Asset::Sheet(sheet) => sheet.image.iter().map(image).collect(),
+            Asset::Sheet(sheet) => sheet.image.iter().chain(&sheet.further_pages).map(image).collect(),
             Asset::Series(series) => series.files.iter().map(|(_, each)| image(each)).collect(),
             Asset::Font(font) => font.file().into_iter().map(file).collect(),
             Asset::Sound(sound) => vec![file(sound.bytes())],
@@ -118,6 +118,8 @@ pub struct LibraryBuilder<'a, 'f> {
     pub library: Library,
     /// What each written name has led to from each file, so that it is looked up once.
     linked: NameMap<Arc<str>>,
+    /// The files whose warnings have been given, at the first line that names each.
+    warned_of: NameMap<()>,
 }
 
 impl<'a, 'f> LibraryBuilder<'a, 'f> {
@@ -127,7 +129,7 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
         cache: &'a mut AssetCache,
         library: Library,
     ) -> Self {
-        Self { reader, sources, cache, library, linked: NameMap::default() }
+        Self { reader, sources, cache, library, linked: NameMap::default(), warned_of: NameMap::default() }
     }
 
     pub(super) fn fetch(
@@ -150,12 +152,19 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
         if found.miscased {
             problems.push(Diagnostic::miscased(span, written, &found));
         }
-        let asset = self.decode(kind, &found).unwrap_or_else(|bad| {
+        let words = |bad: &AssetError| {
             let line = bad.line.map(|line| format!(", line {line}")).unwrap_or_default();
-            problems
-                .push(Diagnostic::error(span, format!("`{written}`{line}: {}", bad.message)).help(bad.help));
+            format!("`{written}`{line}: {}", bad.message)
+        };
+        let asset = self.decode(kind, &found).unwrap_or_else(|bad| {
+            problems.push(Diagnostic::error(span, words(&bad)).help(bad.help));
             Asset::Missing
         });
+        if self.warned_of.insert(Name::exact(&found.path), ()).is_none() {
+            for warning in asset.warnings() {
+                problems.push(Diagnostic::warning(span, words(&warning)).help(warning.help));
+            }
+        }
         Entry { asset, path: found.path }
     }
 
@@ -168,7 +177,12 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
             // An atlas is quickly read, and depends on its image as well.
             (_, FileKind::Sheet) => return self.sheet_file(found),
             (Some(known), _) => known.clone(),
-            (None, FileKind::Image) => Asset::Image(Arc::new(Image::decode(&found.bytes, bytes_left)?)),
+            (None, FileKind::Image) => {
+                let image = Image::decode(&found.bytes, bytes_left);
+                Asset::Image(Arc::new(
+                    image.map_err(|bad| foreign_art(&found.path, &found.bytes).unwrap_or(bad))?,
+                ))
+            }
             (None, FileKind::Sound) => Asset::Sound(Sound::decode(&found.bytes)?),
             (None, FileKind::Font) => Asset::Font(Arc::new(Font::parse(&found.bytes)?)),
         };
@@ -182,6 +196,19 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
 }
 
 impl Asset {
+    /// What its file asks for and does not get.
+    fn warnings(&self) -> Vec<AssetError> {
+        match self {
+            Self::Image(image) => image.warnings().to_vec(),
+            Self::Font(font) => font.warning().into_iter().collect(),
+            Self::Sheet(sheet) => match &sheet.layout {
+                Layout::Atlas(atlas) => atlas.warnings.clone(),
+                _ => sheet.image.iter().flat_map(|image| image.warnings()).cloned().collect(),
+            },
+            Self::Sound(_) | Self::Series(_) | Self::Missing => Vec::new(),
+        }
+    }
+
     /// What counts toward the limit on pixels.
     fn bytes(&self) -> usize {
         if let Self::Image(image) = self { image.bytes() } else { 0 }

@@ -26,7 +26,7 @@ impl<'a> Aseprite<'a> {
         cels.get(cels.binary_search_by_key(&cel.layer_index, |other| other.layer_index).ok()?)
     }
 
-    fn tileset(&self, layer: &Layer) -> Option<&TilesetChunk<'a>> {
+    pub(super) fn tileset(&self, layer: &Layer) -> Option<&TilesetChunk<'a>> {
         self.tilesets.get(self.tilesets.binary_search_by_key(&layer.tileset?, |set| set.id).ok()?)
     }
 

@@ -6,23 +6,24 @@
 mod blend;
 mod cel;
 mod draw;
+mod palette;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::rc::Rc;
 
 use aseprite_loader::binary::blend_mode::BlendMode;
-use aseprite_loader::binary::chunks::cel::{CelChunk, parse_cel_chunk};
+use aseprite_loader::binary::chunks::cel::{CelChunk, CelContent, parse_cel_chunk};
 use aseprite_loader::binary::chunks::layer::{LayerType, parse_layer_chunk};
-use aseprite_loader::binary::chunks::old_palette::parse_old_palette_chunk;
-use aseprite_loader::binary::chunks::palette::parse_palette_entry;
 use aseprite_loader::binary::chunks::slice::parse_slice_chunk;
 use aseprite_loader::binary::chunks::tags::{AnimationDirection, parse_tags_chunk};
 use aseprite_loader::binary::chunks::tileset::{TilesetChunk, parse_tileset_chunk};
 use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::header::{Header, parse_header};
 
-use super::tags::Ranges;
+use self::palette::{Palette, old_palette, palette};
+use super::tags::{Ranges, review};
 use super::{Area, AssetError, Playback, Slice, SliceKey, Tag};
 
 /// A layer of an Aseprite file, or a group of layers.
@@ -34,14 +35,21 @@ pub struct Layer {
     pub is_group: bool,
     /// Its own switch; a hidden group hides it all the same.
     pub visible: bool,
-    /// With that of its groups.
     opacity: u8,
     blend: BlendMode,
     is_background: bool,
     tileset: Option<u32>,
+    /// Whether it is a group whose members must be flattened before they meet the layers below.
+    is_isolated: bool,
 }
 
-type Palette = [[u8; 4]; 256];
+/// The header's flag that layers have an opacity.
+const LAYER_OPACITY: u32 = 1;
+/// The header's flag that each group is flattened by itself, and has an opacity and a blend mode.
+const COMPOSED_GROUPS: u32 = 2;
+
+/// The most such groups one inside another. Each may need a canvas.
+const DEPTH_LIMIT: usize = 64;
 
 /// A frame that is not yet drawn.
 struct Cels<'a> {
@@ -56,6 +64,7 @@ pub(super) struct Aseprite<'a> {
     pub tags: Vec<Tag>,
     pub layers: Vec<Layer>,
     pub slices: Vec<Slice>,
+    pub warnings: Vec<AssetError>,
     header: Header,
     frames: Vec<Cels<'a>>,
     /// By id.
@@ -99,6 +108,7 @@ impl<'a> Aseprite<'a> {
             tags: Vec::new(),
             layers: Vec::new(),
             slices: Vec::new(),
+            warnings: Vec::new(),
             header,
             frames: Vec::new(),
             tilesets: Vec::new(),
@@ -111,6 +121,8 @@ impl<'a> Aseprite<'a> {
             let broken = || damaged(&format!("frame {number}"));
             let Some((0xF1FA, body)) = block(&mut rest) else { return Err(broken()) };
             let (delay, mut chunks) = word(body, 2).zip(body.get(10..)).ok_or_else(broken)?;
+            // The oldest files have one delay for all frames, in the header.
+            let delay = if delay == 0 { word(bytes, 18).unwrap_or(0) } else { delay };
             let mut frame = Cels { delay, cels: Vec::new(), palette };
             while !chunks.is_empty() {
                 let (kind, body) = block(&mut chunks).ok_or_else(broken)?;
@@ -121,14 +133,20 @@ impl<'a> Aseprite<'a> {
             file.frames.push(frame);
         }
         file.tilesets.sort_by_key(|tileset| tileset.id);
+        file.warn_of_pixel_ratio();
+        file.warnings.extend(review(&file.tags, &mut file.slices));
         Ok(file)
     }
 
     fn chunk(&mut self, kind: u16, body: &'a [u8], frame: &mut Cels<'a>) -> Result<(), AssetError> {
         let indexed = self.header.color_depth == ColorDepth::Indexed;
         match kind {
-            0x2004 => self.layer(body).ok_or_else(|| damaged("a layer"))?,
-            0x2005 => frame.cels.push(parse_cel_chunk(body).map_err(|_| damaged("a cel"))?.1),
+            0x2004 => self.layer(body)?,
+            0x2005 => match parse_cel_chunk(body).map_err(|_| damaged("a cel"))?.1 {
+                CelChunk { content: CelContent::Unknown { .. }, .. } => self.warn_of_unknown("a kind of cel"),
+                cel => frame.cels.push(cel),
+            },
+            0x2007 => self.warn_of_profile(body),
             0x2018 => self.tags(body)?,
             0x2022 => self.slices.push(slice(body).ok_or_else(|| damaged("a slice"))?),
             0x2023 => self.tilesets.push(parse_tileset_chunk(body).map_err(|_| damaged("a tileset"))?.1),
@@ -140,22 +158,40 @@ impl<'a> Aseprite<'a> {
                 old_palette(body, kind == 0x0011, Rc::make_mut(&mut frame.palette))
                     .ok_or_else(|| damaged("its palette"))?;
             }
-            _ => {}
+            // Palettes that no pixel uses, the bounds of reference layers, the names of linked files, selections,
+            // paths and user data. None has a part in the picture.
+            0x0004 | 0x0011 | 0x2019 | 0x2006 | 0x2008 | 0x2016 | 0x2017 | 0x2020 | 0x2021 => {}
+            _ => self.warn_of_unknown("a kind of data"),
         }
         Ok(())
     }
 
-    fn layer(&mut self, body: &[u8]) -> Option<()> {
+    fn layer(&mut self, body: &[u8]) -> Result<(), AssetError> {
         const VISIBLE: u16 = 1;
         const BACKGROUND: u16 = 8;
         const REFERENCE: u16 = 64;
-        let (flags, (_, chunk)) = (word(body, 0)?, parse_layer_chunk(body).ok()?);
-        let is_group = chunk.layer_type == LayerType::Group;
-        self.groups.truncate(chunk.child_level.into());
-        let parent = self.groups.last().copied();
-        // The header says whether layers, and whether groups, have an opacity at all.
-        let has_opacity = self.header.flags & (if is_group { 2 } else { 1 }) != 0;
+        let (flags, (_, chunk)) =
+            word(body, 0).zip(parse_layer_chunk(body).ok()).ok_or_else(|| damaged("a layer"))?;
+        let (is_group, is_background) = (chunk.layer_type == LayerType::Group, flags & BACKGROUND != 0);
+        let composes = self.header.flags & COMPOSED_GROUPS != 0;
+        let has_blend = !is_background && (composes || !is_group);
+        let has_opacity = has_blend && (is_group || self.header.flags & LAYER_OPACITY != 0);
         let opacity = if has_opacity { chunk.opacity } else { 255 };
+        let blend = if has_blend { self.blend_mode(chunk.blend_mode) } else { BlendMode::Normal };
+        if matches!(chunk.layer_type, LayerType::Unknown(_)) {
+            self.warn_of_unknown("a kind of layer");
+        }
+        self.groups.truncate(chunk.child_level.into());
+        if composes && self.groups.len() > DEPTH_LIMIT {
+            let message =
+                format!("this Aseprite file passes the limit of {DEPTH_LIMIT} groups one inside another");
+            return Err(AssetError::new(message, "merge some groups"));
+        }
+        let parent = self.groups.last().copied();
+        // A member's blend mode reaches no further than its group.
+        if let Some(group) = parent.filter(|_| composes && blend != BlendMode::Normal) {
+            self.layers[group].is_isolated = true;
+        }
         if is_group {
             self.groups.push(self.layers.len());
         }
@@ -165,12 +201,28 @@ impl<'a> Aseprite<'a> {
             is_group,
             // A reference layer is for tracing over, and is never exported.
             visible: flags & (VISIBLE | REFERENCE) == VISIBLE,
-            opacity: fade(opacity, parent.map_or(255, |parent| self.layers[parent].opacity)),
-            blend: chunk.blend_mode,
-            is_background: flags & BACKGROUND != 0,
+            opacity,
+            blend,
+            is_background,
             tileset: chunk.tileset_index,
+            is_isolated: is_group && (opacity < 255 || blend != BlendMode::Normal),
         });
-        Some(())
+        Ok(())
+    }
+
+    /// The mode that a layer is drawn in. Those that work on hue do not apply to a file of greys.
+    fn blend_mode(&mut self, written: BlendMode) -> BlendMode {
+        let is_grey = self.header.color_depth == ColorDepth::Grayscale;
+        match written {
+            BlendMode::Hue | BlendMode::Saturation | BlendMode::Color | BlendMode::Luminosity if is_grey => {
+                BlendMode::Normal
+            }
+            BlendMode::Unknown(_) => {
+                self.warn_of_unknown("a blend mode");
+                BlendMode::Normal
+            }
+            known => known,
+        }
     }
 
     fn tags(&mut self, body: &[u8]) -> Result<(), AssetError> {
@@ -178,6 +230,9 @@ impl<'a> Aseprite<'a> {
         let last = self.header.frames.saturating_sub(1);
         for tag in parse_tags_chunk(body).map_err(|_| damaged("a tag"))?.1.tags {
             let [from, to] = [tag.frames.start(), tag.frames.end()].map(|&end| usize::from(end.min(last)));
+            if matches!(tag.animation_direction, AnimationDirection::Unknown(_)) {
+                self.warn_of_unknown("a direction of play");
+            }
             self.tags.push(Tag {
                 hides: false,
                 name: tag.name.to_owned(),
@@ -204,27 +259,4 @@ fn slice(body: &[u8]) -> Option<Slice> {
         pivot: key.pivot.map(|pivot| (pivot.x, pivot.y)),
     });
     Some(Slice { name: chunk.name.to_owned(), keys: keys.collect() })
-}
-
-fn palette(body: &[u8], palette: &mut Palette) -> Option<()> {
-    let mut rest = body.get(20..)?;
-    for color in palette.iter_mut().take(long(body, 8)?.saturating_add(1)).skip(long(body, 4)?) {
-        let (after, entry) = parse_palette_entry(rest).ok()?;
-        *color = [entry.color.red, entry.color.green, entry.color.blue, entry.color.alpha];
-        rest = after;
-    }
-    Some(())
-}
-
-fn old_palette(body: &[u8], six_bits: bool, palette: &mut Palette) -> Option<()> {
-    let full = |level: u8| if six_bits { level << 2 | level >> 4 } else { level };
-    let mut index = 0;
-    for packet in parse_old_palette_chunk(body).ok()?.1.packets {
-        index += usize::from(packet.entries_to_skip);
-        for color in packet.colors {
-            *palette.get_mut(index)? = [full(color.red), full(color.green), full(color.blue), 255];
-            index += 1;
-        }
-    }
-    Some(())
 }

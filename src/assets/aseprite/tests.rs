@@ -1,7 +1,7 @@
 //! Aseprite files against their own exports, and small files built here for what those do not show.
 
-use crate::assets::testing::{Samples, assert_alike, assert_withstands_damage, corruptions};
-use crate::assets::{Area, Atlas, Image, PIXEL_LIMIT, Playback};
+use crate::assets::testing::{Samples, assert_alike, assert_withstands_damage, corruptions, parse_atlas};
+use crate::assets::{Area, Image, PIXEL_LIMIT, Playback};
 use crate::math::mix;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
@@ -62,6 +62,96 @@ fn layers_stack_as_in_aseprite() {
     assert_eq!(two(layer(1, 0, 0, 1), 0), [0, 0, 0, 255], "multiply");
     assert_eq!(two(layer(1, 0, 0, 2), 0), [255, 0, 255, 255], "screen");
     assert_eq!(pixels(vec![plain(), cel(0, 100, 0, &RED)]), [255, 0, 0, 100], "cel opacity");
+}
+
+/// A file of one pixel whose groups are composed.
+fn composed(chunks: Vec<Vec<u8>>) -> Vec<u8> {
+    let mut file = file(1, &[chunks]);
+    file[14] = 3;
+    Image::decode(&file, PIXEL_LIMIT).unwrap().frames()[0].bitmap.rgba().to_vec()
+}
+
+#[test]
+fn a_composed_group_is_flattened_before_it_is_laid_down() {
+    let (plain, member) = (|| layer(1, 0, 0, 0), || layer(1, 0, 1, 0));
+    let group = |level, blend, opacity| {
+        let mut chunk = layer(1, 1, level, blend);
+        chunk[18] = opacity;
+        chunk
+    };
+    let faded = vec![group(0, 0, 128), member(), member(), cel(1, 255, 0, &RED), cel(2, 255, 0, &BLUE)];
+    assert_eq!((composed(faded.clone()), pixels(faded)), (vec![0, 0, 255, 128], BLUE.to_vec()));
+    let nested = vec![group(0, 0, 128), group(1, 0, 128), layer(1, 0, 2, 0), cel(2, 255, 0, &RED)];
+    assert_eq!(composed(nested), [255, 0, 0, 64]);
+
+    let over_red =
+        |group, member, z| vec![plain(), group, member, cel(0, 255, 0, &RED), cel(2, 255, z, &BLUE)];
+    assert_eq!(composed(over_red(group(0, 1, 255), member(), 0)), [0, 0, 0, 255], "the group multiplies");
+    let multiplying = over_red(group(0, 0, 255), layer(1, 0, 1, 1), 0);
+    assert_eq!((composed(multiplying.clone()), pixels(multiplying)), (BLUE.to_vec(), vec![0, 0, 0, 255]));
+    let sunk = over_red(group(0, 0, 255), member(), -9);
+    assert_eq!((composed(sunk.clone()), pixels(sunk)), (BLUE.to_vec(), RED.to_vec()), "z-index");
+}
+
+#[test]
+fn the_background_is_opaque_and_stays_at_the_bottom() {
+    let mut background = layer(9, 0, 0, 0);
+    background[18] = 0;
+    assert_eq!(pixels(vec![background.clone(), cel(0, 255, 0, &RED)]), RED);
+    assert_eq!(
+        pixels(vec![background, layer(1, 0, 0, 0), cel(0, 255, 0, &RED), cel(1, 255, -5, &BLUE)]),
+        BLUE
+    );
+}
+
+#[test]
+fn a_linked_cel_keeps_its_own_opacity_and_an_old_file_its_speed() {
+    let mut file =
+        file(1, &[vec![layer(1, 0, 0, 0), cel(0, 255, 0, &RED)], vec![any_cel(0, 9, 1, 0, &[0, 0])]]);
+    (file[18], file[136]) = (250, 0);
+    let image = Image::decode(&file, PIXEL_LIMIT).unwrap();
+    assert_eq!((image.frames()[0].delay, image.frames()[1].bitmap.rgba()), (250, &[255, 0, 0, 9][..]));
+}
+
+#[test]
+fn what_is_not_honoured_draws_one_warning() {
+    let with = |chunks: &[Vec<u8>]| file(1, &[chunks.to_vec()]);
+    let profile = |kind, flags, name: &[u8]| block(0x2007, &[&words(&[kind, flags]), &[0; 16], name]);
+    let tag = |direction| {
+        block(0x2018, &[&words(&[1, 0, 0, 0, 0, 0, 0]), &[direction], &words(&[0, 0, 0, 0, 0, 0, 1]), b"t"])
+    };
+    let keys = words(&[0, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let mut wide = with(&[]);
+    (wide[34], wide[35]) = (2, 1);
+    for (file, wanted) in [
+        (wide, "pixel ratio of 2:1"),
+        (with(&[profile(2, 0, b"Display P3")]), "colour profile"),
+        (with(&[profile(1, 1, b"")]), "colour profile"),
+        (with(&[layer(1, 0, 0, 19), layer(1, 0, 0, 20)]), "a blend mode"),
+        (with(&[layer(1, 7, 0, 0)]), "a kind of layer"),
+        (with(&[layer(1, 0, 0, 0), any_cel(0, 255, 9, 0, &[])]), "a kind of cel"),
+        (with(&[block(0x2099, &[])]), "a kind of data"),
+        (with(&[tag(4)]), "a direction"),
+        (with(&[tag(0), tag(1)]), "more than one tag is named `t`"),
+        (with(&[block(0x2022, &[&words(&[2, 0, 0, 0, 0, 0, 1]), b"s", &keys])]), "slice `s` is missing"),
+    ] {
+        let image = Image::decode(&file, PIXEL_LIMIT).unwrap();
+        assert!(
+            matches!(image.warnings(), [only] if only.message.contains(wanted)),
+            "{wanted}: {:?}",
+            image.warnings()
+        );
+    }
+    let quiet = with(&[profile(1, 0, b""), profile(2, 0, b"sRGB IEC61966-2.1"), block(0x2020, &[&[0; 4]])]);
+    assert_eq!(Image::decode(&quiet, PIXEL_LIMIT).unwrap().warnings(), []);
+}
+
+#[test]
+fn tiles_in_another_file_are_named() {
+    let set = words(&[0, 0, 1, 0, 2, 0, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);
+    let map = words(&[1, 1, 32, 0xFFFF, 0x1FFF, 0, 0x8000, 0, 0x4000, 0, 0x2000, 0, 0, 0, 0, 0]);
+    let file = file(1, &[vec![block(0x2023, &[&set]), layer(1, 2, 0, 0), any_cel(0, 255, 3, 0, &map)]]);
+    assert!(Image::decode(&file, PIXEL_LIMIT).unwrap_err().message.contains("tiles from another file"));
 }
 
 #[test]
@@ -191,7 +281,7 @@ fn shared_a_source_file_and_its_export_agree() {
     let samples = Samples::of("aseprite");
     for name in ["beetle/beetle.aseprite", "boonga/boonga.ase", "deliveryman/16x16Deliveryman.aseprite"] {
         let (image, stem) = (samples.image(name), name.split_once('.').unwrap().0);
-        let atlas = Atlas::parse(&samples.bytes(&format!("{stem}.json"))).unwrap();
+        let atlas = parse_atlas(&samples.bytes(&format!("{stem}.json"))).unwrap();
         let packed = samples.bitmap(&format!("{stem}.png"));
         assert_eq!(image.frame_count(), atlas.frames.len());
         for (index, frame) in image.frames().iter().enumerate() {

@@ -1,14 +1,18 @@
-//! Atlases: lists of named frames packed into one picture, as art tools export them.
+//! Atlases: lists of named frames packed into pictures, as art tools export them.
 
 mod json;
 mod names;
+mod pieces;
 mod starling;
 #[cfg(test)]
 mod tests;
 mod write;
 
-use super::decode::decode;
+use std::collections::HashSet;
+
+use self::pieces::Piece;
 use super::limits::{self, PIXEL_LIMIT, SIDE_LIMIT};
+use super::tags::review;
 use super::{Area, AssetError, Bitmap, Slice, Tag};
 use crate::math::Vec2;
 
@@ -19,17 +23,32 @@ const EXPORT: &str = "export the atlas again, as JSON (hash or array) or Starlin
 pub struct Atlas {
     /// The picture's path from the atlas. Some exports leave it out, and mean the atlas's own name.
     pub image: Option<String>,
+    /// The width and height that the picture is said to have.
+    pub size: Option<(u32, u32)>,
+    /// The pictures after that one, for frames that did not fit in it.
+    pub further_pages: Vec<Page>,
     /// In the file's order; at least one.
     pub frames: Vec<AtlasFrame>,
     /// The file's animations or, if it names none, runs of names such as `walk_01`, `walk_02`.
     pub tags: Vec<Tag>,
     pub slices: Vec<Slice>,
+    /// What the file asks for and does not get.
+    pub warnings: Vec<AssetError>,
+}
+
+/// A packed picture, as its atlas describes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Page {
+    pub image: Option<String>,
+    pub size: Option<(u32, u32)>,
 }
 
 /// One named picture of an atlas.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AtlasFrame {
     pub name: String,
+    /// Its packed picture: 0 for the first, 1 for the first of the further ones.
+    pub page: usize,
     /// The pixels that it takes up in the packed picture.
     pub area: Area,
     /// Whether it was turned a quarter clockwise to be packed.
@@ -40,7 +59,7 @@ pub struct AtlasFrame {
     pub offset: (i32, i32),
     /// In milliseconds.
     pub delay: Option<u32>,
-    /// As fractions of `size`.
+    /// The point that stands at the actor's position, as fractions of `size`.
     pub pivot: Option<Vec2>,
     /// The part of a nine-slice that stretches both ways.
     pub centre: Option<Area>,
@@ -54,6 +73,23 @@ impl AtlasFrame {
         Self { name: name.into(), area, size: (area.width, area.height), ..Self::default() }
     }
 
+    /// The pivot in pixels from the top left. Tools round the fraction, so this is rounded back to 1/64 px.
+    pub fn pivot_pixels(&self) -> Option<Vec2> {
+        let along =
+            |fraction: f64, side: u32| ((fraction * f64::from(side)).clamp(-1e6, 1e6) * 64.0).round() / 64.0;
+        self.pivot.map(|pivot| Vec2::new(along(pivot.x, self.size.0), along(pivot.y, self.size.1)))
+    }
+
+    /// Whether some of its packed pixels lie outside its size.
+    fn overflows(&self) -> bool {
+        let Area { width, height, .. } = self.area;
+        let (width, height) = if self.rotated { (height, width) } else { (width, height) };
+        let is_out = |start: i32, length: u32, side: u32| {
+            start < 0 || i64::from(start) + i64::from(length) > side.into()
+        };
+        is_out(self.offset.0, width, self.size.0) || is_out(self.offset.1, height, self.size.1)
+    }
+
     fn error(&self, problem: &str, help: &str) -> AssetError {
         AssetError {
             line: self.line,
@@ -63,21 +99,28 @@ impl AtlasFrame {
 }
 
 impl Atlas {
-    /// Reads Aseprite or TexturePacker JSON, or Starling XML.
-    pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
-        let text = decode(bytes)?;
-        let mut atlas = match text.trim_start().chars().next() {
-            Some('{') => json::parse(&text)?,
-            Some('<') => starling::parse(&text)?,
-            Some(_) => return Err(AssetError::new("this file is not an atlas that can be read", EXPORT)),
-            None => return Err(AssetError::new("this atlas is empty", EXPORT)),
-        };
+    /// Reads Aseprite or TexturePacker JSON, or Starling XML. `read` gives the further atlases that it names.
+    pub fn parse(bytes: &[u8], read: &mut dyn FnMut(&str) -> Option<Vec<u8>>) -> Result<Self, AssetError> {
+        let mut piece = Piece::parse(bytes)?;
+        piece.join_related(read)?;
+        let mut atlas = piece.into_atlas()?;
         atlas.check()?;
-        atlas.image = atlas.image.as_deref().and_then(names::image_path);
+        atlas.review();
         if atlas.tags.is_empty() {
             atlas.tags = names::runs(&atlas.frames);
         }
         Ok(atlas)
+    }
+
+    /// Adds the warnings that every dialect shares, and keeps one of each.
+    fn review(&mut self) {
+        self.warnings.extend(review(&self.tags, &mut self.slices));
+        if let Some(frame) = self.frames.iter().find(|frame| frame.overflows()) {
+            self.warnings
+                .push(frame.error("is larger than its size before trimming, and is cut to that", EXPORT));
+        }
+        let mut seen = HashSet::new();
+        self.warnings.retain(|warning| seen.insert(warning.message.clone()));
     }
 
     fn check(&self) -> Result<(), AssetError> {
@@ -153,6 +196,15 @@ impl<'a> Lines<'a> {
         self.place = place;
         self.line
     }
+}
+
+/// Engines differ on whether an atlas that was exported smaller or larger is scaled back.
+fn scale_warning(scale: Option<f64>) -> Option<AssetError> {
+    let scale = scale.filter(|&scale| scale > 0.0 && scale != 1.0)?;
+    Some(AssetError::new(
+        format!("this atlas was exported at a scale of {scale}, and its frames are drawn at that size"),
+        format!("for the size of the original art, give the actor `scale = {}`", 1.0 / scale),
+    ))
 }
 
 fn cut_short() -> AssetError {

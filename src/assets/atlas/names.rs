@@ -25,7 +25,7 @@ pub(super) fn image_path(written: &str) -> Option<String> {
 }
 
 /// `walk` and 2, from `walk_02.png`, `walk/2` or `walk (2)`.
-fn numbered(name: &str) -> Option<(&str, u64)> {
+pub(super) fn numbered(name: &str) -> Option<(&str, u64)> {
     let name = without_extension(name).trim_end_matches(')');
     let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
     let number = name[stem.len()..].parse().ok()?;

@@ -1,6 +1,6 @@
 //! Atlases in each dialect, sound and damaged.
 
-use crate::assets::testing::{Samples, assert_alike, corruptions};
+use crate::assets::testing::{Samples, assert_alike, corruptions, parse_atlas};
 use crate::assets::{Area, Atlas, Bitmap, Playback};
 use crate::math::{Color, Vec2};
 
@@ -16,7 +16,7 @@ const FULL: &str = r#"{"frames": {
     "center":{"x":1,"y":1,"w":1,"h":2},"pivot":{"x":2,"y":3}}]}]}}"#;
 
 fn parsed(text: &str) -> Atlas {
-    Atlas::parse(text.as_bytes()).unwrap()
+    parse_atlas(text.as_bytes()).unwrap()
 }
 
 fn clips(atlas: &Atlas) -> Vec<(&str, &[usize])> {
@@ -51,7 +51,7 @@ fn json_keeps_order_and_every_detail() {
 fn what_is_written_reads_back() {
     let unplaced = |mut atlas: Atlas| {
         atlas.frames.iter_mut().for_each(|frame| frame.line = None);
-        atlas
+        Atlas { size: None, ..atlas }
     };
     let written = parsed(FULL).to_json(2, 2);
     assert!(!written.contains("null"));
@@ -64,7 +64,7 @@ fn marks_and_utf16_read_alike() {
         for text in [text, &format!("\u{FEFF}{text}")] {
             let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
             for bytes in [text.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
-                assert_eq!(Atlas::parse(&bytes).unwrap(), parsed(text.trim_start_matches('\u{FEFF}')));
+                assert_eq!(parse_atlas(&bytes).unwrap(), parsed(text.trim_start_matches('\u{FEFF}')));
             }
         }
     }
@@ -100,13 +100,13 @@ fn faults_are_named_with_their_line() {
         (format!(r#"{{"a":{}"#, "[".repeat(200_000)), "cut short", Some(1)),
     ];
     for (text, wanted, line) in cases {
-        let bad = Atlas::parse(text.as_bytes()).unwrap_err();
+        let bad = parse_atlas(text.as_bytes()).unwrap_err();
         assert!(
             bad.message.contains(wanted) && bad.line == line && !bad.help.is_empty(),
             "{wanted}: {bad:?}"
         );
     }
-    assert!(Atlas::parse("<a>".repeat(200_000).as_bytes()).is_err());
+    assert!(parse_atlas("<a>".repeat(200_000).as_bytes()).is_err());
     let bad = parsed(&starling(&["a", "b"])).cut(&Bitmap::clear(2, 2), 1).unwrap_err();
     assert_eq!(bad.message, "the frame `b` is 3 × 1 px at 0, 0, which runs off its 2 × 2 px image");
     assert_eq!(bad.line, Some(3));
@@ -117,7 +117,7 @@ fn faults_are_named_with_their_line() {
 fn shared_sample_digits_stand_upright_in_both_dialects() {
     let samples = Samples::of("atlas/digits");
     let [json, xml] =
-        ["json", "xml"].map(|end| Atlas::parse(&samples.bytes(&format!("atlas-test.{end}"))).unwrap());
+        ["json", "xml"].map(|end| parse_atlas(&samples.bytes(&format!("atlas-test.{end}"))).unwrap());
     let packed = samples.bitmap(json.image.as_ref().unwrap());
     assert_eq!((json.frames.len(), &xml.image), (7, &json.image));
     for index in 0..7 {
@@ -149,7 +149,7 @@ fn shared_sample_frames_are_their_rectangles() {
     let (file, packed) =
         (samples.bytes("weather/weathersprites.json"), samples.bitmap("weather/weathersprites.png"));
     let (atlas, plain) =
-        (Atlas::parse(&file).unwrap(), serde_json::from_slice::<serde_json::Value>(&file).unwrap());
+        (parse_atlas(&file).unwrap(), serde_json::from_slice::<serde_json::Value>(&file).unwrap());
     for frame in plain["frames"].as_array().unwrap() {
         let keys = [
             "frame/x",
@@ -166,7 +166,7 @@ fn shared_sample_frames_are_their_rectangles() {
     }
 
     let (file, packed) = (samples.bytes("kenney-space/sheet.xml"), samples.bitmap("kenney-space/sheet.png"));
-    let atlas = Atlas::parse(&file).unwrap();
+    let atlas = parse_atlas(&file).unwrap();
     let lines: Vec<_> =
         str::from_utf8(&file).unwrap().lines().filter(|line| line.contains("SubTexture")).collect();
     assert_eq!(atlas.frames.len(), lines.len());
@@ -194,14 +194,14 @@ fn assert_withstand_damage(files: &[Vec<u8>]) {
     let packed = Bitmap::clear(128, 128);
     for file in files {
         for length in 1..file.trim_ascii_end().len() {
-            let bad = Atlas::parse(&file[..length]).unwrap_err();
+            let bad = parse_atlas(&file[..length]).unwrap_err();
             assert!(
                 bad.message.contains("cut short"),
                 "{bad:?} for {:?}",
                 String::from_utf8_lossy(&file[..length])
             );
         }
-        for atlas in corruptions(file, 300).filter_map(|copy| Atlas::parse(&copy).ok()) {
+        for atlas in corruptions(file, 300).filter_map(|copy| parse_atlas(&copy).ok()) {
             assert!(atlas.tags.iter().flat_map(|tag| &tag.frames).all(|&index| index < atlas.frames.len()));
             for (index, frame) in atlas.frames.iter().enumerate() {
                 assert!(

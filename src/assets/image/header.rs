@@ -2,6 +2,8 @@
 //!
 //! Decoders forgive a missing end, but that is just how a file looks while it is being exported.
 
+use image::metadata::Orientation;
+
 use crate::assets::{AssetError, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +21,8 @@ pub(super) struct Header {
     width: u32,
     height: u32,
     pub frames: usize,
+    /// How the camera or the editor says that the picture is to be turned.
+    pub orientation: Option<Orientation>,
     is_complete: bool,
 }
 
@@ -48,7 +52,8 @@ impl Header {
             [b'B', b'M', ..] => Format::Bmp,
             _ => return Err(unknown(bytes)),
         };
-        let mut header = Self { format, width: 0, height: 0, frames: 0, is_complete: false };
+        let mut header =
+            Self { format, width: 0, height: 0, frames: 0, orientation: None, is_complete: false };
         // Each walk notes what it passes, and gives `None` if it runs off the end.
         let end = match format {
             Format::Png => header.png(bytes),
@@ -100,13 +105,21 @@ impl Header {
         (self.width, self.height) = (self.width.max(width), self.height.max(height));
     }
 
+    /// The first Exif block that has an orientation counts. Only JPEG needs the prefix, but writers copy it along.
+    fn note_exif(&mut self, block: &[u8]) {
+        let block = block.strip_prefix(b"Exif\0\0").unwrap_or(block);
+        self.orientation = self.orientation.or_else(|| Orientation::from_exif_chunk(block));
+    }
+
     fn png(&mut self, bytes: &[u8]) -> Option<()> {
         self.note(big_endian(bytes, 16, 4)?, big_endian(bytes, 20, 4)?);
         let mut rest = bytes.get(8..)?;
         loop {
             let kind = rest.get(4..8)?;
-            rest = rest.get(12..)?.get(big_endian(rest, 0, 4)? as usize..)?;
+            let (body, after) = rest[8..].split_at_checked(big_endian(rest, 0, 4)? as usize)?;
+            rest = after.get(4..)?;
             match kind {
+                b"eXIf" => self.note_exif(body),
                 b"fcTL" => self.frames += 1,
                 b"IEND" => return Some(()),
                 _ => {}
@@ -122,6 +135,9 @@ impl Header {
                 0xD9 => return Some(()),
                 // Stuffing, padding and restarts have no length.
                 0x00 | 0x01 | 0xD0..=0xD8 | 0xFF => continue,
+                0xE1 => self.note_exif(
+                    bytes.get(at + 3..)?.get(..big_endian(bytes, at + 1, 2)?.saturating_sub(2) as usize)?,
+                ),
                 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF => {
                     self.note(big_endian(bytes, at + 6, 2)?, big_endian(bytes, at + 4, 2)?);
                 }
@@ -178,6 +194,7 @@ impl Header {
                     let sides = little_endian(body, 1, 4)?;
                     self.note((sides & 0x3FFF) + 1, (sides >> 14 & 0x3FFF) + 1);
                 }
+                b"EXIF" => self.note_exif(body.get(..size)?),
                 b"ANMF" => {
                     // Step into the frame, whose own chunks state a size too.
                     self.frames += 1;

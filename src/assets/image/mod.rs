@@ -36,6 +36,7 @@ pub struct Image {
     tags: Vec<Tag>,
     layers: Vec<Layer>,
     slices: Vec<Slice>,
+    warnings: Vec<AssetError>,
 }
 
 impl Image {
@@ -46,8 +47,8 @@ impl Image {
         if header.format == Format::Aseprite {
             let file = Aseprite::parse(bytes)?;
             let image = Self::of(file.draw(None, memory_limit)?);
-            let Aseprite { tags, layers, slices, .. } = file;
-            return Ok(Self { file: bytes.into(), tags, layers, slices, ..image });
+            let Aseprite { tags, layers, slices, warnings, .. } = file;
+            return Ok(Self { file: bytes.into(), tags, layers, slices, warnings, ..image });
         }
         let mut image = Self::of(raster::decode(bytes, &header, memory_limit)?);
         if image.count == 1
@@ -72,6 +73,7 @@ impl Image {
             tags: Vec::new(),
             layers: Vec::new(),
             slices: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -116,6 +118,11 @@ impl Image {
     /// An Aseprite file's slices.
     pub fn slices(&self) -> &[Slice] {
         &self.slices
+    }
+
+    /// What the file asks for and does not get.
+    pub fn warnings(&self) -> &[AssetError] {
+        &self.warnings
     }
 
     /// The image with only the `chosen` of its `layers`, hidden or not. A group brings its visible members.

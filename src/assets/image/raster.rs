@@ -13,12 +13,17 @@ use super::header::{Format, Header};
 use crate::assets::limits::{self, PIXEL_LIMIT, SIDE_LIMIT};
 use crate::assets::{AssetError, Bitmap};
 
-/// The frames of a file that `header` has checked; at least one.
+/// The frames of a file that `header` has checked, upright; at least one.
 pub(super) fn decode(
     bytes: &[u8],
     header: &Header,
     memory_limit: usize,
 ) -> Result<Vec<ImageFrame>, AssetError> {
+    let turn = |frame: ImageFrame| ImageFrame { bitmap: upright(frame.bitmap, header.orientation), ..frame };
+    Ok(as_stored(bytes, header, memory_limit)?.into_iter().map(turn).collect())
+}
+
+fn as_stored(bytes: &[u8], header: &Header, memory_limit: usize) -> Result<Vec<ImageFrame>, AssetError> {
     let damaged = |error: ImageError| header.damaged(reason(&error));
     let file = Cursor::new(bytes);
     let bitmap = match header.format {
@@ -144,10 +149,12 @@ fn jpeg(bytes: &[u8], header: &Header, memory_limit: usize) -> Result<Bitmap, As
     let info = decoder.info().ok_or_else(|| header.damaged("it has no pixels"))?;
     let (width, height) = (u32::from(info.width), u32::from(info.height));
     limits::check_size(width, height, 1, memory_limit)?;
-    let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
-    let bitmap = read(width, height, ColorType::Rgb8, |buffer| decoder.decode_into(buffer))
-        .map_err(|error| header.damaged(error))?;
-    Ok(match orientation.unwrap_or(Orientation::NoTransforms) {
+    read(width, height, ColorType::Rgb8, |buffer| decoder.decode_into(buffer))
+        .map_err(|error| header.damaged(error))
+}
+
+fn upright(bitmap: Bitmap, orientation: Option<Orientation>) -> Bitmap {
+    match orientation.unwrap_or(Orientation::NoTransforms) {
         Orientation::NoTransforms => bitmap,
         Orientation::Rotate90 => bitmap.rotate(1),
         Orientation::Rotate180 => bitmap.rotate(2),
@@ -156,5 +163,5 @@ fn jpeg(bytes: &[u8], header: &Header, memory_limit: usize) -> Result<Bitmap, As
         Orientation::FlipVertical => bitmap.rotate(2).mirror(),
         Orientation::Rotate90FlipH => bitmap.rotate(1).mirror(),
         Orientation::Rotate270FlipH => bitmap.rotate(3).mirror(),
-    })
+    }
 }

@@ -86,6 +86,25 @@ fn photos_stand_as_their_exif_says() {
 }
 
 #[test]
+fn png_and_webp_stand_as_their_exif_says() {
+    let exif = &photo(6)[12..38];
+    let png = flag_as(ImageFormat::Png);
+    let mut sum = flate2::Crc::new();
+    sum.update(&[&b"eXIf"[..], exif].concat());
+    let chunk = [&26u32.to_be_bytes()[..], b"eXIf", exif, &sum.sum().to_be_bytes()].concat();
+    // Before the pixels, and after them.
+    for at in [33, png.len() - 12] {
+        assert_eq!(decoded(&[&png[..at], &chunk, &png[at..]].concat()), flag().rotate(1));
+    }
+    for exif in [exif, &photo(6)[6..38]] {
+        let extended = b"WEBPVP8X\x0a\0\0\0\x18\0\0\0\x1f\0\0\x0f\0\0";
+        let length = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
+        let body = [&extended[..], &flag_as(ImageFormat::WebP)[12..], b"EXIF", &length(exif), exif].concat();
+        assert_eq!(decoded(&[&b"RIFF"[..], &length(&body), &body].concat()), flag().rotate(1));
+    }
+}
+
+#[test]
 fn an_animated_gif_has_frames_and_delays() {
     let image = Image::decode(&animated_gif(), PIXEL_LIMIT).unwrap();
     assert_eq!(image.frames().iter().map(|frame| frame.delay).collect::<Vec<_>>(), [50, 100, 230]);

@@ -10,6 +10,9 @@ use super::kerning::Kerning;
 use super::{composites, subroutines};
 use crate::assets::AssetError;
 
+/// A font is taken to draw nothing if this many of its first letters have no outline.
+const SAMPLED_LETTERS: usize = 256;
+
 /// A typeface. What it lacks is drawn from the built-in fonts. Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Font {
@@ -35,6 +38,12 @@ impl Font {
             }
             Some(b"PK\x03\x04") => {
                 return refuse("this is a zip archive, not a font", "unpack the font from it");
+            }
+            Some(b"info" | b"BMF\x03" | b"STAR" | b"\x01fcp") => {
+                return refuse("this is a bitmap font (BMFont, BDF or PCF), which cannot be read", OTHER);
+            }
+            Some(b"%!PS" | [0x80, 1, ..]) => {
+                return refuse("this is a Type 1 font, which cannot be read", OTHER);
             }
             _ => return refuse("this file is not a font that can be read", OTHER),
         }
@@ -70,7 +79,25 @@ impl Font {
         {
             return refuse("this font is damaged: its letters have broken or endless parts", AGAIN);
         }
+        let glyphs = ('!'..=char::MAX).filter_map(|letter| face.glyph_index(letter)).filter(|id| id.0 != 0);
+        if !glyphs.take(SAMPLED_LETTERS).any(|id| face.glyph_bounding_box(id).is_some()) {
+            let message = match has_pictures(&face) {
+                true => "this is a colour or bitmap font with no outlines, so it would draw nothing",
+                false => "this font's letters are empty, so it would draw nothing",
+            };
+            return refuse(message, "choose a font whose letters are plain outlines");
+        }
         Ok(Self { own: Some(bytes.into()) })
+    }
+
+    /// What the file asks for and does not get.
+    pub fn warning(&self) -> Option<AssetError> {
+        has_colours(&Face::parse(self.own.as_deref()?, 0).ok()?).then(|| {
+            AssetError::new(
+                "this is a colour font, and only its plain outlines are drawn",
+                "the built-in font stands in for letters that have none; use images for coloured signs",
+            )
+        })
     }
 
     /// The author's file; the built-in font has none.
@@ -83,6 +110,22 @@ impl Font {
         let files = self.own.as_deref().into_iter().chain([ttf_noto_sans::REGULAR]);
         Faces(files.filter_map(|file| Face::parse(file, 0).ok()).collect())
     }
+}
+
+fn has_colours(face: &Face<'_>) -> bool {
+    let tables = face.tables();
+    tables.colr.is_some() || tables.svg.is_some() || tables.sbix.is_some() || tables.cbdt.is_some()
+}
+
+/// Whether a font has another way to draw letters than by their outlines.
+fn has_pictures(face: &Face<'_>) -> bool {
+    has_colours(face) || face.tables().ebdt.is_some() || face.tables().bdat.is_some()
+}
+
+/// A face's glyph for a letter, unless it has none or only a picture.
+fn outlined_glyph(face: &Face<'_>, letter: char) -> Option<GlyphId> {
+    let id = face.glyph_index(letter).filter(|id| id.0 != 0)?;
+    (!has_pictures(face) || letter.is_whitespace() || face.glyph_bounding_box(id).is_some()).then_some(id)
 }
 
 /// Fonts are equal when one is a clone of the other.
@@ -137,7 +180,7 @@ impl Faces<'_> {
             let advance = ems(&self.0[face], self.0[face].glyph_hor_advance(id).unwrap_or(0));
             (Glyph::Outline { face: face as u8, id: id.0 }, advance)
         };
-        let mut found = self.0.iter().map(|face| face.glyph_index(letter).filter(|id| id.0 != 0)).enumerate();
+        let mut found = self.0.iter().map(|face| outlined_glyph(face, letter)).enumerate();
         if let Some((face, id)) = found.find_map(|(face, id)| Some((face, id?))) {
             return outline(face, id);
         }

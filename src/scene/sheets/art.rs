@@ -66,7 +66,14 @@ impl Art {
             (None, Cell::At { .. }) => 0,
             (Some(sheet), _) => sheet.number(image, cell, self.first_row(clip, sheet, image))?,
         };
-        Some(Pick { art: self, image, number })
+        Some(Pick { art: self, image: self.further_page(number).unwrap_or(image), number })
+    }
+
+    /// The picture that holds a frame of an atlas, unless that is its first.
+    fn further_page(&self, number: u32) -> Option<&Arc<Image>> {
+        let sheet = self.sheet.as_ref()?;
+        let Layout::Atlas(atlas) = &sheet.layout else { return None };
+        sheet.further_pages.get(atlas.frames[number as usize].page.checked_sub(1)?)
     }
 
     /// A file for one animation mostly has only that animation's rows.
@@ -122,6 +129,14 @@ impl Pick<'_> {
             }
             _ => self.art.size().unwrap_or_else(|| self.image.size()),
         }
+    }
+
+    /// Where an atlas puts this frame's pivot, in pixels from its top left.
+    pub fn pivot(&self) -> Option<Vec2> {
+        let Layout::Atlas(atlas) = &self.art.sheet.as_ref().filter(|sheet| sheet.has_pivots)?.layout else {
+            return None;
+        };
+        atlas.frames[self.number as usize].pivot_pixels()
     }
 
     /// Equal for equal pictures, while their library lives.

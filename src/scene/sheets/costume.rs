@@ -209,6 +209,18 @@ impl Costume {
         self.size.unwrap_or_else(|| self.own_pick(pose).map_or(Vec2::ZERO, |pick| pick.size()))
     }
 
+    /// Whether the wearer's frames bring pivots of their own.
+    pub fn has_pivots(&self) -> bool {
+        self.parts.first().and_then(|first| first.art.sheet.as_ref()).is_some_and(|sheet| sheet.has_pivots)
+    }
+
+    /// Where the wearer's frame has its pivot as it shows, in pixels from its top left; the middle if it has none.
+    pub fn pivot(&self, pose: Pose) -> Vec2 {
+        let own = self.parts.first().and_then(|first| self.pick(first, pose));
+        own.and_then(|(pick, is_mirrored)| shown_pivot(&pick, is_mirrored))
+            .unwrap_or_else(|| self.frame_size(pose) * 0.5)
+    }
+
     fn own_pick(&self, pose: Pose) -> Option<Pick<'_>> {
         self.pick(self.parts.first()?, pose).map(|(pick, _)| pick)
     }
@@ -239,15 +251,22 @@ impl Costume {
     /// Fills `layers` from the back to the front.
     pub fn stack<'a>(&'a self, pose: Pose, layers: &mut smallvec::SmallVec<[Placed<'a>; 16]>) {
         let (size, is_turned) = (self.frame_size(pose), self.is_mirrored(pose));
+        let origin = self.pivot(pose);
         for part in &self.parts {
             let Some((pick, is_mirrored)) = self.pick(part, pose) else { continue };
             let placing = &part.placing;
-            let pin = placing.point.and_then(|point| self.point(point, pose, size * -0.5, size));
+            let pin = placing.point.and_then(|point| self.point(point, pose, -origin, size));
             let (point, flips) = pin.unwrap_or((Vec2::ZERO, is_turned));
             let is_mirrored =
                 if part.art.sheet.is_none() || part.still.is_some() { flips } else { is_mirrored };
             let offset = placing.offset.times(Vec2::new(if flips { -1.0 } else { 1.0 }, 1.0));
-            let corner = (size - pick.size()) * 0.5 + point + offset;
+            // Pivot goes on pivot. A part with none has its middle on its point, or else on the wearer's middle.
+            let aligned = match shown_pivot(&pick, is_mirrored) {
+                Some(pivot) => origin - pivot,
+                None if pin.is_some() => origin - pick.size() * 0.5,
+                None => (size - pick.size()) * 0.5,
+            };
+            let corner = aligned + point + offset;
             // Half a pixel goes the other way in a mirror, so that the two sides match.
             let whole = |at: f64, up: bool| if up { at.ceil() } else { at.floor() }.clamp(-1e6, 1e6) as i32;
             let placed = Placed {
@@ -278,6 +297,11 @@ impl Costume {
             place.is_finite().then_some((place, is_mirrored))
         })
     }
+}
+
+fn shown_pivot(pick: &Pick<'_>, is_mirrored: bool) -> Option<Vec2> {
+    let pivot = pick.pivot()?;
+    Some(if is_mirrored { Vec2::new(pick.size().x - pivot.x, pivot.y) } else { pivot })
 }
 
 impl Rig {

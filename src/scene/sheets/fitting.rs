@@ -59,7 +59,8 @@ fn misfit(sheet: &Sheet, image: &Image) -> Option<String> {
                 .then(|| format!("is no whole number of {} × {} px frames", grid.frame[0], grid.frame[1]))
         }
         Layout::Atlas(atlas) => {
-            let stray = atlas.frames.iter().find(|frame| !image.frames()[0].bitmap.holds(frame.area))?;
+            let mut frames = atlas.frames.iter().filter(|frame| frame.page == 0);
+            let stray = frames.find(|frame| !image.frames()[0].bitmap.holds(frame.area))?;
             Some(format!("does not hold the frame `{}`", stray.name))
         }
     }
@@ -117,6 +118,7 @@ impl<'a> Fitting<'a> {
     /// Art against the sheet that is named beside it.
     fn own_sheet(&mut self, art: &Art, span: Span, is_used: &dyn Fn(u16) -> bool) {
         let Some(sheet) = &art.sheet else { return };
+        self.first_page_only(art, span);
         for (image, why) in images(art).into_iter().filter_map(|image| Some((image, misfit(sheet, image)?))) {
             let message =
                 format!("this image does not fit the sheet `{}`: at {} it {why}", sheet.name, size(image));
@@ -158,6 +160,19 @@ impl<'a> Fitting<'a> {
             let problem =
                 problem.help("rows, columns and frames count from 0, and a range includes both ends");
             self.problems.push(if declared.is_some() { problem.also(span, size(image)) } else { problem });
+        }
+    }
+
+    /// An image that stands in for an atlas's own can do so only for the first of several.
+    fn first_page_only(&mut self, art: &Art, span: Span) {
+        let Some(sheet) = art.sheet.as_ref().filter(|sheet| !sheet.further_pages.is_empty()) else { return };
+        if sheet
+            .image
+            .as_ref()
+            .is_some_and(|own| !images(art).into_iter().all(|image| Arc::ptr_eq(image, own)))
+        {
+            let message = format!("this image replaces only the first of the images of `{}`", sheet.name);
+            self.problems.push(Diagnostic::warning(span, message).help("give this art an atlas of its own"));
         }
     }
 
@@ -243,6 +258,7 @@ impl<'a> Fitting<'a> {
     /// A layer that is cut by its wearer's sheet must have the cells that the body has.
     fn shared_sheet(&mut self, part: &Part, body: &Art, span: Span, clips: &[u16]) {
         let (art, Some(sheet), None) = (&part.art, &part.art.sheet, part.still) else { return };
+        self.first_page_only(art, span);
         let (own, bodies) = (images(art), images(body));
         let odd = own.iter().filter(|image| bodies.iter().all(|body| body.size() != image.size()));
         let mut why = odd.clone().find_map(|image| Some((*image, misfit(sheet, image)?)));

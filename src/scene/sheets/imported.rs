@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::sheet::{Cell, DELAY, End, Facing, Grid, LEAST_DELAY, Layout, Run, Sheet};
 use crate::assets::{Atlas, Image, Playback, Slice, Tag};
+use crate::math::Vec2;
 use crate::source::Name;
 
 /// The clip of all an animated image's frames.
@@ -31,6 +32,8 @@ impl Sheet {
         let delay = |frame: usize| atlas.frames[frame].delay;
         sheet.has_nine_slices =
             has_centre(&atlas.slices) || atlas.frames.iter().any(|it| it.centre.is_some());
+        sheet.has_pivots =
+            atlas.frames.iter().any(|it| it.pivot.is_some_and(|pivot| pivot != Vec2::new(0.5, 0.5)));
         sheet.add_tags(&atlas.tags, &delay);
         sheet.add_all(atlas.frames.len(), &delay);
         // A whole name wins over another frame's name without its extension.

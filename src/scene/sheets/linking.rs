@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
 use super::sheet::Sheet;
-use crate::assets::{AssetError, Atlas, Image};
+use crate::assets::Image;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::{Asset, LibraryBuilder};
 use crate::script::{ANIMATION, FileKind, Linker};
-use crate::source::{Found, Name, NameMap, Span, TEXT_LIMIT};
+use crate::source::{Name, NameMap, Span};
 
 /// How many files all the paths with `{animation}` may look for.
 const MOST_TRIES: usize = 20_000;
@@ -129,62 +129,5 @@ impl LibraryBuilder<'_, '_> {
                 .push(Diagnostic::error(span, format!("cannot find any file for `{written}`")).help(help));
         }
         if files.is_empty() { Asset::Missing } else { Asset::Series(Arc::new(Series { files })) }
-    }
-
-    /// An atlas with the picture that it names, or an animated image that serves as a layout.
-    pub(in crate::scene) fn sheet_file(&mut self, found: &Found) -> Result<Asset, AssetError> {
-        let (stem, extension) = found.path.rsplit_once('.').unwrap_or((&found.path, ""));
-        let name = found.path.rsplit('/').next().unwrap_or_default();
-        let extension = extension.to_ascii_lowercase();
-        if ["ase", "aseprite", "gif", "png", "jpg", "jpeg", "bmp", "webp"].contains(&extension.as_str()) {
-            let Asset::Image(image) = self.decode(FileKind::Image, found)? else { return Ok(Asset::Missing) };
-            let help =
-                "name it with `image`, and give its layout in a section: `[sheet.hero]`, `frame = 16, 16`";
-            let sheet = self.library.shelf.brought_by(&image).map(|sheet| (**sheet).clone());
-            let sheet =
-                sheet.ok_or_else(|| AssetError::new("this is a picture, and a sheet is a layout", help))?;
-            return Ok(Asset::Sheet(Arc::new(Sheet { image: Some(image), ..sheet })));
-        }
-        if found.bytes.len() > TEXT_LIMIT {
-            return Err(AssetError::new(
-                "this atlas is over the limit of 16 MiB",
-                "split it into smaller ones",
-            ));
-        }
-        let atlas = Atlas::parse(&found.bytes)?;
-        let namesake = format!("{}.png", stem.rsplit('/').next().unwrap_or_default());
-        let image = self.packed_image(&atlas, &namesake, &found.path)?;
-        // Finding a frame that is off the picture costs nothing; `cut` is then called only for its error message.
-        if let Some(packed) = image.as_ref().map(|image| &image.frames()[0].bitmap)
-            && let Some(stray) = atlas.frames.iter().position(|frame| !packed.holds(frame.area))
-        {
-            atlas.cut(packed, stray)?;
-        }
-        Ok(Asset::Sheet(Arc::new(Sheet::of_atlas(name, atlas, image))))
-    }
-
-    /// Exports are often renamed in pairs, or name the picture by where it was on the artist's machine.
-    /// If there is none, the actor's `image` must stand in.
-    fn packed_image(
-        &mut self,
-        atlas: &Atlas,
-        namesake: &str,
-        from: &str,
-    ) -> Result<Option<Arc<Image>>, AssetError> {
-        let named = atlas.image.as_deref();
-        let base = named.and_then(|path| path.rsplit('/').next());
-        for written in named.into_iter().chain(base).chain([namesake]) {
-            let Ok(found) = self.reader.find(written, from, crate::scene::library::FILE_LIMIT) else {
-                continue;
-            };
-            let decoded = self.decode(FileKind::Image, &found);
-            let bad = |bad: AssetError| {
-                AssetError::new(format!("in its image `{written}`, {}", bad.message), bad.help)
-            };
-            if let Asset::Image(image) = decoded.map_err(bad)? {
-                return Ok(Some(image));
-            }
-        }
-        Ok(None)
     }
 }

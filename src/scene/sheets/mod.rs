@@ -5,6 +5,7 @@ mod checks;
 mod clips;
 mod costume;
 mod declared;
+mod files;
 mod fitting;
 mod imported;
 mod linking;

@@ -23,6 +23,10 @@ pub struct Sheet {
     pub clips: Vec<Clip>,
     /// The picture that an atlas names.
     pub image: Option<Arc<Image>>,
+    /// The pictures after that one, for an atlas that is spread over several.
+    pub further_pages: Vec<Arc<Image>>,
+    /// Whether any frame of an atlas has a pivot off its middle.
+    pub has_pivots: bool,
     /// The clip that plays unless the actor asks for something else, as in a GIF.
     pub automatic: Option<u16>,
     pub transparent: Option<Color>,
