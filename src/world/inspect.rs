@@ -94,3 +94,18 @@ impl World {
         }
     }
 }
+
+/// For the controls of a touch screen.
+#[cfg(any(test, feature = "web"))]
+impl World {
+    /// What is left of the scripts that an actor has under way.
+    pub fn ahead_of(&self, slot: Slot) -> Vec<super::Ahead> {
+        self.scripts.ahead_of(&self.scene.code, slot)
+    }
+
+    /// Whether a condition holds for an actor, between two ticks. It must be one that draws no random number.
+    pub fn holds_for(&mut self, slot: Slot, condition: &Expr) -> Result<bool, Failure> {
+        self.sim.budget.begin_tick();
+        self.runner().evaluator().holds(condition, &Scope::of(slot))
+    }
+}

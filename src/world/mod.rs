@@ -56,6 +56,8 @@ pub use input::Input;
 pub use persistence::{Carryover, Records, SceneEntry};
 pub use physics::{Heading, sideways};
 pub use plane::Plane;
+#[cfg(any(test, feature = "web"))]
+pub use runner::Ahead;
 pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid};
 pub use simulation::Simulation;
 pub use stage::{Actors, NONE, ROOT, Slot, flag};

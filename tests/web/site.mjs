@@ -23,9 +23,11 @@ export class Site {
   /** The server knows no type but HTML, and sends no header but those given. */
   static async start(headers = {}) {
     const site = Object.assign(new Site(), { root: fs.mkdtempSync(path.join(os.tmpdir(), "paperstage-")), count: 0 });
+    site.answers = new Map();
     site.server = http.createServer((request, response) => {
       const file = path.join(site.root, decodeURIComponent(new URL(request.url, "http://site").pathname));
       fs.readFile(file, (error, bytes) => {
+        if (site.answers.has(file)) return site.answers.get(file)(response, bytes);
         const type = file.endsWith(".html") ? "text/html" : "application/octet-stream";
         response.writeHead(error ? 404 : 200, { "content-type": type, ...headers }).end(bytes);
       });
@@ -64,6 +66,11 @@ export class Site {
     return folder;
   }
 
+  /** Lets `answer(response, bytes)` serve one file, as a bad connection would. */
+  answer(folder, name, answer) {
+    this.answers.set(path.join(folder, name), answer);
+  }
+
   address(folder) {
     return `http://127.0.0.1:${this.server.address().port}/${encodeURIComponent(path.basename(folder))}/index.html`;
   }
@@ -86,7 +93,7 @@ export class Site {
 
   async visit(page, folder) {
     await page.goto(this.address(folder));
-    if (!(await page.evaluate(() => paperstage.then(Boolean)))) throw new Error(await page.locator("#refusal").innerText());
+    if (!(await page.evaluate(() => paperstage.then(Boolean)))) throw new Error(await page.locator("#refusal").textContent());
     return page;
   }
 }

@@ -14,7 +14,7 @@ use crate::source::{Files, Found, Reader, TEXT_LIMIT, Unreadable};
 
 /// What a web player and the command that writes its page must agree on. The last number counts the changes
 /// to what the two say to each other.
-pub const PLAYER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
+pub const PLAYER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
 
 /// The scene that a `.play` file names: from the game's root, else in `scenes`.
 pub fn find_scene(files: &dyn Files, written: &str) -> Result<Found, Unreadable> {

@@ -12,10 +12,19 @@ const PAGE: &str = include_str!("../web/page/index.html");
 const STYLE: &str = include_str!("../web/page/page.css");
 /// In the page itself, since some servers call a `.js` file plain text, and so that it can speak from a folder.
 const SCRIPT: &str = concat!(
+    include_str!("../web/page/words.js"),
+    include_str!("../web/page/notices.js"),
     include_str!("../web/page/core.js"),
+    include_str!("../web/page/storage.js"),
+    include_str!("../web/page/saves.js"),
     include_str!("../web/page/input.js"),
+    include_str!("../web/page/pads.js"),
     include_str!("../web/page/sound.js"),
     include_str!("../web/page/touch.js"),
+    include_str!("../web/page/layout.js"),
+    include_str!("../web/page/stage.js"),
+    include_str!("../web/page/toolbar.js"),
+    include_str!("../web/page/download.js"),
     include_str!("../web/page/page.js"),
 );
 

@@ -40,9 +40,7 @@ impl Devices {
             }
             Action::Wheel { up } => {
                 let button = Button::named(if up { "mouse.wheel_up" } else { "mouse.wheel_down" });
-                for down in [true, false] {
-                    button.into_iter().for_each(|button| self.controls.click(button, down, self.mouse));
-                }
+                self.controls.scroll(if up { 1.0 } else { -1.0 }, self.mouse);
                 return Vec::from_iter(button);
             }
             Action::Touch { button, down } => {

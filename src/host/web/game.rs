@@ -9,15 +9,15 @@ use serde_json::{Value, json};
 use super::devices::Devices;
 use super::imports::{say, time};
 use super::messages::{Control, FromPage, ToPage};
+use super::saves;
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::touch_controls::{touch_controls, uses};
-use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry, Save};
+use crate::engine::touch_controls::TouchControls;
+use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry};
 use crate::host::common::sound::{Mixer, Speaker};
-use crate::host::common::{find_scene, main_of, read_saves, write_save};
+use crate::host::common::{find_scene, main_of, read_saves};
 use crate::math::Vec2;
 use crate::render::{Alone, DrawList, Renderer};
-use crate::scene::Scene;
 use crate::source::{Archive, Reader, TEXT_LIMIT};
 use crate::workbench::pacer::{Paced, Pacer};
 use crate::workbench::session::Session;
@@ -43,7 +43,7 @@ struct Output {
     /// A scripted game has none, and so keeps its saves in memory and is silent.
     storage: Option<Storage>,
     speaker: Speaker,
-    scene: Option<Arc<Scene>>,
+    controls: Option<TouchControls>,
     view: (Vec2, Option<String>),
 }
 
@@ -106,10 +106,16 @@ impl PageGame {
         match message {
             FromPage::Device(action) => {
                 let buttons = self.devices.handle(action, self.session.game.shown());
-                return buttons
-                    .into_iter()
-                    .any(|button| uses(&self.session.game.state().world.scene, button))
-                    .into();
+                let is_used = |button| self.output.controls.as_ref().is_some_and(|it| it.has_use_for(button));
+                return buttons.into_iter().any(is_used).into();
+            }
+            FromPage::Uses => {
+                let world = &mut self.session.game.parts().0.world;
+                return json!(self.output.controls.as_ref().map(|controls| controls.uses_now(world)));
+            }
+            FromPage::Saves => return self.output.storage.as_ref().map(saves::export).unwrap_or_default(),
+            FromPage::Import { saves } => {
+                return self.output.storage.as_ref().is_some_and(|to| saves::import(to, &saves)).into();
             }
             FromPage::State => return self.session.game.state_json().into(),
             FromPage::Test => return self.test(),
@@ -191,7 +197,9 @@ impl Output {
                 (Notice::Log(text), _) => _ = say(&ToPage::Log { text }),
                 (Notice::Problem(problem), _) => show(problem),
                 (_, None) => {}
-                (Notice::Saved { slot, bytes }, Some(storage)) => store_save(storage, slot, bytes),
+                (Notice::Saved { slot, bytes }, Some(storage)) => {
+                    saves::store(storage, slot, bytes).iter().for_each(show);
+                }
                 _ => self.speaker.carry_out(&notice),
             }
         }
@@ -201,15 +209,15 @@ impl Output {
             self.view = (size, title.map(str::to_owned));
         }
         let scene = &game.state().world.scene;
-        if !self.scene.as_ref().is_some_and(|told| Arc::ptr_eq(told, scene)) {
-            let needed = touch_controls(scene);
-            let controls = needed.iter().map(|it| Control {
+        if !self.controls.as_ref().is_some_and(|told| Arc::ptr_eq(&told.scene, scene)) {
+            let needed = TouchControls::new(scene.clone());
+            let controls = needed.list.iter().map(|it| Control {
                 label: &it.label,
                 button: it.button.name(),
                 place: it.place,
             });
             say(&ToPage::Controls { controls: controls.collect() });
-            self.scene = Some(scene.clone());
+            self.controls = Some(needed);
         }
     }
 }
@@ -218,22 +226,12 @@ fn start_of(pack: &Archive) -> Result<&str, String> {
     pack.start().ok_or_else(|| "`game.zip` is a plain zip\nhelp: make it with `paperstage pack`".to_owned())
 }
 
-fn store_save(storage: &Storage, slot: &str, bytes: &[u8]) {
-    let name = Save::file_name(slot);
-    let problem = write_save(storage, &name, bytes).unwrap_or_else(|error| {
-        let help =
-            "it lasts only until the page is closed; let this site keep data, in the browser's settings";
-        Some(Problem::in_file(Severity::Error, &name, &format!("cannot write the save: {error}"), help))
-    });
-    problem.iter().for_each(show);
-}
-
 fn show(problem: &Problem) {
-    let text = &problem.to_string();
+    let (text, file) = (&problem.to_string(), problem.file());
     say(&if problem.severity() == Severity::Error {
-        ToPage::Error { text }
+        ToPage::Error { text, file }
     } else {
-        ToPage::Warning { text }
+        ToPage::Warning { text, file }
     });
 }
 

@@ -1,5 +1,7 @@
 //! What the page and the player say to each other, as JSON. `page/core.js` has the same types.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// What the page tells the player.
@@ -18,6 +20,14 @@ pub enum FromPage {
     /// Plays that file to its end.
     Test,
     State,
+    /// Asks how the scene would use each of its touch controls now.
+    Uses,
+    /// Asks for the game's saves by slot, and for what their keys in `localStorage` begin with.
+    Saves,
+    /// Stores these saves, by slot, unless one of them cannot be loaded. The answer says whether it did.
+    Import {
+        saves: BTreeMap<String, String>,
+    },
     /// The page was hidden, and the time that has passed is not owed.
     Wake,
     /// Nothing can be heard yet, and the effects so far are not to be heard late.
@@ -77,11 +87,14 @@ pub enum ToPage<'a> {
     Log {
         text: &'a str,
     },
+    /// `file` is the one that it is about.
     Warning {
         text: &'a str,
+        file: &'a str,
     },
     Error {
         text: &'a str,
+        file: &'a str,
     },
     /// In stage pixels.
     View {

@@ -5,6 +5,7 @@ mod exports;
 mod game;
 mod imports;
 mod messages;
+mod saves;
 mod storage;
 
 use std::process::ExitCode;

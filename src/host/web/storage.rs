@@ -1,4 +1,7 @@
 //! A game's saves in the browser's `localStorage`, each replaced whole or not at all.
+//!
+//! The other half is `page/storage.js`. It holds on to a write that the browser refuses, or that would replace what
+//! another tab has saved, and tells the player. So here every write succeeds, and is read back.
 
 use std::io;
 
@@ -17,6 +20,11 @@ pub struct Storage {
 impl Storage {
     pub fn for_game(name: &str) -> Self {
         Self { prefix: format!("paperstage/{}/", fold(name).replace('%', "%25").replace('/', "%2f")) }
+    }
+
+    /// What the keys of this game begin with.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
     }
 
     fn key(&self, name: &str) -> String {

@@ -56,6 +56,7 @@ impl Layouts {
         }
         let mut map = Dynamic::from_map(map);
         if !layout.is_sorted_by(|a, b| a.0 < b.0) {
+            #[allow(clippy::useless_conversion, reason = "a tag has 16 bits on the web, and else 32")]
             map.set_tag(self.tag_for(layout)?.into());
         }
         Ok(map)

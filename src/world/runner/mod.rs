@@ -14,6 +14,8 @@
 //! it, so a failure leaves nothing behind. And no script is closed while it is being interpreted: `run` only queues a
 //! handover, which is carried out after the interpreter has returned, and `destroy` waits for the end of the tick.
 
+#[cfg(any(test, feature = "web"))]
+mod ahead;
 mod begin;
 mod contacts;
 mod frames;
@@ -24,6 +26,8 @@ mod resume;
 mod rhai_step;
 mod suspend;
 
+#[cfg(any(test, feature = "web"))]
+pub use ahead::Ahead;
 pub use frames::Scripts;
 pub use restart::AssignedScript;
 pub use suspend::SuspendedScripts;

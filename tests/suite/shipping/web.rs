@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::zip_of;
 use crate::process::{Outcome, Project};
 
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+1");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
 
 /// A module that is only a player's mark.
 fn player(version: &str) -> Vec<u8> {
@@ -118,7 +118,9 @@ fn slow_the_page_plays_in_a_browser() {
     let trials: Value = crate::cases::games().iter().filter_map(|(name, files)| trial(name, files)).collect();
     fs::write(&cases, trials.to_string()).unwrap();
     let mut node = Command::new("node");
-    node.args(["--test", "--test-reporter=spec", "tests/web/page.test.mjs"]).current_dir(root);
+    let files = fs::read_dir(root.join("tests/web")).unwrap().map(|entry| entry.unwrap().path());
+    node.args(["--test", "--test-reporter=spec", "--test-concurrency=1"]).current_dir(root);
+    node.args(files.filter(|path| path.to_string_lossy().ends_with(".test.mjs")));
     node.env("PAPERSTAGE", env!("CARGO_BIN_EXE_paperstage")).env("PAPERSTAGE_CASES", cases);
     assert!(node.status().unwrap().success());
 }

@@ -2,14 +2,17 @@
 
 /**
  * @typedef {{ label: string, button: string, place: string }} Control
+ * @typedef {"unused" | "pressed" | "held"} Use
  *
  * @typedef {{ is: "play", seed: number, place: string } | { is: "rehearse", input?: string }
- *   | { is: "test" | "state" | "wake" | "muted" | "blur" } | { is: "key", code: string, down: boolean }
+ *   | { is: "test" | "state" | "uses" | "saves" | "wake" | "muted" | "blur" } | { is: "import", saves: Slots }
+ *   | { is: "key", code: string, down: boolean }
  *   | { is: "pointer", x: number, y: number, buttons: number } | { is: "wheel", up: boolean }
  *   | { is: "touch", button: string, down: boolean } | { is: "unplugged", index: number }
  *   | { is: "pad", index: number, buttons: number[], axes: readonly number[] }} FromPage
  *
- * @typedef {{ is: "log" | "warning" | "error", text: string } | { is: "controls", controls: Control[] }
+ * @typedef {{ is: "log", text: string } | { is: "warning" | "error", text: string, file: string }
+ *   | { is: "controls", controls: Control[] }
  *   | { is: "view", width: number, height: number, title: string | null }} Notice
  * @typedef {{ is: "keys" } | { is: "read", key: string } | { is: "write", key: string, text: string }} StorageRequest
  * @typedef {Notice | StorageRequest | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
@@ -27,7 +30,7 @@
  * @property {(pairs: number) => number} paperstage_mix
  */
 
-/** An error whose message is written for the player. */
+/** The engine's reason for not doing as it was told. */
 class Refusal extends Error {}
 
 class Core {
@@ -35,8 +38,9 @@ class Core {
    * @param {BufferSource} player
    * @param {Uint8Array} game
    * @param {(notice: Notice) => void} listener
+   * @param {SaveStorage} [storage] A scripted game needs none.
    */
-  static async open(player, game, listener) {
+  static async open(player, game, listener, storage) {
     const page = {
       /** @type {(start: number, length: number) => void} */
       tell: (start, length) => core.take(start >>> 0, length),
@@ -52,7 +56,7 @@ class Core {
       };
     }
     const instance = await WebAssembly.instantiate(module, imports);
-    const core = new Core(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)), listener);
+    const core = new Core(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)), listener, storage);
     core.exports.main(0, 0);
     core.give(game);
     core.exports.paperstage_open();
@@ -63,8 +67,10 @@ class Core {
   /**
    * @param {Exports} exports
    * @param {(notice: Notice) => void} listener
+   * @param {SaveStorage} [storage]
    */
-  constructor(exports, listener) {
+  constructor(exports, listener, storage) {
+    this.storage = storage;
     this.exports = exports;
     this.listener = listener;
     /** @type {unknown} */
@@ -130,26 +136,10 @@ class Core {
       case "keys":
       case "read":
       case "write":
-        this.give(new TextEncoder().encode(JSON.stringify(useStorage(message))));
+        this.give(new TextEncoder().encode(JSON.stringify({ Ok: this.storage?.answer(message) })));
         break;
       default:
         this.listener(message);
     }
-  }
-}
-
-/**
- * Where a browser blocks storage, even naming `localStorage` throws.
- * @param {StorageRequest} request
- */
-function useStorage(request) {
-  try {
-    if (request.is === "keys") return { Ok: Object.keys(localStorage).filter((key) => key.startsWith("paperstage/")) };
-    if (request.is === "read") return { Ok: localStorage.getItem(request.key) };
-    localStorage.setItem(request.key, request.text);
-    return { Ok: null };
-  } catch (error) {
-    const isFull = error instanceof Error && error.name === "QuotaExceededError";
-    return { Err: isFull ? "this site's storage is full" : "the browser blocks this site's storage" };
   }
 }

@@ -1,27 +1,49 @@
-// Reports the keyboard, the mouse, a finger on the stage, and gamepads. The engine knows what they mean.
+// Reports the keyboard, the mouse, and a finger on the stage. The engine knows what they mean.
 
 /** @typedef {(message: FromPage) => unknown} Say */
 
 /** Keys with which a browser would scroll, search or go back, also in the page round a frame. */
 const NEVER_THE_BROWSERS = /^(Arrow|Page|Space$|Home$|End$|Backspace$|Slash$|Quote$)/;
+/** Keys that work the page's own buttons and links, when one of those has the focus. */
+const WORKS_A_BUTTON = /^(Enter|NumpadEnter|Space|Tab)$/;
+
+/** Pixels that a touchpad scrolls for one notch of a wheel. */
+const NOTCH = 100;
+/** The fewest milliseconds between two notches from a touchpad. */
+const NOTCH_TIME = 100;
+/** Milliseconds of quiet that end a stroke on a touchpad. */
+const STROKE_GAP = 200;
 
 /** @param {Say} say */
 function listenToKeys(say) {
-  for (const [type, down] of /** @type {const} */ ([["keydown", true], ["keyup", false]])) {
-    addEventListener(type, (event) => {
-      // On a Mac, keys that come up while Command is down are never reported.
-      if (event.key === "Meta" && !down) say({ is: "blur" });
-      if (down && (event.metaKey || event.target instanceof HTMLAnchorElement || event.target instanceof HTMLButtonElement)) {
-        return;
-      }
-      const isUsed = say({ is: "key", code: event.code, down });
-      // A shortcut stays the browser's, unless the game has a use for its Ctrl or Alt.
-      if (/^(Control|Alt)/.test(event.code)) usesModifier = Boolean(isUsed);
-      const isShortcut = (event.ctrlKey || event.altKey) && !usesModifier;
-      if (!isShortcut && (isUsed || NEVER_THE_BROWSERS.test(event.code))) event.preventDefault();
-    });
-  }
-  let usesModifier = false;
+  /** Whether the game has a use for each. If not, a key pressed with it is a shortcut of the browser's. */
+  const uses = { Control: false, Alt: false };
+  /**
+   * The keys that went down as part of a shortcut. They may go on repeating after Ctrl is let go.
+   * @type {Set<string>}
+   */
+  const shortcuts = new Set();
+
+  addEventListener("keydown", (event) => {
+    const { code } = event;
+    const isOnButton = event.target instanceof Element && event.target.matches("a, button, summary");
+    if (isOnButton && WORKS_A_BUTTON.test(code)) return;
+    const modifier = /** @type {"Control" | "Alt" | undefined} */ (/^(Control|Alt)/.exec(code)?.[0]);
+    const isShortcut = event.metaKey || (event.ctrlKey && !uses.Control) || (event.altKey && !uses.Alt);
+    if (!event.repeat) shortcuts.delete(code);
+    if (isShortcut && !modifier) shortcuts.add(code);
+    if (shortcuts.has(code)) return;
+    const isUsed = Boolean(say({ is: "key", code, down: true }));
+    if (modifier) uses[modifier] = isUsed;
+    if (isUsed || NEVER_THE_BROWSERS.test(code)) event.preventDefault();
+  });
+  addEventListener("keyup", (event) => {
+    // On a Mac, keys that come up while Command is down are never reported.
+    if (event.key === "Meta") say({ is: "blur" });
+    const isUsed = say({ is: "key", code: event.code, down: false });
+    // Windows opens the browser's menu when Alt comes up.
+    if (isUsed && event.key === "Alt") event.preventDefault();
+  });
   addEventListener("blur", () => say({ is: "blur" }));
 }
 
@@ -32,89 +54,67 @@ function listenToKeys(say) {
  */
 function listenToPointer(area, stage, say) {
   /**
-   * The pointer that is down. Other fingers are ignored meanwhile.
+   * The pointer that came down last, while it is down.
    * @type {number | null}
    */
   let holder = null;
+  let place = { x: 0, y: 0 };
   /** @param {PointerEvent} event */
   const report = (event) => {
-    if (holder !== null && holder !== event.pointerId) return;
-    if (event.type === "pointerdown") area.setPointerCapture((holder = event.pointerId));
-    if (holder === null && event.pointerType === "touch") return;
-    const isOver = event.type === "pointerup" || event.type === "pointercancel";
+    let buttons = event.buttons;
+    if (event.type === "pointerdown") {
+      // Two thumbs that tap by turns overlap, and each tap is a click.
+      if (holder !== null) say({ is: "pointer", ...place, buttons: 0 });
+      area.setPointerCapture((holder = event.pointerId));
+      // A tap on a touchpad may be over before it is reported. `button` counts left, middle, right.
+      buttons |= [1, 4, 2][event.button] ?? 0;
+    }
+    if (holder === null ? event.pointerType === "touch" : holder !== event.pointerId) return;
+    if (event.type === "pointerup" || event.type === "pointercancel") holder = null;
     const box = stage.getBoundingClientRect();
     // A cancelled pointer has no place.
     if (event.type !== "pointercancel" && box.width > 0 && box.height > 0) {
       place = { x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height };
     }
-    say({ is: "pointer", ...place, buttons: isOver || holder === null ? 0 : event.buttons & 7 });
-    if (isOver) holder = null;
+    say({ is: "pointer", ...place, buttons: holder === null ? 0 : buttons & 7 });
   };
-  let place = { x: 0, y: 0 };
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
     area.addEventListener(type, report);
   }
   area.addEventListener("contextmenu", (event) => event.preventDefault());
   // The middle button would start to scroll.
   area.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
+}
 
-  // A touchpad sends many small steps where a wheel sends one notch.
-  let [rolled, isUsed] = [0, false];
+/**
+ * A wheel sends one large step for each notch. A touchpad sends a step in every frame, small at first, and goes on for
+ * a second or so after the fingers have left. So a stroke that has had a small step is a touchpad's. Its first few
+ * pixels are a notch, so that the game answers at once; after that a notch takes both distance and time.
+ * @param {HTMLElement} area
+ * @param {Say} say
+ */
+function listenToWheel(area, say) {
+  let stroke = { isTouchpad: false, rolled: 0, lastStep: -Infinity, lastNotch: -Infinity };
+  let isUsed = false;
   /** @param {WheelEvent} event */
   const roll = (event) => {
-    const step = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 40;
-    if (event.ctrlKey || step === 0) return;
-    const isNew = Math.sign(step) !== Math.sign(rolled);
-    rolled = isNew ? step : rolled + step;
-    if (isNew || Math.abs(rolled) >= 40) {
-      isUsed = Boolean(say({ is: "wheel", up: step < 0 }));
-      rolled = Math.sign(step);
+    // A pinch comes as a wheel with Ctrl.
+    if (event.ctrlKey) return;
+    const now = event.timeStamp;
+    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : NOTCH;
+    const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
+    if (now - stroke.lastStep > STROKE_GAP) stroke = { isTouchpad: false, rolled: 0, lastStep: now, lastNotch: -Infinity };
+    stroke.lastStep = now;
+    stroke.isTouchpad ||= Math.hypot(across, down) < NOTCH / 3;
+    if (Math.abs(down) <= Math.abs(across)) return;
+    stroke.rolled += down;
+    const needed = stroke.lastNotch === -Infinity ? 4 : NOTCH;
+    if (!stroke.isTouchpad || (Math.abs(stroke.rolled) >= needed && now - stroke.lastNotch >= NOTCH_TIME)) {
+      isUsed = Boolean(say({ is: "wheel", up: stroke.rolled < 0 }));
+      [stroke.rolled, stroke.lastNotch] = [0, now];
     }
-    if (isUsed) event.preventDefault();
+    // Chrome lets only the first step of a stroke decide whether the page scrolls, and that may come before any notch.
+    if (isUsed || stroke.lastNotch === -Infinity) event.preventDefault();
   };
   area.addEventListener("wheel", roll, { passive: false });
-}
-
-/** Gamepads send no events, and are looked at before each frame. */
-class Pads {
-  constructor() {
-    /**
-     * What each was last seen doing.
-     * @type {Map<number, string>}
-     */
-    this.seen = new Map();
-  }
-
-  /**
-   * Says whether a button has just gone down.
-   * @param {Say} say
-   */
-  poll(say) {
-    const pads = connectedPads();
-    for (const index of this.seen.keys()) {
-      if (pads.some((pad) => pad.index === index)) continue;
-      this.seen.delete(index);
-      say({ is: "unplugged", index });
-    }
-    let isPressed = false;
-    for (const { index, axes, buttons } of pads) {
-      const amounts = buttons.map((button) => button.value || Number(button.pressed));
-      const fingerprint = `${amounts} ${axes}`;
-      if (this.seen.get(index) === fingerprint) continue;
-      this.seen.set(index, fingerprint);
-      say({ is: "pad", index, buttons: amounts, axes: axes.map((amount) => amount || 0) });
-      isPressed ||= buttons.some((button) => button.pressed);
-    }
-    return isPressed;
-  }
-}
-
-/** @returns {Gamepad[]} */
-function connectedPads() {
-  try {
-    return [...navigator.getGamepads()].flatMap((pad) => (pad?.connected ? [pad] : []));
-  } catch {
-    // The page round a frame may forbid gamepads.
-    return [];
-  }
 }

@@ -19,8 +19,13 @@ class Speaker {
     this.lead = LEAST_LEAD;
     this.unlockedAt = -Infinity;
     this.traps = 0;
+    this.isMuted = false;
+    /** @type {GainNode | null} */
+    this.volume = null;
     try {
       this.context = new AudioContext({ sampleRate: RATE });
+      this.volume = this.context.createGain();
+      this.volume.connect(this.context.destination);
     } catch (error) {
       console.warn("the game plays in silence:", error);
     }
@@ -31,6 +36,15 @@ class Speaker {
     if (!this.context || this.context.state === "running" || document.hidden) return;
     this.unlockedAt = performance.now();
     this.context.resume().catch(() => {});
+  }
+
+  /**
+   * Sounds go on unheard, so the music is at the right place when it comes back.
+   * @param {boolean} isMuted
+   */
+  mute(isMuted) {
+    this.isMuted = isMuted;
+    if (this.volume) this.volume.gain.value = isMuted ? 0 : 1;
   }
 
   hush() {
@@ -62,7 +76,7 @@ class Speaker {
       }
       const source = context.createBufferSource();
       source.buffer = buffer;
-      source.connect(context.destination);
+      source.connect(this.volume ?? context.destination);
       source.start(this.next / RATE);
     }
     this.next += pairs;

@@ -1,0 +1,38 @@
+//! Stores a game's saves, and hands them to the page and back for a player who exports and imports them.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::storage::Storage;
+use crate::diagnostic::{Problem, Severity};
+use crate::engine::{MOST_SLOTS, Save};
+use crate::host::common::{Store, read_saves, write_save};
+use crate::source::fold;
+
+/// Stores what the game has saved, and gives what there is to say about that.
+pub fn store(storage: &Storage, slot: &str, bytes: &[u8]) -> Option<Problem> {
+    let name = Save::file_name(slot);
+    write_save(storage, &name, bytes).unwrap_or_else(|error| {
+        let message = format!("cannot write the save: {error}");
+        Some(Problem::in_file(Severity::Error, &name, &message, "it lasts only until the page is closed"))
+    })
+}
+
+/// The text of each slot, and the prefix of the game's keys, by which the page finds the saves that were set aside.
+pub fn export(storage: &Storage) -> Value {
+    let saves = read_saves(storage);
+    let texts: BTreeMap<_, _> =
+        saves.iter().map(|(slot, bytes)| (&**slot, String::from_utf8_lossy(bytes))).collect();
+    json!({ "prefix": storage.prefix(), "saves": texts })
+}
+
+/// Stores all of these saves, or none if one of them is no save. The page keeps a copy of each that they replace.
+pub fn import(storage: &Storage, saves: &BTreeMap<String, String>) -> bool {
+    let are_saves = (1..=MOST_SLOTS).contains(&saves.len())
+        && saves.values().all(|text| Save::parse(text.as_bytes()).is_ok());
+    are_saves
+        && saves
+            .iter()
+            .all(|(slot, text)| storage.write(&Save::file_name(&fold(slot)), text.as_bytes()).is_ok())
+}
