@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use image::codecs::png::CompressionType;
+use serde_json::Value as Json;
+
 use super::batch::GameArguments;
+use super::destination::{Outputs, Overwrite};
 use super::output::{self, Stop, counted};
-use super::png::png_name;
-use crate::diagnostic::printable;
+use super::png::{self, png_name};
 use crate::engine::{Game, Registry};
-use crate::host::desktop::disk::is_same_file;
+use crate::host::desktop::disk::{Rights, is_same_file, shown};
 use crate::host::desktop::{Failure, Location};
 use crate::syntax::Time;
 
@@ -32,6 +35,8 @@ pub struct Bake {
     /// The moment whose outfit is baked: 1.5s, 200ms or 90t (ticks)
     #[arg(long, value_name = "TIME", default_value = "0s")]
     at: Time,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Bake {
@@ -45,31 +50,43 @@ impl Bake {
         let (picture, mut atlas) = run.session.game.bake(&self.actor)?;
         atlas.image = self.output.file_name().map(|name| name.to_string_lossy().into_owned());
         let text = atlas.to_json(picture.width(), picture.height());
-        for (path, bytes) in [(&self.output, picture.to_png()?), (&json, text.into_bytes())] {
-            fs::write(path, bytes).map_err(|error| Failure::unwritable(path, &error))?;
-        }
+        let command = command_for(&serde_json::from_str(&text).unwrap_or_default());
+        let mut outputs = Outputs::default();
+        outputs.add(&self.output, &png::marked(&picture.to_png()?, &command), Rights::Document)?;
+        outputs.add(&json, text.as_bytes(), Rights::Document)?;
+        outputs.commit()?;
         let (frames, tags) = (counted(atlas.frames.len(), "frame"), counted(atlas.tags.len(), "tag"));
-        let names = format!("{} and {}", self.output.display(), json.display());
-        output::note(format_args!("wrote {}: {frames}, {tags}", printable(&names)));
+        output::note(format_args!(
+            "wrote {} and {}: {frames}, {tags}",
+            output::path(&self.output),
+            output::path(&json)
+        ));
         Ok(())
     }
 
-    /// Refuses to write over the game's art, or over a JSON file that was not named, unless they were baked.
+    /// Refuses to write over a picture or an atlas that is not as an earlier bake left it.
     fn refuse_overwrite(&self, game: &Game, json: &Path) -> Result<(), Failure> {
-        let atlas = fs::read(json).ok();
-        let maker = atlas.as_ref().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(bytes).ok());
-        if maker.is_some_and(|atlas| atlas["meta"]["app"] == "paperstage") {
-            return Ok(());
-        }
-        let location = Location::find(&self.game.path)?;
-        let is_output = |read: &str| is_same_file(&location.folder.root().join(read), &self.output);
-        let message = match atlas {
-            Some(_) => format!("the atlas would replace `{}`, which was not baked", json.display()),
-            None if game.reads().files.keys().any(|read| is_output(read)) => {
-                format!("`{}` is a picture that this game reads", self.output.display())
-            }
-            None => return Ok(()),
+        let read = |path: &Path| if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
+        let (atlas, picture) =
+            (serde_json::from_slice::<Json>(&read(json)).unwrap_or_default(), read(&self.output));
+        let (has_baked_atlas, maker) = (atlas["meta"]["app"] == "paperstage", png::maker(&picture));
+        let is_baked = match maker {
+            Some(command) => command.starts_with("bake "),
+            None => has_baked_atlas && png::unmarked_size(&picture, CompressionType::default()).is_some(),
         };
-        Err(Failure::new(message, "choose another name after `-o`"))
+        let root = Location::find(&self.game.path)?.folder.root().to_owned();
+        let is_art = game.reads().files.keys().any(|read| is_same_file(&root.join(&**read), &self.output));
+        if is_art && !is_baked && !self.overwrite.force {
+            let message = format!("`{}` is a picture that this game reads", shown(&self.output));
+            return Err(Failure::new(message, "choose another name, or add `--force` to replace it"));
+        }
+        self.overwrite.check(&self.output, "a picture from `bake`", |_| is_baked)?;
+        let is_unedited = maker.is_none_or(|command| command == command_for(&atlas));
+        self.overwrite.check(json, "an atlas from `bake`", |_| has_baked_atlas && is_unedited)
     }
+}
+
+/// What a baked picture's mark says. It vouches for the atlas too, however that is spaced.
+fn command_for(atlas: &Json) -> String {
+    format!("bake {:08x}", png::checksum(atlas.to_string().as_bytes()))
 }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 
 use super::output::{self, Stop};
+use crate::diagnostic::Severity;
 use crate::engine::{Game, Loaded, Loader, Notice, PlayFile, Playback, Registry};
 use crate::host::desktop::{self, Failure, Location, fresh_seed};
+use crate::render::DrawList;
 use crate::workbench::session::Session;
 use crate::world::Input;
 
@@ -44,7 +46,7 @@ impl GameArguments {
     pub fn resolve(&self, registry: Registry) -> Result<ChosenGame, Stop> {
         let mut location = Location::find(&self.path)?;
         if !location.is_folder() && desktop::is_play_file(&self.path) {
-            let name = self.path.display();
+            let name = desktop::disk::shown(&self.path);
             let help = format!("watch it with `--input {name}`, or check it with `paperstage test {name}`");
             return Err(Stop::Misused(Failure::new(format!("`{name}` is input, and not a scene"), help)));
         }
@@ -80,6 +82,16 @@ impl GameArguments {
         let loaded = chosen.loader.load(&chosen.scene);
         BatchRun::start(chosen, &loaded)
     }
+}
+
+/// Fills a list with a game's present frame. A frame that passes a limit would be a wrong picture, so it is an error.
+pub fn fill(game: &mut Game, list: &mut DrawList, scale: f64) -> Result<(), Stop> {
+    game.fill(list, scale);
+    let notices = game.take_notices();
+    notices.iter().for_each(output::notice);
+    let is_error =
+        |notice: &Notice| matches!(notice, Notice::Problem(problem) if problem.severity() == Severity::Error);
+    if list.is_overfull() || notices.iter().any(is_error) { Err(Stop::Errors) } else { Ok(()) }
 }
 
 impl BatchRun {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use clap::value_parser;
 
-use super::batch::GameArguments;
+use super::batch::{GameArguments, fill};
 use super::output::{self, Stop};
 use crate::engine::Registry;
 use crate::host::desktop::Threads;
@@ -32,7 +32,7 @@ impl Bench {
         let threads = Threads::new(self.threads.map_or(0, usize::from));
         let (mut list, mut renderer) = (DrawList::default(), Renderer::default());
         // Tick 0 belongs to loading: it has no update, and drawing it prepares the text and the buffers.
-        run.session.game.fill(&mut list, 1.0);
+        fill(&mut run.session.game, &mut list, 1.0)?;
         renderer.draw(&list, &threads);
 
         let [mut updates, mut draws, mut frames] = [(); 3].map(|()| Vec::with_capacity(self.frames as usize));
@@ -40,7 +40,7 @@ impl Bench {
             let began = Instant::now();
             run.tick();
             let updated = Instant::now();
-            run.session.game.fill(&mut list, 1.0);
+            fill(&mut run.session.game, &mut list, 1.0)?;
             std::hint::black_box(renderer.draw(&list, &threads));
             let drawn = Instant::now();
             updates.push((updated - began).as_nanos());

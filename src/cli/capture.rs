@@ -1,13 +1,13 @@
-//! Writes a PNG or a GIF of a batch run, with a progress bar on a terminal.
+//! Makes a PNG or a GIF of a batch run, with a progress bar on a terminal.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::batch::BatchRun;
+use super::batch::{BatchRun, fill};
 use super::output::Stop;
-use super::png::write_png;
+use super::png::{RENDER, to_png};
 use crate::diagnostic::did_you_mean;
 use crate::engine::{Outbox, TrailPainter, Trails};
 use crate::host::desktop::{FASTEST_GIF, Failure, Gif, Threads};
@@ -82,13 +82,13 @@ impl Capture {
         }
     }
 
-    /// Writes this moment as a PNG.
-    pub fn write_png(mut self, out: impl Write) -> io::Result<()> {
-        write_png(self.draw(LONGEST_SIDE, LONGEST_SIDE), out)
+    /// This moment as a PNG file.
+    pub fn into_png(mut self) -> Result<Vec<u8>, Stop> {
+        Ok(to_png(self.draw(LONGEST_SIDE, LONGEST_SIDE)?, RENDER)?)
     }
 
-    /// Writes a GIF from this moment on. The end is left out, so that a motion that repeats loops evenly.
-    pub fn write_gif(mut self, out: impl Write, length: Time, fps: Option<u32>) -> io::Result<()> {
+    /// A GIF file from this moment on. The end is left out, so that a motion that repeats loops evenly.
+    pub fn into_gif(mut self, length: Time, fps: Option<u32>) -> Result<Vec<u8>, Stop> {
         let (rate, began) = (self.run.session.game.rate(), self.run.session.seconds());
         // Motion looks smooth only if each frame is the same number of ticks.
         let period = fps.map_or((rate / f64::from(FASTEST_GIF)).ceil() / rate, |fps| 1.0 / f64::from(fps));
@@ -97,28 +97,29 @@ impl Capture {
             Time::Ticks(ticks) => Time::Ticks(self.run.session.ticks() + ticks),
         };
         let progress = progress("drawing", length.ticks(rate));
-        let first = self.draw(LONGEST_SIDE, LONGEST_SIDE);
+        let first = self.draw(LONGEST_SIDE, LONGEST_SIDE)?;
         let (width, height) = (first.width(), first.height());
-        let mut gif = Gif::new(out, width as u16, height as u16)?;
-        gif.add(first.pixels(), 0.0)?;
+        let mut gif = Gif::new(Vec::new(), width as u16, height as u16).map_err(no_gif)?;
+        gif.add(first.pixels(), 0.0).map_err(no_gif)?;
         let mut shown = 1.0;
         while !self.run.session.has_reached(end) {
             if self.run.session.has_reached(Time::Seconds(began + shown * period)) {
                 let seconds = self.run.session.seconds() - began;
-                gif.add(&centred(self.draw(width.into(), height.into()), width, height), seconds)?;
+                gif.add(&centred(self.draw(width.into(), height.into())?, width, height), seconds)
+                    .map_err(no_gif)?;
                 shown = (shown + 1.0).max((seconds / period).floor());
             }
             self.run.tick_with_progress(&progress);
         }
-        gif.finish(self.run.session.seconds() - began).map(drop)
+        gif.finish(self.run.session.seconds() - began).map_err(no_gif)
     }
 
     /// A later scene may be larger than the first, and is then drawn smaller.
-    fn draw(&mut self, width: f64, height: f64) -> &Frame {
+    fn draw(&mut self, width: f64, height: f64) -> Result<&Frame, Stop> {
         let view = self.run.session.game.view_size();
         let fits = (view.x * self.scale).round() <= width && (view.y * self.scale).round() <= height;
         let scale = if fits { self.scale } else { (width / view.x).min(height / view.y) };
-        self.run.session.game.fill(&mut self.list, scale);
+        fill(&mut self.run.session.game, &mut self.list, scale)?;
         if let Some(trails) = &self.trails {
             let (world, now) = (&self.run.session.game.state().world, self.run.session.ticks());
             trails.draw(&mut TrailPainter {
@@ -129,8 +130,19 @@ impl Capture {
                 now,
             });
         }
-        self.renderer.draw(&self.list, &self.threads)
+        if self.list.is_overfull() {
+            return Err(Failure::new(
+                "with its trails, this frame is over the limit on pixels",
+                "name fewer actors after `--trails=`",
+            )
+            .into());
+        }
+        Ok(self.renderer.draw(&self.list, &self.threads))
     }
+}
+
+fn no_gif(error: io::Error) -> Stop {
+    Failure::new(format!("cannot make the animation: {error}"), "choose another size").into()
 }
 
 /// Whether a name is an actor's path, its own name or a prototype's.

@@ -51,6 +51,7 @@ impl Check {
         };
         let in_play_files = play_files.iter().map(|play| super::test::check(play, registry.clone()));
         let in_play_files: Vec<Vec<Problem>> = in_play_files.collect::<Result<_, _>>()?;
+        let strays = if location.is_folder() { desktop::stray_tests(&self.path)? } else { Vec::new() };
         let all: Vec<Checked> = scenes.into_iter().map(|scene| Checked::new(&loader, scene)).collect();
         let scenes: Vec<&Checked> =
             all.iter().filter(|file| !all.iter().any(|other| other.covers(file))).collect();
@@ -63,7 +64,8 @@ impl Check {
             .iter()
             .flat_map(|scene| &scene.problems)
             .chain(exits)
-            .chain(in_play_files.iter().flatten());
+            .chain(in_play_files.iter().flatten())
+            .chain(&strays);
         let mut problems: Vec<Problem> =
             found.filter(|problem| seen.insert(problem.to_json())).cloned().collect();
         scenes.iter().for_each(|scene| scene.drop_known_tags(&loader, &mut problems));

@@ -6,12 +6,14 @@ mod bench;
 mod capture;
 mod check;
 mod completions;
+mod destination;
 mod explain;
 mod help;
 mod lsp;
 mod new;
 mod output;
 mod pack;
+mod packed_files;
 mod png;
 mod real_time;
 mod render;
@@ -82,7 +84,7 @@ enum Command {
 /// ```
 pub fn main(registry: Registry) -> ExitCode {
     desktop::as_process(|| {
-        let outcome = match desktop::embedded_game(shipped::warn) {
+        let outcome = match desktop::embedded_game(output::warning) {
             Ok(Some(game)) => shipped::play(&game, registry),
             Ok(None) => dispatch(std::env::args_os().collect(), registry),
             Err(failure) => Err(failure.into()),

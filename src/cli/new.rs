@@ -1,13 +1,13 @@
 //! `paperstage new`: a game to start from.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::PathBuf;
 
+use super::destination::Outputs;
 use super::output::{self, Stop};
 use super::templates::Template;
-use crate::diagnostic::printable;
 use crate::host::desktop::Failure;
+use crate::host::desktop::disk::{Rights, shown};
 
 /// Start a game, with a test and settings for editors
 #[derive(clap::Args)]
@@ -19,24 +19,35 @@ pub struct New {
     /// The game to start from
     #[arg(long, value_enum, value_name = "NAME", default_value = "starter", ignore_case = true)]
     template: Template,
+    /// Replace the files that are there already
+    #[arg(long)]
+    force: bool,
 }
 
 impl New {
     pub fn execute(self) -> Result<(), Stop> {
         let files = self.template.files().map(|(path, bytes)| (self.folder.join(path), bytes));
         let files: Vec<_> = files.collect();
-        if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-            let message = format!("`{}` is there already, so nothing was written", taken.display());
-            return Err(Failure::new(message, "name a new or empty folder").into());
+        if let Some((taken, _)) =
+            files.iter().find(|(path, _)| !self.force && path.symlink_metadata().is_ok())
+        {
+            let message = format!("`{}` is there already, so nothing was written", shown(taken));
+            return Err(Failure::new(
+                message,
+                "name a new or empty folder, or add `--force` to replace its files",
+            )
+            .into());
         }
+        let mut outputs = Outputs::default();
         for (path, bytes) in &files {
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))
-                .and_then(|()| File::create_new(path)?.write_all(bytes))
                 .map_err(|error| Failure::unwritable(path, &error))?;
+            outputs.add(path, bytes, Rights::Document)?;
         }
+        outputs.commit()?;
         output::note(format_args!(
             "made a game in {}\nin that folder, run `paperstage`; then edit scenes/main.txt, and save",
-            printable(&self.folder.to_string_lossy())
+            output::path(&self.folder)
         ));
         Ok(())
     }

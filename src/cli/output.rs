@@ -85,6 +85,16 @@ pub fn note(text: impl Display) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
+/// A path to print.
+pub fn path(path: &std::path::Path) -> String {
+    printable(&desktop::disk::shown(path)).into_owned()
+}
+
+/// Prints a warning about something that has no line to point at.
+pub fn warning(about: &Failure) {
+    note(format_args!("warning: {}\nhelp: {}", printable(&about.message), printable(&about.help)));
+}
+
 /// Shows problems beside some other result.
 pub fn problems(problems: &[Problem]) {
     for problem in problems {

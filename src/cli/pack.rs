@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::check::Check;
+use super::destination::{self, Outputs, Overwrite};
 use super::output::{self, Stop};
-use crate::diagnostic::printable;
+use super::packed_files::{is_our_executable, is_our_page_file, is_our_zip, marked_page};
 use crate::engine::{Loader, Registry};
-use crate::host::desktop::disk::{self, Rights, is_same_file};
-use crate::host::desktop::{self, Failure, Location, program};
+use crate::host::desktop::disk::{self, Rights, is_same_file, shown};
+use crate::host::desktop::{self, Failure, Identity, Location, PACKED_NAME_FILE, program};
 use crate::source::Archive;
 
 const EXAMPLES: &str = "\
@@ -35,6 +36,8 @@ pub struct Pack {
     /// Write a web page that plays the game into this folder, or this .zip file
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "exe"])]
     web: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Pack {
@@ -50,7 +53,12 @@ impl Pack {
             output::problems(first.problems());
             return Err(Stop::Errors);
         }
-        let (name, files) = (path.display().to_string(), desktop::files_to_pack(&game, &loader)?);
+        let (name, mut files) = (shown(&path), desktop::files_to_pack(&game, &loader)?);
+        let identity = Identity::of(&*game.files(), &first, &loader);
+        files.extend(
+            name_for_saves(&game, &loader, &identity)?
+                .map(|name| (PACKED_NAME_FILE.to_owned(), name.into_bytes())),
+        );
         let own = std::env::current_exe().map_err(no_program)?;
         let mut sources = files.iter().map(|(file, _)| root.join(file)).chain([own.clone()]);
         if sources.any(|source| is_same_file(&source, &path)) {
@@ -66,20 +74,23 @@ impl Pack {
         }
         let size = match player {
             Some(player) => {
-                let title =
-                    desktop::main_of(&*game.files(), &first, &loader).1.unwrap_or_else(|| name_of(root));
+                let title = identity.title.unwrap_or_else(|| name_of(root));
                 self.write_page(&path, desktop::page_files(&title, player, bytes))?
             }
             None => self.write(&path, &bytes)?,
         };
-        output::note(format_args!("packed {count} into {} ({} KiB)", printable(&name), size.div_ceil(1024)));
+        output::note(format_args!(
+            "packed {count} into {} ({} KiB)",
+            output::path(&path),
+            size.div_ceil(1024)
+        ));
         Ok(())
     }
 
     fn destination(&self) -> Result<PathBuf, Stop> {
         let path = self.web.clone().or(self.output.clone()).unwrap_or_default();
         let refuse =
-            |what, help| Err(Stop::Misused(Failure::new(format!("`{}` {what}", path.display()), help)));
+            |what, help| Err(Stop::Misused(Failure::new(format!("`{}` {what}", shown(&path)), help)));
         match (self.exe, ends_in(&path, "zip")) {
             (_, false) if self.web.is_some() && path.is_file() => {
                 refuse("is a file", "name a folder after `--web`")
@@ -93,29 +104,64 @@ impl Pack {
         }
     }
 
-    /// Gives the bytes written. Other files in the folder are left alone, and so is a page that is not ours.
-    fn write_page(&self, path: &Path, files: [(&str, Vec<u8>); 4]) -> Result<usize, Stop> {
+    /// Gives the bytes written. Other files in the folder are left alone.
+    fn write_page(
+        &self,
+        path: &Path,
+        files: impl IntoIterator<Item = (&'static str, Vec<u8>)>,
+    ) -> Result<usize, Stop> {
+        let mark = |(name, bytes): (&str, Vec<u8>)| match name {
+            "index.html" => (name.to_owned(), marked_page(&String::from_utf8_lossy(&bytes)).into_bytes()),
+            _ => (name.to_owned(), bytes),
+        };
+        let files: Vec<(String, Vec<u8>)> = files.into_iter().map(mark).collect();
         if ends_in(path, "zip") {
-            let files = files.map(|(name, bytes)| (name.to_owned(), bytes)).into();
-            let zip = Archive::zip(&path.display().to_string(), &files).map_err(Failure::from)?;
+            let zip = Archive::zip(&shown(path), &files.into_iter().collect()).map_err(Failure::from)?;
             return Ok(self.write(path, &zip)?);
         }
-        let taken = files.iter().map(|(name, _)| path.join(name)).find(|file| file.exists());
-        if let Some(file) = taken.filter(|_| !desktop::holds_page(path)) {
-            let message =
-                format!("`{}` is there already, and is no part of a page from `pack`", file.display());
-            return Err(Stop::Misused(Failure::new(message, "name a new folder after `--web`")));
+        for (name, _) in &files {
+            let is_ours = |old: &[u8]| is_our_page_file(name, old);
+            self.overwrite
+                .check(&path.join(name), "a part of a page from `pack`", is_ours)
+                .map_err(Stop::Misused)?;
         }
         fs::create_dir_all(path).map_err(|error| Failure::unwritable(path, &error))?;
-        files.iter().map(|(name, bytes)| Ok(self.write(&path.join(name), bytes)?)).sum()
+        let mut outputs = Outputs::default();
+        for (name, bytes) in &files {
+            outputs.add(&path.join(name), bytes, Rights::Document)?;
+        }
+        outputs.commit()?;
+        Ok(files.iter().map(|(_, bytes)| bytes.len()).sum())
     }
 
-    /// Gives the bytes written.
+    /// Writes a zip or an executable, and gives the bytes written.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<usize, Failure> {
-        let rights = if self.exe { Rights::Program } else { Rights::Document };
-        disk::write_whole(path, bytes, rights).map_err(|error| Failure::unwritable(path, &error))?;
+        if self.exe {
+            self.overwrite.check(path, "an executable from `pack`", is_our_executable)?;
+            destination::write(path, bytes, Rights::Program)?;
+        } else {
+            self.overwrite.check(path, "a zip from `pack`", is_our_zip)?;
+            destination::write(path, bytes, Rights::Document)?;
+        }
         Ok(bytes.len())
     }
+}
+
+/// The name for a pack to carry, if its game saves and has none of its own. Its saves would otherwise hang on the
+/// name of the file, which changes with each version and each download.
+fn name_for_saves(game: &Location, loader: &Loader, identity: &Identity) -> Result<Option<String>, Failure> {
+    if let Ok(carried) = game.files().read(PACKED_NAME_FILE, 1024) {
+        return Ok(String::from_utf8(carried).ok());
+    }
+    if !identity.names.is_empty() || !game.scenes()?.iter().any(|scene| loader.load(scene).may_save()) {
+        return Ok(None);
+    }
+    let name = format!("{} packed", name_of(game.folder.root()));
+    output::warning(&Failure::new(
+        format!("this game has no `title` or `save_name`, so its saves go by its folder's name, as `{name}`"),
+        format!("give the `[stage]` of `{}` a `save_name` that no other game has", identity.main),
+    ));
+    Ok(Some(name))
 }
 
 fn ends_in(path: &Path, wanted: &str) -> bool {

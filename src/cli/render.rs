@@ -1,17 +1,17 @@
 //! `paperstage render`: a picture or an animation, with no window.
 
-use std::fs::File;
-use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
 use super::batch::GameArguments;
 use super::capture::{Capture, USUAL_LENGTH};
+use super::destination::{self, Overwrite};
 use super::output::{self, Stop};
-use crate::diagnostic::printable;
+use super::png;
 use crate::engine::Registry;
-use crate::host::desktop::{FASTEST_GIF, Failure};
+use crate::host::desktop::disk::{Rights, shown};
+use crate::host::desktop::{FASTEST_GIF, Failure, is_our_gif};
 use crate::syntax::Time;
 
 const EXAMPLES: &str = "\
@@ -44,6 +44,8 @@ pub struct Render {
     /// Draw the paths of these actors, or of all that move, from 4 s before to 2 s after
     #[arg(long, value_name = "ACTOR", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
     trails: Option<Vec<String>>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Render {
@@ -54,17 +56,23 @@ impl Render {
         if let Some(names) = &self.trails {
             capture.add_trails(names, self.at, if is_gif { length } else { Time::Ticks(0) })?;
         }
-        let unwritable = |error| Failure::unwritable(&self.output, &error);
-        let file = BufWriter::new(File::create(&self.output).map_err(unwritable)?);
+        destination::check_folder(&self.output)?;
+        if is_gif {
+            self.overwrite.check(&self.output, "an animation from `render`", is_our_gif)?;
+        }
         capture.skip_to(self.at);
-        if is_gif { capture.write_gif(file, length, self.fps) } else { capture.write_png(file) }
-            .map_err(unwritable)?;
-        output::note(format_args!("wrote {}", printable(&self.output.to_string_lossy())));
+        let bytes = if is_gif { capture.into_gif(length, self.fps)? } else { capture.into_png()? };
+        if !is_gif {
+            self.overwrite
+                .check(&self.output, "a picture from `render`", |old| png::is_earlier(old, &bytes))?;
+        }
+        destination::write(&self.output, &bytes, Rights::Document)?;
+        output::note(format_args!("wrote {}", output::path(&self.output)));
         Ok(())
     }
 
     fn is_gif(&self) -> Result<bool, Failure> {
-        let name = self.output.display();
+        let name = shown(&self.output);
         match ending(&self.output).as_str() {
             "gif" => Ok(true),
             "png" if self.length.is_none() && self.fps.is_none() => Ok(false),

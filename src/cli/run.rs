@@ -1,17 +1,17 @@
 //! `paperstage run`: plays a game in real time, and follows each save.
 
-use std::fs::File;
-use std::io::BufWriter;
 use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 
 use super::batch::{BatchRun, ChosenGame, GameArguments};
 use super::capture::{Capture, USUAL_LENGTH};
+use super::destination::Overwrite;
 use super::output::{self, Stop};
 use super::real_time::{Printer, RealTimeArguments};
 use crate::diagnostic::printable;
 use crate::engine::{Loaded, Registry};
+use crate::host::desktop::disk::{self, Rights};
 use crate::host::desktop::{self, DesktopGame, Detection, Failure, Options, Recording, Screen};
 use crate::syntax::Time;
 use crate::workbench::keys::tool_keys;
@@ -41,12 +41,17 @@ pub struct Run {
     record: Option<PathBuf>,
     #[command(flatten)]
     real_time: RealTimeArguments,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Run {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let chosen = self.game.resolve(registry)?;
         let ChosenGame { location, scene, loader, .. } = &chosen;
+        if let Some(path) = &self.record {
+            self.overwrite.check(path, "a recording", Recording::is_unedited)?;
+        }
         let first = loader.load(scene);
         let (options, printer) = (self.options(&chosen, &first), Printer::new(&self.real_time));
         let mut live = DesktopGame::new(location, loader.clone(), scene, &first, options, printer);
@@ -70,7 +75,7 @@ impl Run {
         let has_started = live.has_started();
         let (printer, recording) = live.finish();
         if let Some(recording) = recording {
-            output::note(format_args!("recorded {}", printable(&recording.finish()?.to_string_lossy())));
+            output::note(format_args!("recorded {}", output::path(&recording.finish()?)));
         }
         if has_started { printer.outcome } else { Err(Stop::Errors) }
     }
@@ -101,16 +106,21 @@ impl Run {
     ) -> Result<(), Stop> {
         let capture = Capture::new(BatchRun::start(chosen, loaded)?, 1.0)?;
         output::note(format_args!("{}; {}", printable(&no_window.message), no_window.help));
-        // Others can write to the temporary folder too, so the file must be a new one.
-        let path = std::env::temp_dir().join(format!("paperstage-{:08x}.gif", desktop::fresh_seed()));
-        let length = self.real_time.ticks.map_or(USUAL_LENGTH, Time::Ticks);
-        File::create_new(&path)
-            .and_then(|file| capture.write_gif(BufWriter::new(file), length, None))
-            .map_err(|error| Failure::unwritable(&path, &error))?;
-        output::note(format_args!(
-            "with no display, its start was drawn to {}",
-            printable(&path.to_string_lossy())
-        ));
+        let bytes = capture.into_gif(self.real_time.ticks.map_or(USUAL_LENGTH, Time::Ticks), None)?;
+        // Others can write to the temporary folder too, so the name must be a new one.
+        let unwritable = |error| Failure::unwritable(&std::env::temp_dir(), &error);
+        let mut name = tempfile::Builder::new()
+            .prefix("paperstage-")
+            .suffix(".gif")
+            .tempfile()
+            .map_err(unwritable)?
+            .into_temp_path();
+        disk::write_whole(&name, &bytes, Rights::Document).map_err(unwritable)?;
+        name.disable_cleanup(true);
+        if self.record.is_some() {
+            output::note("nothing was recorded");
+        }
+        output::note(format_args!("with no display, its start was drawn to {}", output::path(&name)));
         Ok(())
     }
 }

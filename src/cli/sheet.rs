@@ -1,15 +1,14 @@
 //! `paperstage sheet`: a picture of a sheet, with its frames numbered and its clips listed.
 
-use std::fs::File;
-use std::io::BufWriter;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::destination::{self, Overwrite};
 use super::output::{self, Stop};
-use super::png::{png_name, write_png};
+use super::png::{SHEET, is_earlier, png_name, to_png};
 use crate::diagnostic::printable;
 use crate::engine::{Game, Loader, Registry};
-use crate::host::desktop::disk::is_same_file;
+use crate::host::desktop::disk::{Rights, is_same_file, shown};
 use crate::host::desktop::{Failure, Location};
 use crate::render::{Alone, DrawList, Renderer};
 use crate::scene::sheets::{self, Art, Grid, Layout, guess_frame};
@@ -45,6 +44,8 @@ pub struct Sheet {
     /// The pixels between frames
     #[arg(long, value_name = "X,Y", value_parser = |typed: &str| pair(typed, 0), requires = "frame")]
     spacing: Option<[u32; 2]>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Sheet {
@@ -54,10 +55,17 @@ impl Sheet {
         let contact_sheet =
             ContactSheet::new(&art, &self.file.file_name().unwrap_or_default().to_string_lossy())?;
         contact_sheet.fill(&mut list);
-        File::create(&self.output)
-            .and_then(|file| write_png(Renderer::default().draw(&list, &Alone), BufWriter::new(file)))
-            .map_err(|error| Failure::unwritable(&self.output, &error))?;
-        output::note(format_args!("wrote {}", printable(&self.output.to_string_lossy())));
+        if list.is_overfull() {
+            return Err(Failure::new(
+                "this sheet's frames cover more than the limit on pixels",
+                "cut it into fewer frames",
+            )
+            .into());
+        }
+        let bytes = to_png(Renderer::default().draw(&list, &Alone), SHEET)?;
+        self.overwrite.check(&self.output, "a picture from `sheet`", |old| is_earlier(old, &bytes))?;
+        destination::write(&self.output, &bytes, Rights::Document)?;
+        output::note(format_args!("wrote {}", output::path(&self.output)));
         contact_sheet.lines().try_for_each(|line| output::result(printable(&line)))
     }
 
@@ -70,9 +78,12 @@ impl Sheet {
         let spare = |reads: &Reads| {
             let is_read =
                 reads.files.keys().any(|it| is_same_file(&location.folder.root().join(&**it), &self.output));
-            let message = format!("`{}` is a picture that is being read", self.output.display());
-            if is_read {
-                Err(Stop::Misused(Failure::new(message, "choose another name after `-o`")))
+            let message = format!("`{}` is a picture that is being read", shown(&self.output));
+            if is_read && !self.overwrite.force {
+                Err(Stop::Misused(Failure::new(
+                    message,
+                    "choose another name, or add `--force` to replace it",
+                )))
             } else {
                 Ok(())
             }
@@ -80,7 +91,7 @@ impl Sheet {
         if !is_scene_file(&path) {
             let (art, reads) = loader.art(&path).map_err(|bad| {
                 let line = bad.line.map(|line| format!(", line {line}")).unwrap_or_default();
-                Failure::new(format!("`{}`{line}: {}", self.file.display(), bad.message), bad.help)
+                Failure::new(format!("`{}`{line}: {}", shown(&self.file), bad.message), bad.help)
             })?;
             return spare(&reads).and_then(|()| self.laid_out(art));
         }

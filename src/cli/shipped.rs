@@ -4,7 +4,6 @@ use clap::Parser;
 
 use super::output::{self, Stop};
 use super::real_time::{Printer, RealTimeArguments};
-use crate::diagnostic::printable;
 use crate::engine::{Loader, Registry};
 use crate::host::desktop::{self, DesktopGame, Detection, Failure, Location, Options, Screen};
 use crate::workbench::live::Settings;
@@ -54,13 +53,4 @@ pub fn play(game: &Location, registry: Registry) -> Result<(), Stop> {
     }
     desktop::play(&mut live, screen);
     if live.has_started() { live.finish().0.outcome } else { Err(Stop::Errors) }
-}
-
-/// A bad level pack does not keep the game from being played.
-pub fn warn(refusal: &Failure) {
-    output::note(format_args!(
-        "warning: {}\nhelp: {}",
-        printable(&refusal.message),
-        printable(&refusal.help)
-    ));
 }

@@ -1,16 +1,18 @@
 //! `paperstage test`: plays `.play` files and checks what they expect.
 
-use std::fs::File;
-use std::io::BufWriter;
 use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::batch::fill;
+use super::destination::Overwrite;
 use super::output::{self, Stop};
-use super::png::write_png;
+use super::png::{RENDER, is_earlier, to_png};
 use crate::diagnostic::{Problem, Severity, printable};
 use crate::engine::{Game, Loader, Notice, PlayFile, Playback, Registry};
+use crate::host::desktop::disk::{self, Rights, shown};
 use crate::host::desktop::{self, Failure, Location};
+use crate::render::{Alone, DrawList, Renderer};
 use crate::workbench::session::Session;
 
 /// A test with more failures than this is given up: the rest follow from the first.
@@ -29,25 +31,31 @@ pub struct Test {
     /// A game's folder, or one .play file
     #[arg(default_value = ".")]
     path: PathBuf,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Test {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let paths = if desktop::is_play_file(&self.path) {
-            vec![self.path.clone()]
+        // Notepad adds `.txt` to a name.
+        let is_one = desktop::is_play_file(&self.path)
+            || self.path.is_file() && desktop::is_play_file(&self.path.with_extension(""));
+        let (paths, strays) = if is_one {
+            (vec![self.path.clone()], Vec::new())
         } else {
-            desktop::play_files_in(&self.path)?
+            (desktop::play_files_in(&self.path)?, desktop::stray_tests(&self.path)?)
         };
+        output::problems(&strays);
         if paths.is_empty() {
             return Err(Stop::Failed(Failure::new(
-                format!("there is no `tests/*.play` in `{}`", self.path.display()),
+                format!("there is no `tests/*.play` in `{}`", shown(&self.path)),
                 "write one, or record one with `paperstage --record tests/first.play`",
             )));
         }
         let mut failed = 0;
         for path in &paths {
-            let name = printable(&path.to_string_lossy()).to_string();
-            let verdict = match run(path, registry.clone()) {
+            let name = output::path(path);
+            let verdict = match run(path, registry.clone(), self.overwrite) {
                 Ok(summary) => format!("ok      {name} ({summary})"),
                 Err(stop) => {
                     stop.report();
@@ -58,7 +66,8 @@ impl Test {
             // The verdict holds even if nobody reads to the end.
             let _ = output::result(verdict);
         }
-        let _ = output::result(format_args!("{} passed, {failed} failed", paths.len() - failed));
+        let not_run = if strays.is_empty() { String::new() } else { format!(", {} not run", strays.len()) };
+        let _ = output::result(format_args!("{} passed, {failed} failed{not_run}", paths.len() - failed));
         if failed > 0 { Err(Stop::Errors) } else { Ok(()) }
     }
 }
@@ -83,7 +92,7 @@ pub fn check(path: &Path, registry: Registry) -> Result<Vec<Problem>, Failure> {
 }
 
 /// Says how much a test that passes has checked.
-fn run(path: &Path, registry: Registry) -> Result<String, Stop> {
+fn run(path: &Path, registry: Registry, overwrite: Overwrite) -> Result<String, Stop> {
     let (mut play, tested) = open(path, registry)?;
     if let Some((location, loader, scene)) = &tested {
         play.check(&location.scenes_from(scene), loader, false);
@@ -96,7 +105,7 @@ fn run(path: &Path, registry: Registry) -> Result<String, Stop> {
     let game = Game::start(loader, &loaded, play.seed(), 0).ok_or(Stop::Errors)?;
     let mut failures = 0;
     let counts = Session::new(game, Some(Playback::new(Arc::new(play)))).test(|session, unmet| {
-        failures += judge(path, session, &unmet);
+        failures += judge(path, session, &unmet, overwrite);
         if failures < MOST_FAILURES { Continue(()) } else { Break(()) }
     });
     if failures > 0 {
@@ -110,7 +119,7 @@ fn run(path: &Path, registry: Registry) -> Result<String, Stop> {
 }
 
 /// Shows what is wrong at this moment of the test at `path`, and gives the number of errors.
-fn judge(path: &Path, session: &mut Session, unmet: &[Problem]) -> usize {
+fn judge(path: &Path, session: &mut Session, unmet: &[Problem], overwrite: Overwrite) -> usize {
     let mut problems = session.take_input_problems();
     for notice in session.game.take_notices() {
         match notice {
@@ -122,19 +131,27 @@ fn judge(path: &Path, session: &mut Session, unmet: &[Problem]) -> usize {
     show(unmet);
     let is_error = |problem: &&Problem| problem.severity() == Severity::Error;
     if let Some(first) = unmet.iter().find(is_error) {
-        let _ = output::result(printable(&write_picture(path, first.line(), &mut session.game)));
+        let _ = output::result(printable(&write_picture(path, first.line(), &mut session.game, overwrite)));
     }
     problems.iter().chain(unmet).filter(is_error).count()
 }
 
 /// Writes this moment beside the test, and says what became of that.
-fn write_picture(test: &Path, line: usize, game: &mut Game) -> String {
-    let path = test.with_extension(format!("line-{line}.png"));
-    // What is there may be a link that came with a downloaded game, so it is replaced and not written through.
-    let _ = std::fs::remove_file(&path);
-    match File::create_new(&path).and_then(|file| write_png(game.draw(), BufWriter::new(file))) {
-        Ok(()) => format!("a picture of that moment: {}", path.display()),
-        Err(error) => format!("no picture of that moment: {}", Failure::unwritable(&path, &error).message),
+fn write_picture(test: &Path, line: usize, game: &mut Game, overwrite: Overwrite) -> String {
+    let (path, mut list) = (test.with_extension(format!("line-{line}.png")), DrawList::default());
+    if fill(game, &mut list, 1.0).is_err() {
+        return "no picture of that moment: its frame passes a limit".to_owned();
+    }
+    let written = to_png(Renderer::default().draw(&list, &Alone), RENDER).and_then(|bytes| {
+        // What is there may be a link that came with a downloaded game, so it is replaced and not written through.
+        if !path.is_symlink() {
+            overwrite.check(&path, "a picture from `test`", |old| is_earlier(old, &bytes))?;
+        }
+        disk::write_whole(&path, &bytes, Rights::Document).map_err(|error| Failure::unwritable(&path, &error))
+    });
+    match written {
+        Ok(()) => format!("a picture of that moment: {}", shown(&path)),
+        Err(why) => format!("no picture of that moment: {}; {}", why.message, why.help),
     }
 }
 

@@ -1,5 +1,6 @@
 //! A running game.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Address, Audio, Loaded, Loader, Outbox, Outset, Registry, Save, State, TickInput, audio};
@@ -40,6 +41,9 @@ pub enum Notice {
         fade: f64,
     },
     /// The game has saved, to memory. A program that keeps the bytes hands them to [`Game::restore_save`].
+    ///
+    /// A save that could not be restored whole comes back unchanged, before anything is saved over it, under a slot
+    /// of its own: the old slot, `~kept-` and a hash. A program that stores saves by slot so keeps it too.
     #[non_exhaustive]
     Saved {
         /// Empty for a plain `save`.
@@ -71,6 +75,8 @@ pub struct Game {
     out: Outbox,
     /// The music that was last announced.
     music: (Option<Audio>, f64),
+    /// The slots of the kept copies of saves that have been handed out.
+    handed_out: BTreeSet<Arc<str>>,
     /// Whether it has been said that a frame is over the limit.
     was_overfull: bool,
     view: View,
@@ -100,7 +106,17 @@ impl Game {
     pub(crate) fn start_from(loader: Loader, loaded: &Loaded, outset: Outset) -> Option<Self> {
         let (mut out, view, list, renderer) = Default::default();
         let state = State::start(loaded, outset, &loader, &mut out)?;
-        Some(Self { loader, state, out, music: (None, 0.0), was_overfull: false, view, list, renderer })
+        Some(Self {
+            loader,
+            state,
+            out,
+            music: (None, 0.0),
+            handed_out: BTreeSet::new(),
+            was_overfull: false,
+            view,
+            list,
+            renderer,
+        })
     }
 
     /// Lets one tick pass.
@@ -160,12 +176,26 @@ impl Game {
             self.out.notices.push(Notice::Music { audio: audio.clone(), fade });
         }
         self.music = (audio, fade);
+        // So do the copies of saves, which go ahead of whatever is saved over them.
+        let copies =
+            self.state.kept_copies.iter().filter(|(slot, _)| self.handed_out.insert(Arc::clone(slot)));
+        let copies = copies.map(|(slot, bytes)| Notice::Saved { slot: slot.clone(), bytes: bytes.clone() });
+        self.out.notices.splice(0..0, copies);
         std::mem::take(&mut self.out.notices)
     }
 
     /// Gives the game a save from an earlier run, for `load` and `saved`, or says why it cannot be used.
+    ///
+    /// One that cannot be used comes back as a [kept copy](Notice::Saved). The slot of such a copy is passed over
+    /// here; to try a copy again, give its bytes under an ordinary slot.
     pub fn restore_save(&mut self, slot: &str, bytes: &[u8]) -> Result<(), Problems> {
-        Save::parse(bytes).map_err(|why| Problems(vec![why.problem(slot)]))?;
+        if Save::original_slot(slot).is_some() {
+            return Ok(());
+        }
+        if let Err(why) = Save::parse(bytes) {
+            self.state.keep_copy(slot, bytes.into());
+            return Err(Problems(vec![why.problem(slot)]));
+        }
         self.state.keep_save(crate::source::fold(slot).into(), bytes.into());
         Ok(())
     }

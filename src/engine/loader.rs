@@ -7,7 +7,7 @@ use crate::assets::AssetError;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::scene::sheets::Art;
 use crate::scene::{Analysis, AssetCache, Key, LibraryBuilder, STAGE, Scene, Target, TravellerSection};
-use crate::script::Linker;
+use crate::script::{Expr, Linker};
 use crate::source::{Files, Layered, Reader, Reads, Sources};
 use crate::world::{MissingFile, World};
 
@@ -72,6 +72,7 @@ impl Loader {
         self.cache().take_back(cache, analysis.scene.is_some());
         if let Some(scene) = &analysis.scene {
             self.warn_of_missing_scenes(scene, &mut reader.reads, &mut analysis.problems);
+            self.warn_of_names_in_use(&analysis.outline, &analysis.sources, &mut analysis.problems);
         }
         (analysis, reader.reads)
     }
@@ -132,16 +133,27 @@ impl Loaded {
         &self.problems
     }
 
-    /// The stage's `title`, if that is a fixed text.
+    /// What the stage's line for this key says.
     #[cfg_attr(
         not(any(feature = "desktop", feature = "web")),
         expect(dead_code, reason = "only a host calls it")
     )]
-    pub fn title(&self) -> Option<&str> {
+    pub fn stage_key(&self, key: Key) -> Option<&Expr> {
         let scene = self.scene.as_ref()?;
-        let mut keys = scene.definition(STAGE).constants.iter().map(|&id| scene.binding(id));
-        let title = keys.find(|binding| binding.target == Target::Key(Key::Title))?;
-        title.expr.as_constant()?.as_text().filter(|title| !title.trim().is_empty())
+        let mut lines = scene.definition(STAGE).bindings().map(|id| scene.binding(id));
+        lines.find(|binding| binding.target == Target::Key(key)).map(|binding| &binding.expr)
+    }
+
+    /// Whether any script has a `save` step.
+    #[cfg(feature = "desktop")]
+    pub fn may_save(&self) -> bool {
+        let Some(scene) = &self.scene else { return false };
+        let save = scene.vocabulary.step(crate::source::Name::exact("save")).map(|(id, _)| id);
+        scene
+            .code
+            .nodes
+            .iter()
+            .any(|node| matches!(&node.op, crate::script::Op::Step(step, _) if Some(*step) == save))
     }
 
     /// What to watch for this load to go out of date.

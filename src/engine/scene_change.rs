@@ -6,10 +6,10 @@
 
 use std::sync::Arc;
 
-use super::save::{MOST_SLOTS, SAVE_LIMIT, Save, Visited};
+use super::save::{LoadedSave, MOST_SLOTS, SAVE_LIMIT, Save, Survey, Visited, cannot_enter};
 use super::{Address, Loaded, Loader, Notice, Outbox, State, go_targets};
 use crate::diagnostic::{Diagnostic, Problem, Severity};
-use crate::source::{Name, Reader, Span, TEXT_LIMIT};
+use crate::source::{Name, Reader, Span};
 use crate::world::{Go, SceneEntry, World};
 
 /// The most scene changes with no tick between them.
@@ -41,10 +41,13 @@ impl State {
         if !self.may_leave(span, out) {
             return;
         }
-        let found =
+        let path =
             match go_targets::find(&mut Reader::new(&*loader.files), &self.world.scene, &go.scene, span) {
-                Ok(found) => found,
-                Err(problem) => return self.refuse(vec![self.problem(&problem)], out),
+                Ok(found) => found.path,
+                Err(problem) => match self.renamed_since_save(&go.scene, loader) {
+                    Some(path) => path,
+                    None => return self.refuse(vec![self.problem(&problem)], out),
+                },
             };
         let (mut entry, mut visited) =
             (SceneEntry { at: go.at.clone(), ..SceneEntry::default() }, Visited::new());
@@ -53,7 +56,7 @@ impl State {
                 (self.world.carryover(), self.world.traveller_scripts());
             visited = self.visited_so_far();
         }
-        let Some(mut change) = self.prepare(&found.path, entry, visited, span, loader, out) else {
+        let Some(mut change) = self.prepare(&path, entry, visited, span, loader, out) else {
             return;
         };
         let half = go.fade.min(LONGEST_FADE) / 2.0;
@@ -65,23 +68,41 @@ impl State {
         self.change = Some(Box::new(change));
     }
 
+    /// A var in a save may hold the name of a scene to go to, as a checkpoint does.
+    fn renamed_since_save(&self, written: &str, loader: &Loader) -> Option<Arc<str>> {
+        self.loaded_save.as_ref()?;
+        Survey::new(loader, self.world.scene.path.clone()).follow_written(written)
+    }
+
     pub(super) fn load(&mut self, slot: &str, span: Span, loader: &Loader, out: &mut Outbox) {
         // A scene that starts with `load` would otherwise never get going.
         if self.entry.is_load && self.world.tick == 0 || !self.may_leave(span, out) {
             return;
         }
-        let mut save = match self.saves.get(slot).map(|bytes| Save::parse(bytes)) {
-            None => return,
-            Some(Err(why)) => return self.refuse(vec![why.problem(slot)], out),
-            Some(Ok(save)) => save,
+        let Some(bytes) = self.saves.get(slot).cloned() else { return };
+        let mut save = match Save::parse(&bytes) {
+            Ok(save) => save,
+            Err(why) => return self.refuse(vec![why.problem(slot)], out),
         };
-        // A traveller whose scene has been deleted since is lost, but not the rest of the game.
-        let mut reader = Reader::new(&*loader.files);
-        save.carryover.guests.retain(|guest| reader.read(&guest.home, TEXT_LIMIT).is_ok());
-        let visited = save.take_visited();
+        let mut survey = Survey::new(loader, self.world.scene.path.clone());
+        let homeless = save.follow_renames(&mut survey);
+        let (visited, is_gone) = (save.take_visited(), survey.follow(&save.scene).is_none());
         let entry = SceneEntry { carryover: save.carryover, is_load: true, ..SceneEntry::default() };
-        let change = self.prepare(&save.scene, entry, visited, span, loader, out);
-        self.change = change.map(Box::new);
+        let change =
+            if is_gone { None } else { self.prepare(&save.scene, entry, visited, span, loader, out) };
+        let Some((scene, change)) = change.and_then(|change| Some((change.loaded.scene.clone()?, change)))
+        else {
+            self.keep_copy(slot, bytes);
+            return self.refuse(vec![cannot_enter(slot, &save.scene, is_gone)], out);
+        };
+        self.loaded_save = Some(Arc::new(LoadedSave {
+            slot: slot.into(),
+            visited: change.visited.clone(),
+            homeless,
+            unused: survey.unused(&scene, &change.entry.carryover, &change.visited, &save.reported),
+            reported: save.reported,
+        }));
+        self.change = Some(Box::new(change));
     }
 
     /// Saves now, or in the next scene if a scene change is under way.
@@ -89,7 +110,9 @@ impl State {
         if let Some(change) = &mut self.change {
             return change.saves.push(slot);
         }
-        let save = Save::new(&self.world.scene.path.clone(), self.world.carryover(), &self.visited_so_far());
+        let mut save =
+            Save::new(&self.world.scene.path.clone(), self.world.carryover(), &self.visited_so_far());
+        save.reported = self.loaded_save.as_ref().map(|loaded| loaded.unused.clone()).unwrap_or_default();
         let (message, help) = match save.to_bytes() {
             _ if self.saves.len() >= MOST_SLOTS && !self.saves.contains_key(&slot) => {
                 (format!("this passes the limit of {MOST_SLOTS} slots"), "save to one that is in use")
@@ -141,6 +164,7 @@ impl State {
         self.enter(scene, loader);
         self.world.fade = fade;
         self.changes_in_a_row += 1;
+        self.report_losses(out);
         let is_lost =
             |world: &World| self.entry.at.as_ref().is_some_and(|at| world.place_named(at).is_none());
         out.notices.extend(change.no_place.filter(|_| is_lost(&self.world)).map(Notice::Problem));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::save::{Save, Visited};
+use super::save::{LoadedSave, Save, Visited};
 use super::scene_change::SceneChange;
 use super::{Address, Audio, Loaded, Loader, Notice, Reload, audio};
 use crate::diagnostic::{Diagnostic, Problem};
@@ -50,6 +50,9 @@ pub struct State {
     pub(super) entry: Arc<SceneEntry>,
     pub(super) visited: Visited,
     pub(super) saves: Saves,
+    pub(super) loaded_save: Option<Arc<LoadedSave>>,
+    /// The saves that could not be restored whole, by their [kept slots](Save::kept_slot).
+    pub(super) kept_copies: Saves,
     pub(super) change: Option<Box<SceneChange>>,
     /// The seconds that a dark picture takes to come back.
     pub(super) fade_in: f64,
@@ -76,6 +79,8 @@ impl State {
             world: World::enter(scene, &loader.registry.steps, seed, &entry, saved),
             reads: Arc::new(loaded.reads().clone()),
             saves: outset.saves.clone(),
+            loaded_save: None,
+            kept_copies: Saves::new(),
             visited: Visited::new(),
             change: None,
             fade_in: 0.0,

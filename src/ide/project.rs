@@ -99,7 +99,11 @@ impl Project {
         let folder = self.files.list("").into_iter().find(|name| name.eq_ignore_ascii_case("scenes/"));
         let mut paths = folder.as_ref().map_or_else(|| self.files.list(""), |folder| self.files_in(folder));
         paths.extend(self.files.open().keys().filter(|path| !path.contains('/')).cloned());
-        for path in paths.into_iter().filter(|path| is_scene_file(path)).collect::<BTreeSet<_>>() {
+        for path in paths
+            .into_iter()
+            .filter(|path| is_scene_file(path) && !crate::source::is_litter(path))
+            .collect::<BTreeSet<_>>()
+        {
             let index = earlier.remove(&path).unwrap_or_else(|| {
                 is_scene(&path, &self.text(&path)?, &self.vocabulary)
                     .then(|| SceneIndex::new(self.loader.analyse(&path)))
@@ -130,8 +134,11 @@ impl Project {
         let (mut found, mut folders, mut seen) =
             (Vec::new(), std::collections::VecDeque::from([folder.to_owned()]), 0);
         while let Some(folder) = folders.pop_front().filter(|_| seen < MOST_FILES) {
-            for name in
-                self.files.list(folder.trim_end_matches('/')).iter().filter(|name| !name.starts_with('.'))
+            for name in self
+                .files
+                .list(folder.trim_end_matches('/'))
+                .iter()
+                .filter(|name| !name.starts_with('.') && !crate::source::is_litter(name))
             {
                 let path = format!("{folder}{name}");
                 seen += 1;

@@ -121,7 +121,8 @@ impl Analysis {
     }
 }
 
-fn read_outline(
+/// Reads a scene file and its includes, and neither compiles them nor loads their assets.
+pub fn read_outline(
     path: &str,
     vocabulary: &Vocabulary,
     reader: &mut Reader<'_>,

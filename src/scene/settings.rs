@@ -169,6 +169,12 @@ impl<'a> Settings<'a> {
                 Diagnostic::warning(expr.span, "`opacity` runs from 0 to 1")
                     .help("write a half as `0.5` or `50%`")
             }
+            (Key::SaveName | Key::RenamedFrom, None)
+                if !matches!(expr.form, crate::script::Form::Invalid) =>
+            {
+                Diagnostic::error(expr.span, format!("`{}` must be written out", key.name()))
+                    .help("saves are found by it before the game runs, so leave out braces and sums")
+            }
             _ => return,
         };
         compiler.problems.push(problem);

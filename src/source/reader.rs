@@ -92,9 +92,10 @@ impl<'a> Reader<'a> {
         self.first_of(join("", path).as_slice(), path, limit)
     }
 
-    /// The names in a folder, sorted; those of folders end in `/`.
+    /// The names in a folder, sorted; those of folders end in `/`. A system's litter is left out.
     pub fn list(&mut self, folder: &str) -> Vec<String> {
-        let names = self.listing(folder).sorted.clone();
+        let mut names = self.listing(folder).sorted.clone();
+        names.retain(|name| !super::is_litter(name));
         self.reads.folders.insert(folder.into(), fingerprint(names.join("\n").as_bytes()));
         names
     }

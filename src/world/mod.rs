@@ -53,7 +53,7 @@ pub use animation::Play;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
 pub use input::Input;
-pub use persistence::{Carryover, Records, SceneEntry};
+pub use persistence::{Carryover, Records, SceneEntry, Unrestored};
 pub use physics::{Heading, sideways};
 pub use plane::Plane;
 #[cfg(any(test, feature = "web"))]
@@ -178,6 +178,11 @@ impl World {
     pub fn lasting_actors(&mut self) -> Records {
         let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
         self.persistence.lasting_actors(runner, &self.triggers)
+    }
+
+    /// What the records that this world was entered with held, and the scene had no place for.
+    pub fn take_unrestored(&mut self) -> Vec<Unrestored> {
+        std::mem::take(&mut self.persistence.unrestored)
     }
 
     /// The running scripts of the travellers, if there are any.

@@ -21,11 +21,15 @@ mod levels;
 mod library;
 mod maps;
 #[cfg(feature = "desktop")]
+mod outputs;
+#[cfg(feature = "desktop")]
 mod play;
 #[cfg(feature = "desktop")]
 mod process;
 #[cfg(feature = "desktop")]
 mod released;
+#[cfg(feature = "desktop")]
+mod saves;
 mod scenes;
 #[cfg(feature = "desktop")]
 mod sheets;

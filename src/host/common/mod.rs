@@ -2,13 +2,19 @@
 
 mod controls;
 mod gamepads;
+mod identity;
 mod saves;
 pub mod sound;
 pub mod wheel;
 
 pub use controls::{Controls, Source, key_buttons};
 pub use gamepads::{Gamepads, Report};
-pub use saves::{Store, main_of, read_saves, write_save};
+pub use identity::Identity;
+#[cfg(feature = "desktop")]
+pub use identity::PACKED_NAME_FILE;
+#[cfg(feature = "web")]
+pub use saves::read_saves;
+pub use saves::{SaveWriter, Store, gather_saves};
 
 use crate::source::{Files, Found, Reader, TEXT_LIMIT, Unreadable};
 

@@ -1,11 +1,10 @@
-//! What a game's saves are called, and what becomes of a damaged one, wherever they are kept.
+//! Reads and writes a game's saves wherever they are kept, and never writes over one that could not be loaded.
 
 use std::io;
+use std::sync::Arc;
 
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::{Loaded, Loader, MOST_SLOTS, Save, Saves};
-use crate::source::{Files, fold, folder_of};
-use crate::syntax::is_scene_file;
+use crate::engine::{MOST_SLOTS, Save, Saves};
 
 /// The named files of one game.
 pub trait Store {
@@ -20,6 +19,11 @@ pub trait Store {
 
     /// Moves a file out of the way of the next write, over no other, and tells where it went.
     fn set_aside(&self, name: &str) -> io::Result<String>;
+
+    /// Where a player would look for a file.
+    fn place(&self, name: &str) -> String {
+        name.to_owned()
+    }
 }
 
 /// A save that cannot be read counts as a damaged one.
@@ -34,33 +38,113 @@ pub fn read_saves(store: &impl Store) -> Saves {
 }
 
 /// What is there now is looked at afresh, since another copy of the game may have written it.
-pub fn write_save(store: &impl Store, name: &str, bytes: &[u8]) -> io::Result<Option<Problem>> {
+fn write_save(store: &impl Store, name: &str, bytes: &[u8]) -> io::Result<Option<Problem>> {
     let is_ours = store.read(name).is_ok_and(|old| old.is_none_or(|old| Save::parse(&old).is_ok()));
     let kept = (!is_ours).then(|| store.set_aside(name)).transpose()?;
     store.write(name, bytes)?;
-    let message = "the save that could not be loaded is kept here";
+    Ok(kept.map(|kept| kept_here(&kept, name)))
+}
+
+/// The saves of `store`. A slot that it lacks is copied from the first of the `earlier` stores that has it, so that
+/// the game finds it under its present name from now on. The earlier stores are left as they are.
+pub fn gather_saves<S: Store>(store: &S, earlier: impl IntoIterator<Item = S>) -> Saves {
+    let mut saves = read_saves(store);
+    for (slot, bytes) in earlier.into_iter().flat_map(|earlier| read_saves(&earlier)) {
+        if !saves.contains_key(&slot) && saves.len() < MOST_SLOTS && !bytes.is_empty() {
+            // If this fails, the save is found in the same place next time.
+            _ = store.write(&Save::file_name(&slot), &bytes);
+            saves.insert(slot, bytes);
+        }
+    }
+    saves
+}
+
+/// Carries out each `Notice::Saved` of one game.
+#[derive(Default)]
+pub struct SaveWriter {
+    /// The copies that could not be written yet, with their files' names. Until one is, its file is not replaced.
+    waiting: Vec<(String, Arc<[u8]>)>,
+}
+
+impl SaveWriter {
+    /// Writes a save or a kept copy of one, and gives anything that the player should know of that.
+    pub fn write(&mut self, store: &impl Store, slot: &str, bytes: &[u8]) -> io::Result<Option<Problem>> {
+        let original = Save::original_slot(slot);
+        let name = Save::file_name(original.unwrap_or(slot));
+        if original.is_some() {
+            self.waiting.push((name.clone(), bytes.into()));
+        }
+        let mut said = None;
+        while let Some(at) = self.waiting.iter().position(|(file, _)| *file == name) {
+            said = Some(kept_here(&store.place(&keep_copy(store, &name, &self.waiting[at].1)?), &name));
+            self.waiting.remove(at);
+        }
+        if original.is_some() { Ok(said) } else { Ok(write_save(store, &name, bytes)?.or(said)) }
+    }
+}
+
+/// Writes a copy over no other, unless these bytes are kept already, and gives its name.
+fn keep_copy(store: &impl Store, name: &str, bytes: &[u8]) -> io::Result<String> {
+    let mut number = 1;
+    loop {
+        let kept = format!("{name}~kept-{number}");
+        match store.read(&kept) {
+            Ok(None) => return store.write(&kept, bytes).map(|()| kept),
+            Ok(Some(there)) if there == bytes => return Ok(kept),
+            Err(error) if !store.names().contains(&kept) => return Err(error),
+            _ => number += 1,
+        }
+    }
+}
+
+fn kept_here(place: &str, name: &str) -> Problem {
     let help = format!("to try it again, rename it to `{name}`");
-    Ok(kept.map(|kept| Problem::in_file(Severity::Warning, &kept, message, &help)))
+    Problem::in_file(Severity::Warning, place, "the save that could not be loaded whole is kept here", &help)
 }
 
-/// The path and the title of a game's `main` scene, whichever level it is started from. Saves go by that title.
-pub fn main_of(files: &dyn Files, first: &Loaded, loader: &Loader) -> (String, Option<String>) {
-    let start = first.files().first().map_or("", |path| path);
-    let main = main_scene(files, start).filter(|main| main != start);
-    let other = main.as_ref().map(|main| loader.load(main));
-    (main.unwrap_or_else(|| start.to_owned()), other.as_ref().unwrap_or(first).title().map(str::to_owned))
-}
+#[cfg(test)]
+mod tests {
+    use std::cell::{Cell, RefCell};
+    use std::collections::BTreeMap;
 
-/// The nearest `main` beside a scene or above it.
-fn main_scene(files: &dyn Files, scene: &str) -> Option<String> {
-    let is_main = |name: &String| {
-        is_scene_file(name) && fold(name).rsplit_once('.').is_some_and(|(stem, _)| stem == "main")
-    };
-    let mut folders = std::iter::successors(Some(folder_of(scene)), |folder| {
-        (!folder.is_empty()).then(|| folder_of(folder))
-    });
-    folders.find_map(|folder| {
-        let name = files.list(folder).into_iter().filter(is_main).min()?;
-        Some(if folder.is_empty() { name } else { format!("{folder}/{name}") })
-    })
+    use super::*;
+
+    /// A store with room for only so many files.
+    struct Small(RefCell<BTreeMap<String, Vec<u8>>>, Cell<usize>);
+
+    impl Store for Small {
+        fn names(&self) -> Vec<String> {
+            self.0.borrow().keys().cloned().collect()
+        }
+
+        fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+            Ok(self.0.borrow().get(name).cloned())
+        }
+
+        fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+            let mut files = self.0.borrow_mut();
+            if files.len() >= self.1.get() && !files.contains_key(name) {
+                return Err(io::ErrorKind::StorageFull.into());
+            }
+            files.insert(name.into(), bytes.into());
+            Ok(())
+        }
+
+        fn set_aside(&self, _: &str) -> io::Result<String> {
+            unreachable!("no save here is damaged")
+        }
+    }
+
+    #[test]
+    fn a_save_is_not_replaced_while_there_is_no_room_for_its_copy() {
+        let old = &include_bytes!("../../../tests/formats/save-1.json")[..];
+        let store = Small(RefCell::new([("save.json".into(), old.into())].into()), Cell::new(1));
+        let mut writer = SaveWriter::default();
+        assert!(writer.write(&store, &Save::kept_slot("", old), old).is_err());
+        assert!(writer.write(&store, "", b"new").is_err());
+        assert_eq!(store.0.borrow()["save.json"], old);
+        store.1.set(2);
+        assert!(writer.write(&store, "", b"new").unwrap().is_some());
+        assert_eq!(store.0.borrow().values().collect::<Vec<_>>(), [b"new", old]);
+    }
 }

@@ -13,7 +13,7 @@ use crate::source::{Archive, Files, Layered};
 /// and loose files over those. `on_refusal` hears of each zip that cannot be opened.
 pub fn embedded_game(on_refusal: fn(&Failure)) -> Result<Option<Location>, Failure> {
     let Ok(path) = std::env::current_exe() else { return Ok(None) };
-    let (name, Ok(file)) = (path.display().to_string(), disk::open(&path)) else { return Ok(None) };
+    let (name, Ok(file)) = (disk::shown(&path), disk::open(&path)) else { return Ok(None) };
     let Some(game) = Archive::appended(&name, &file)? else {
         let damaged =
             || Failure::new(format!("`{name}` is cut short or damaged"), "download or copy it again");

@@ -16,7 +16,7 @@ impl Failure {
     }
 
     pub fn unwritable(path: &Path, error: &io::Error) -> Self {
-        let message = format!("cannot write `{}`: {error}", path.display());
+        let message = format!("cannot write `{}`: {error}", super::disk::shown(path));
         Self::new(message, "name a file in a folder that exists and that you may write to")
     }
 }

@@ -140,12 +140,14 @@ impl<L: Listener> Host for DesktopHost<L> {
         if !self.keeps_saves {
             return Saves::default();
         }
-        self.saves.insert(SaveFolder::find(&self.location, first, loader)).read()
+        let (folder, saves) = SaveFolder::open(&self.location, first, loader);
+        self.saves = Some(folder);
+        saves
     }
 
     fn carry_out(&mut self, notice: &Notice) -> Option<Problem> {
         if let Notice::Saved { slot, bytes } = notice {
-            return self.saves.as_ref()?.write(slot, bytes);
+            return self.saves.as_mut()?.write(slot, bytes);
         }
         self.speaker.carry_out(notice);
         None

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::system::disk;
 use super::{Failure, Folder, packed};
 use crate::diagnostic::did_you_mean;
-use crate::source::{Files, fold, folder_of};
+use crate::source::{Files, fold, folder_of, is_litter};
 use crate::syntax::is_scene_file;
 
 /// How deep to look for scenes. A link can make a folder hold itself.
@@ -37,7 +37,7 @@ impl Location {
 
         let parts = path.strip_prefix(root).into_iter().flatten().map(OsStr::to_str);
         let Some(parts) = parts.collect::<Option<Vec<_>>>() else {
-            let message = format!("the name of `{}` is not Unicode", typed.display());
+            let message = format!("the name of `{}` is not Unicode", disk::shown(typed));
             return Err(Failure::new(
                 message,
                 "rename it; an archive may have been unpacked in another encoding",
@@ -61,7 +61,7 @@ impl Location {
         let Some(found) = names.iter().find(|other| other.trim_end_matches('/') == name) else {
             let help = did_you_mean(name, names.iter().map(|name| name.trim_end_matches('/')))
                 .unwrap_or_else(|| "name the pack alone to play its first scene".into());
-            return Err(Failure::new(format!("`{}` holds no `{inside}`", self.typed.display()), help));
+            return Err(Failure::new(format!("`{}` holds no `{inside}`", disk::shown(&self.typed)), help));
         };
         let typed = self.typed.join(inside);
         Ok(Self { inside: format!("{inside}{}", &found[name.len()..]), typed, ..self })
@@ -98,7 +98,7 @@ impl Location {
         let shown = shown.join(", ") + if scenes.len() > shown.len() { ", …" } else { "" };
         let problem = if has_main { "more than one" } else { "no" };
         Err(Failure::new(
-            format!("`{}` has {problem} `main` scene to start with", self.typed.display()),
+            format!("`{}` has {problem} `main` scene to start with", disk::shown(&self.typed)),
             format!("keep one `{home}main.txt`, or name the scene that you mean: {shown}"),
         ))
     }
@@ -114,7 +114,7 @@ impl Location {
         self.collect(&home, if home.is_empty() { 0 } else { DEEPEST }, &mut found);
         if found.is_empty() {
             return Err(Failure::new(
-                format!("there is no scene in `{}`", self.typed.display()),
+                format!("there is no scene in `{}`", disk::shown(&self.typed)),
                 "name a scene file, or a game's folder: one that holds `scenes/main.txt`",
             ));
         }
@@ -136,7 +136,7 @@ impl Location {
     pub fn shown(&self, path: &str) -> String {
         let whole = self.folder.root().join(path);
         let here = std::env::current_dir().unwrap_or_default();
-        whole.strip_prefix(&here).unwrap_or(&whole).display().to_string()
+        disk::shown(whole.strip_prefix(&here).unwrap_or(&whole))
     }
 
     /// The folder in which to look for scenes.
@@ -148,7 +148,8 @@ impl Location {
     }
 
     fn collect(&self, folder: &str, depth: usize, found: &mut Vec<String>) {
-        for name in self.folder.list(folder).iter().filter(|name| !name.starts_with('.')) {
+        for name in self.folder.list(folder).iter().filter(|name| !name.starts_with('.') && !is_litter(name))
+        {
             let path = format!("{folder}{name}");
             if is_scene_file(name) {
                 found.push(path);
@@ -194,7 +195,7 @@ fn not_found(typed: &Path) -> Failure {
         .unwrap_or_else(|| {
             "name a scene file or a game's folder; `paperstage --help` lists the commands".into()
         });
-    Failure::new(format!("cannot find `{}`", typed.display()), help)
+    Failure::new(format!("cannot find `{}`", disk::shown(typed)), help)
 }
 
 #[cfg(test)]

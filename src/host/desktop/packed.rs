@@ -40,7 +40,7 @@ pub fn open(file: &Path) -> Result<Folder, Failure> {
 }
 
 pub fn read(file: &Path) -> Result<Archive, Failure> {
-    let name = file.display().to_string();
+    let name = super::disk::shown(file);
     if fs::metadata(file).is_ok_and(|about| about.len() > LARGEST as u64) {
         let message = format!("`{name}` is over the limit of {} MiB for a pack", LARGEST >> 20);
         return Err(Failure::new(message, "leave out the files that the game does not use"));

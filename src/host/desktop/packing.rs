@@ -6,7 +6,7 @@ use std::io;
 use super::packed::is_level_part;
 use super::{Failure, Folder, Location};
 use crate::engine::Loader;
-use crate::source::{Files, fold};
+use crate::source::{Files, fold, is_litter};
 use crate::syntax::is_scene_file;
 
 /// The notices that must go with every copy of the engine.
@@ -49,7 +49,7 @@ pub fn files_to_pack(game: &Location, loader: &Loader) -> Result<Vec<(String, Ve
 }
 
 fn collect(root: &Folder, folder: &str, paths: &mut BTreeSet<String>) {
-    for name in root.list(folder).iter().filter(|name| !name.starts_with(['.', '~'])) {
+    for name in root.list(folder).iter().filter(|name| !name.starts_with(['.', '~']) && !is_litter(name)) {
         let path = format!("{folder}{name}");
         if !name.ends_with('/') {
             paths.extend(is_wanted(&path).then_some(path));
@@ -85,6 +85,5 @@ fn is_wanted(path: &str) -> bool {
         // Not the pictures that failed tests leave.
         return ending == "play" || is_scene_file(&path);
     }
-    let is_litter = path == "paperstage.json" || path.rsplit('/').next() == Some("desktop.ini");
-    !is_litter && (is_scene_file(&path) || ENDINGS.split(' ').any(|known| known == ending))
+    path != "paperstage.json" && (is_scene_file(&path) || ENDINGS.split(' ').any(|known| known == ending))
 }

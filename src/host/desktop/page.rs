@@ -1,6 +1,6 @@
 //! The files of a game's web page, and the search for the player that goes into it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use super::{Failure, LICENCES};
@@ -65,10 +65,9 @@ pub fn page_files(title: &str, player: Vec<u8>, game: Vec<u8>) -> [(&'static str
     ]
 }
 
-/// Whether a folder holds a page that [`page_files`] made.
-pub fn holds_page(folder: &Path) -> bool {
-    let page = fs::read_to_string(folder.join("index.html"));
-    page.is_ok_and(|page| page.contains(r#"<meta name="generator" content="Paperstage">"#))
+/// Whether a text is a page that [`page_files`] made.
+pub fn is_page(text: &str) -> bool {
+    text.contains(r#"<meta name="generator" content="Paperstage">"#)
 }
 
 fn escaped(text: &str) -> String {
@@ -91,7 +90,7 @@ pub fn web_player(registry: &Registry) -> Result<Vec<u8>, Failure> {
         },
         PathBuf::from,
     );
-    let name = path.display();
+    let name = super::disk::shown(&path);
     let player =
         fs::read(&path).map_err(|error| refuse(format!("cannot read the web player `{name}`: {error}")))?;
     let sections = sections(&player).unwrap_or_default();

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::system::disk;
 use super::{Failure, Folder, Location, packed};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::engine::PlayFile;
-use crate::source::{Files, Found, TEXT_LIMIT, Unreadable};
+use crate::source::{Files, Found, TEXT_LIMIT, Unreadable, fold, is_litter};
+use crate::syntax::is_play_word;
 
 /// Hours of a mouse that never rests are more than a scene may hold.
 const LARGEST: usize = 4 * TEXT_LIMIT;
@@ -17,7 +18,7 @@ pub fn is_play_file(path: &Path) -> bool {
 }
 
 pub fn read_play(path: &Path) -> Result<PlayFile, Failure> {
-    let name = path.display().to_string().replace('\\', "/");
+    let name = disk::shown(path);
     let from_disk = || {
         let mut bytes = Vec::new();
         disk::open(path)?.take(LARGEST as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
@@ -44,9 +45,68 @@ pub fn play_files_in(path: &Path) -> Result<Vec<PathBuf>, Failure> {
         None => return Ok(Vec::new()),
     };
     let mut names = location.folder.list(&folder);
-    names.retain(|name| !name.starts_with('.') && !name.ends_with('/') && is_play_file(Path::new(name)));
+    names.retain(|name| {
+        !name.starts_with('.') && !is_litter(name) && !name.ends_with('/') && is_play_file(Path::new(name))
+    });
     names.sort();
     Ok(names.iter().map(|name| location.shown(&format!("{folder}{name}")).into()).collect())
+}
+
+/// A warning for each file that was surely meant as a test, and that [`play_files_in`] does not give.
+pub fn stray_tests(path: &Path) -> Result<Vec<Problem>, Failure> {
+    /// How many folders are looked through. A link can make a folder hold itself.
+    const MOST_FOLDERS: usize = 200;
+    let game = Location::find(path)?.folder;
+    let mut folders: Vec<(String, bool)> = Vec::new();
+    for name in game.list("").into_iter().filter(|name| matches!(&*fold(name), "tests/" | "test/")) {
+        folders.push((name.clone(), name.eq_ignore_ascii_case("tests/")));
+    }
+    if folders.is_empty() && game.root().file_name().is_some_and(|name| name.eq_ignore_ascii_case("tests")) {
+        folders.push((String::new(), true));
+    }
+    let mut strays = Vec::new();
+    for _ in 0..MOST_FOLDERS {
+        let Some((folder, is_played)) = folders.pop() else { break };
+        for name in game.list(&folder).iter().filter(|name| !name.starts_with(['.', '~']) && !is_litter(name))
+        {
+            let file = format!("{folder}{name}");
+            let (why, help) = if name.ends_with('/') {
+                folders.push((file, false));
+                continue;
+            } else if is_play_file(Path::new(name)) {
+                if is_played {
+                    continue;
+                }
+                ("it is not in `tests/` itself", "move it there, or name it after `paperstage test`")
+            } else if is_misnamed_test(&game, &file) {
+                ("its name does not end in `.play`", "rename it; Windows hides the `.txt` that Notepad adds")
+            } else {
+                continue;
+            };
+            strays.push(Problem::in_file(
+                Severity::Warning,
+                &file,
+                &format!("`{name}` is not run as a test: {why}"),
+                help,
+            ));
+        }
+    }
+    strays.sort_by(|one, other| one.file().cmp(other.file()));
+    Ok(strays)
+}
+
+/// Whether a file is `NAME.play` with an editor's ending added, or a text with a line such as `1s expect …`.
+fn is_misnamed_test(game: &Folder, file: &str) -> bool {
+    let name = fold(file);
+    let is_timed = |line: &str| {
+        line.starts_with(|first: char| first.is_ascii_digit())
+            && line.split_whitespace().nth(1).is_some_and(is_play_word)
+    };
+    let has_timed_line = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).lines().any(is_timed);
+    [".play", ".play.txt", ".play.rtf", ".play.doc", ".play.docx"]
+        .iter()
+        .any(|ending| name.trim_end_matches([' ', '.']).ends_with(ending))
+        || name.ends_with(".txt") && game.read(file, LARGEST).is_ok_and(has_timed_line)
 }
 
 /// Where the scene of the `.play` file at `path` is: in the game that holds the file, else in the current

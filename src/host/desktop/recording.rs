@@ -5,6 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::Failure;
+use super::system::disk::{self, Draft, Rights};
 use crate::engine::{Recorder, TickInput};
 use crate::scene::Scene;
 
@@ -13,7 +14,8 @@ const END_EVERY: u64 = 15;
 
 pub struct Recording {
     path: PathBuf,
-    file: File,
+    /// Open once the game has begun.
+    file: Option<File>,
     /// The bytes before the `end` line.
     length: u64,
     /// Each moment that has lines, and where they start.
@@ -25,21 +27,48 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Opens the file, and leaves what it holds until the game begins.
-    pub fn open(path: &Path) -> Result<Self, Failure> {
-        if path.exists() && !super::is_play_file(path) {
-            let message = format!("`{}` exists, and is not a recording", path.display());
-            return Err(Failure::new(message, "name a file that ends in `.play`"));
-        }
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(|error| Failure::unwritable(path, &error))?;
-        let (marks, text) = Default::default();
-        Ok(Self { path: path.to_owned(), file, length: 0, marks, ticks: None, text, outcome: Ok(()) })
+    /// Whether a file holds just what a recorder writes. With an `expect` or a comment, it is the author's own work.
+    pub fn is_unedited(bytes: &[u8]) -> bool {
+        let is_number = |text: &str| text.parse::<u64>().is_ok();
+        let is_input = |line: &&str| match line.split(' ').collect::<Vec<_>>()[..] {
+            [time, ..] if !time.strip_suffix('t').is_some_and(is_number) => false,
+            [_, "press" | "release", _] | [_, "restart" | "end"] => true,
+            [_, "mouse", x, y] => x.ends_with(',') && y.parse::<f64>().is_ok(),
+            _ => false,
+        };
+        let lines: Vec<&str> = str::from_utf8(bytes).unwrap_or_default().lines().collect();
+        let [version, scene, seed, timed @ ..] = &lines[..] else { return false };
+        version.strip_prefix("version ").is_some_and(is_number)
+            && scene
+                .strip_prefix("scene ")
+                .is_some_and(|name| !name.contains('#') || name.ends_with(['"', '」']))
+            && seed.strip_prefix("seed ").is_some_and(is_number)
+            && timed.iter().all(is_input)
+            && timed.last().is_some_and(|line| line.ends_with(" end"))
     }
 
+    /// Makes sure that the file can be written, and leaves what it holds until the game begins.
+    pub fn open(path: &Path) -> Result<Self, Failure> {
+        if path.exists() && !path.is_file() {
+            return Err(Failure::new(
+                format!("`{}` is not a plain file", disk::shown(path)),
+                "name a file that ends in `.play`",
+            ));
+        }
+        Draft::new(path, b"", Rights::Document).map_err(|error| Failure::unwritable(path, &error))?;
+        let (marks, text) = Default::default();
+        Ok(Self { path: path.to_owned(), file: None, length: 0, marks, ticks: None, text, outcome: Ok(()) })
+    }
+
+    /// Replaces the file, in one step, with a recording of no ticks.
     pub(super) fn begin(&mut self, scene: &str, seed: u64) {
-        (self.text, self.ticks) = (Recorder::header(scene, seed), Some(0));
-        self.flush();
+        let header = Recorder::header(scene, seed);
+        (self.length, self.ticks) = (header.len() as u64, Some(0));
+        let real = disk::real(&self.path).unwrap_or_else(|_| self.path.clone());
+        self.outcome =
+            disk::write_whole(&real, format!("{header}{}", Recorder::end(0)).as_bytes(), Rights::Document)
+                .and_then(|()| File::options().write(true).open(&real))
+                .map(|file| self.file = Some(file));
     }
 
     /// Adds the input that follows a moment, in place of all that was recorded from that moment on.
@@ -64,14 +93,15 @@ impl Recording {
     }
 
     fn flush(&mut self) {
-        let (Some(ticks), Ok(())) = (self.ticks, &self.outcome) else { return };
+        let (Some(ticks), Some(file), Ok(())) = (self.ticks, &mut self.file, &self.outcome) else { return };
         let start = self.length;
         self.length += self.text.len() as u64;
         self.text += &Recorder::end(ticks);
-        // Cut first: a process that is killed in between leaves whole lines.
-        self.outcome = (self.file.set_len(start))
-            .and_then(|()| self.file.seek(SeekFrom::Start(start)))
-            .and_then(|_| self.file.write_all(self.text.as_bytes()));
+        // Cut first: a process that is killed in between leaves whole lines. So does a full disk.
+        self.outcome = (file.set_len(start))
+            .and_then(|()| file.seek(SeekFrom::Start(start)))
+            .and_then(|_| file.write_all(self.text.as_bytes()))
+            .inspect_err(|_| _ = file.set_len(start));
         self.text.clear();
     }
 }

@@ -8,32 +8,41 @@ use super::storage::Storage;
 use super::system::disk;
 use crate::diagnostic::{Problem, Severity};
 use crate::engine::{Loaded, Loader, Save, Saves};
-use crate::host::common::{Store, main_of, read_saves, write_save};
+use crate::host::common::{Identity, SaveWriter, Store, gather_saves};
 use crate::source::Name;
 
 /// Where a game's saves go, or why it has no such place. It is chosen when the game starts, and never again.
-pub struct SaveFolder(pub(super) io::Result<Storage>);
+pub struct SaveFolder {
+    storage: io::Result<Storage>,
+    writer: SaveWriter,
+}
 
 impl SaveFolder {
-    /// The folder of the game that begins with this scene.
-    pub fn find(location: &Location, first: &Loaded, loader: &Loader) -> Self {
-        Self(Storage::for_game(&game_name(location, first, loader)))
+    pub fn new(storage: io::Result<Storage>) -> Self {
+        Self { storage, writer: SaveWriter::default() }
     }
 
-    pub fn read(&self) -> Saves {
-        self.0.as_ref().map(read_saves).unwrap_or_default()
+    /// The folder of the game that begins with this scene, and its saves.
+    pub fn open(location: &Location, first: &Loaded, loader: &Loader) -> (Self, Saves) {
+        let names = names_of(location, Identity::of(&*location.files(), first, loader));
+        let storage = Storage::for_game(&names[0]);
+        let earlier = names[1..].iter().filter_map(|name| Storage::for_game(name).ok());
+        let saves = storage.as_ref().map(|storage| gather_saves(storage, earlier)).unwrap_or_default();
+        (Self::new(storage), saves)
     }
 
     /// Writes a save, and gives anything that the player should know of that.
-    pub fn write(&self, slot: &str, bytes: &[u8]) -> Option<Problem> {
-        let name = Save::file_name(slot);
+    pub fn write(&mut self, slot: &str, bytes: &[u8]) -> Option<Problem> {
+        let name = Save::file_name(Save::original_slot(slot).unwrap_or(slot));
         let failure = |file: &str, error: &io::Error| {
             let help = "it lasts only until the game is closed; PAPERSTAGE_DATA_DIR chooses another folder";
             Problem::in_file(Severity::Error, file, &format!("cannot write the save: {error}"), help)
         };
-        match &self.0 {
-            Ok(storage) => write_save(storage, &name, bytes)
-                .unwrap_or_else(|error| Some(failure(&storage.path(&name).to_string_lossy(), &error))),
+        match &self.storage {
+            Ok(storage) => self
+                .writer
+                .write(storage, slot, bytes)
+                .unwrap_or_else(|error| Some(failure(&storage.place(&name), &error))),
             Err(error) => Some(failure(&name, error)),
         }
     }
@@ -53,21 +62,26 @@ impl Store for Storage {
     }
 
     fn set_aside(&self, name: &str) -> io::Result<String> {
-        Ok(self.set_aside(name)?.to_string_lossy().into_owned())
+        Ok(disk::shown(&self.set_aside(name)?))
+    }
+
+    fn place(&self, name: &str) -> String {
+        disk::shown(&self.path(name))
     }
 }
 
-/// A game with no title goes by where its `main` scene is, or by the name of its pack, which may be moved.
-fn game_name(location: &Location, first: &Loaded, loader: &Loader) -> String {
-    let (main, title) = main_of(&*location.files(), first, loader);
-    title.unwrap_or_else(|| {
-        let root = location.folder.root();
-        if location.folder.packed().is_some() {
-            return format!("{} packed", root.file_stem().unwrap_or_default().to_string_lossy());
-        }
+/// The name that a game's saves go under, and then those that they may have gone under before. The last resort is
+/// where its `main` scene is, or the name of its pack.
+fn names_of(location: &Location, Identity { main, title, mut names }: Identity) -> Vec<String> {
+    let root = location.folder.root();
+    if location.folder.packed().is_none() {
         let root = disk::real(root).unwrap_or_else(|_| root.to_owned());
         let whole = root.join(Path::new(&main).with_extension(""));
         let folder = root.file_name().unwrap_or_default().to_string_lossy();
-        format!("{folder} {:016x}", Name::exact(&whole.to_string_lossy().replace('\\', "/")).0)
-    })
+        names.push(format!("{folder} {:016x}", Name::exact(&whole.to_string_lossy().replace('\\', "/")).0));
+    } else if title.is_none() {
+        // Many packs are called `game.zip`, so one with a fixed title never looks there.
+        names.push(format!("{} packed", root.file_stem().unwrap_or_default().to_string_lossy()));
+    }
+    names
 }

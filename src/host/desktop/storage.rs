@@ -34,7 +34,13 @@ impl Storage {
 
     /// Where the file of this name is kept.
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(safe_name(name))
+        // No name that a game chooses has a `~` in it.
+        match name.split_once("~kept-") {
+            Some((name, number)) if number.parse::<u32>().is_ok() => {
+                self.folder.join(format!("{}~kept-{number}", safe_name(name)))
+            }
+            _ => self.folder.join(safe_name(name)),
+        }
     }
 
     /// The names of the files there are, sorted.
@@ -82,8 +88,7 @@ impl Storage {
         let _turn = self.wait_for_turn()?;
         let mut number = 1;
         loop {
-            // No name that a game chooses has a `~` in it.
-            let kept = self.folder.join(format!("{}~kept-{number}", safe_name(name)));
+            let kept = self.path(&format!("{name}~kept-{number}"));
             if !kept.try_exists()? {
                 disk::rename(&self.path(name), &kept)?;
                 self.sync_folder();

@@ -15,7 +15,7 @@ use crate::diagnostic::{Problem, Severity};
 use crate::engine::touch_controls::TouchControls;
 use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry};
 use crate::host::common::sound::{Mixer, Speaker};
-use crate::host::common::{find_scene, main_of, read_saves};
+use crate::host::common::{Identity, SaveWriter, find_scene, gather_saves};
 use crate::math::Vec2;
 use crate::render::{Alone, DrawList, Renderer};
 use crate::source::{Archive, Reader, TEXT_LIMIT};
@@ -42,6 +42,7 @@ pub struct PageGame {
 struct Output {
     /// A scripted game has none, and so keeps its saves in memory and is silent.
     storage: Option<Storage>,
+    writer: SaveWriter,
     speaker: Speaker,
     controls: Option<TouchControls>,
     view: (Vec2, Option<String>),
@@ -52,8 +53,10 @@ impl PageGame {
     pub fn live(pack: Arc<Archive>, registry: Registry, seed: u32, place: &str) -> Result<Self, String> {
         let loader = Loader::new(pack.clone(), registry);
         let first = loader.load(start_of(&pack)?);
-        let storage = Storage::for_game(main_of(&*pack, &first, &loader).1.as_deref().unwrap_or(place));
-        let outset = Outset { seed: None, fresh_seed: seed.into(), saves: read_saves(&storage) };
+        let names = [Identity::of(&*pack, &first, &loader).names, vec![place.to_owned()]].concat();
+        let storage = Storage::for_game(&names[0]);
+        let saves = gather_saves(&storage, names[1..].iter().map(|name| Storage::for_game(name)));
+        let outset = Outset { seed: None, fresh_seed: seed.into(), saves };
         Self::start(loader, &first, outset, Some(storage), None)
     }
 
@@ -198,7 +201,7 @@ impl Output {
                 (Notice::Problem(problem), _) => show(problem),
                 (_, None) => {}
                 (Notice::Saved { slot, bytes }, Some(storage)) => {
-                    saves::store(storage, slot, bytes).iter().for_each(show);
+                    saves::store(&mut self.writer, storage, slot, bytes).iter().for_each(show);
                 }
                 _ => self.speaker.carry_out(&notice),
             }

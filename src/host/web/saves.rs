@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
 use crate::engine::{MOST_SLOTS, Save};
-use crate::host::common::{Store, read_saves, write_save};
+use crate::host::common::{SaveWriter, Store, read_saves};
 use crate::source::fold;
 
 /// Stores what the game has saved, and gives what there is to say about that.
-pub fn store(storage: &Storage, slot: &str, bytes: &[u8]) -> Option<Problem> {
-    let name = Save::file_name(slot);
-    write_save(storage, &name, bytes).unwrap_or_else(|error| {
+pub fn store(writer: &mut SaveWriter, storage: &Storage, slot: &str, bytes: &[u8]) -> Option<Problem> {
+    let name = Save::file_name(Save::original_slot(slot).unwrap_or(slot));
+    writer.write(storage, slot, bytes).unwrap_or_else(|error| {
         let message = format!("cannot write the save: {error}");
         Some(Problem::in_file(Severity::Error, &name, &message, "it lasts only until the page is closed"))
     })

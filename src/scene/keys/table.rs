@@ -119,6 +119,8 @@ keys! {
     From: "from 繼承 继承", Actor, Fixed, Loading[], Kind::Prototype, "", "Inherits another actor's keys, vars, handlers and children, but not `active`.";
     Parent: "parent 父層 父级", Actor, Fixed, Loading[], Kind::Prototype, "", "Makes this actor a child of another, as `[other.name]` does.";
     Title: "title 標題 标题", Stage, Free, Stage[], Kind::Text, "", "The window's title.";
+    SaveName: "save_name 存檔名稱 存档名称", Stage, Fixed, Loading[], Kind::Text, "", "In the `main` scene, the name that the game's saves are kept under. It is the `title` unless given.";
+    RenamedFrom: "renamed_from 原檔名 原文件名", Stage, Fixed, Loading[], Kind::Names, "", "The earlier names of this scene's file, so that old saves follow it.";
     Background: "background 背景", Stage, Free, Stage[], Kind::Color, "black", "The colour behind everything.";
     Rate: "rate 頻率 频率", Stage, Fixed, Loading[], Kind::Count, "60", "Ticks a second. Motion does not depend on it.";
     Seed: "seed 種子 种子", Stage, Fixed, Loading[], Kind::Count, "0", "Settles every random number; `random` takes a new one each run.";

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, WINDOWS_1252};
 
 use super::{ArchiveError, GET_AGAIN};
-use crate::source::fold;
+use crate::source::{fold, is_litter};
 
 /// The number of the entry for each file's path.
 pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, ArchiveError> {
@@ -16,8 +16,11 @@ pub fn paths(archive: &str, raw: &[Vec<u8>]) -> Result<BTreeMap<String, usize>, 
         // Decoding comes first: in Big5 the second byte of 功 and 許 is a backslash.
         let name =
             str::from_utf8(raw).map_or_else(|_| encoding.decode_without_bom_handling(raw).0, Cow::from);
+        if name.split(['/', '\\']).any(is_litter) {
+            continue;
+        }
         let path = checked(archive, &name)?;
-        if name.ends_with(['/', '\\']) || is_litter(&path) {
+        if name.ends_with(['/', '\\']) || path.is_empty() {
             continue;
         }
         if files.insert(path, index).is_some() {
@@ -61,12 +64,6 @@ pub fn checked(archive: &str, name: &str) -> Result<String, ArchiveError> {
         ));
     }
     Ok(parts.join("/"))
-}
-
-/// What Finder and Explorer put in a zip unasked.
-fn is_litter(path: &str) -> bool {
-    let litter = |part| matches!(part, "" | "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini");
-    path.split('/').any(litter)
 }
 
 /// The folder that holds everything, as when one zips a game's folder and not its contents.

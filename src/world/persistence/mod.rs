@@ -6,7 +6,7 @@
 //! them. A scene change and a save use the same records, so a save is a scene change that has been put on disk.
 //!
 //! A record holds no slot, id or index into a scene. That is why it can be applied to a scene that has been edited
-//! since: what still fits is restored, and the rest is passed over.
+//! since: what still fits is restored, and the rest is listed as [`Unrestored`].
 
 mod address;
 mod capture;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use address::{is_from_other_scene, place_named};
 pub use entry::{SceneEntry, TravellerScripts};
-pub use record::{Carryover, Records};
+pub use record::{Carryover, Records, Unrestored};
 pub use restore::{finish_restore, restore_plain_globals};
 
 use crate::scene::Persistence;
@@ -33,11 +33,14 @@ pub struct PersistentState {
 
     /// The paths of destroyed actors that would come back with the scene, and how long each stays away.
     gone: Vec<(Arc<str>, Persistence)>,
+
+    /// What did not fit when this world was entered.
+    pub(super) unrestored: Vec<Unrestored>,
 }
 
 impl PersistentState {
     pub fn new(entry: &SceneEntry) -> Self {
-        Self { before: entry.before, gone: Vec::new() }
+        Self { before: entry.before, ..Self::default() }
     }
 
     /// Ticks since the game began, through every scene change.

@@ -107,7 +107,30 @@ pub enum Lifecycle {
     Finished,
 }
 
+/// Something in a record that a scene has no place for.
+#[derive(Clone, Debug)]
+pub struct Unrestored {
+    /// The actor's path, which is empty for a global.
+    pub actor: String,
+    /// Its var, key, `wear.SLOT` or `script`. With none, the whole actor is missing.
+    pub member: Option<String>,
+}
+
+impl Record {
+    pub(super) fn unrestored(&self, member: Option<&str>) -> Unrestored {
+        Unrestored { actor: self.path.clone(), member: member.map(str::to_owned) }
+    }
+}
+
 impl Records {
+    pub fn actors(&self) -> &[Record] {
+        &self.actors
+    }
+
+    pub fn gone(&self) -> &[String] {
+        &self.gone
+    }
+
     pub fn is_empty(&self) -> bool {
         self.actors.is_empty() && self.gone.is_empty()
     }

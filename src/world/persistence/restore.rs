@@ -1,9 +1,9 @@
-//! Begins a world with what earlier ones have left. Whatever no longer fits the scene is passed over.
+//! Begins a world with what earlier ones have left. Whatever no longer fits the scene is noted as unrestored.
 
 use std::collections::BTreeSet;
 
 use super::address::{actors_lasting, address, lifetime, place_named};
-use super::record::{Lifecycle, Record, Spawned, Values, assigned_from, fingerprint, value_of};
+use super::record::{Lifecycle, Record, Spawned, Unrestored, Values, assigned_from, fingerprint, value_of};
 use super::{PersistentState, SceneEntry};
 use crate::math::Vec2;
 use crate::scene::{Key, Persistence, Target};
@@ -79,17 +79,18 @@ impl PersistentState {
         let all_records =
             [(&*entry.lasting_actors, Persistence::Scene), (&entry.carryover.travellers, Persistence::Game)];
         let records = all_records.iter().flat_map(|(records, _)| &records.actors);
-        let mut found = find_or_make(runner, records, &mut directory);
+        let mut found = find_or_make(runner, records, &mut directory, &mut self.unrestored);
         for (records, lasting) in all_records {
             records.gone.iter().for_each(|path| self.remove_again(runner, path, lasting, &mut directory));
         }
         found.retain(|&(slot, _)| runner.sim.stage.actors.is(slot, flag::ALIVE));
-        restore_globals(&runner.sim.stage, runner.variables, &entry.carryover.vars, &directory);
+        let vars = &entry.carryover.vars;
+        self.unrestored.extend(restore_globals(&runner.sim.stage, runner.variables, vars, &directory));
         let mut pending = PendingRestore::default();
         for &(slot, record) in &found {
             pending.note_overrides(&runner.sim.stage, slot, record);
-            restore_values(runner, slot, record, &directory);
-            restore_outfit(runner.sim, slot, record);
+            restore_values(runner, slot, record, &directory, &mut self.unrestored);
+            restore_outfit(runner.sim, slot, record, &mut self.unrestored);
             restore_progress(&mut runner.sim.stage, triggers, slot, record);
             pending.clips.extend(record.clip.clone().map(|clip| (slot, clip)));
             pending.known.insert(slot);
@@ -111,6 +112,11 @@ impl PersistentState {
                     pending.resuming.push((slot, if has_own { None } else { assigned }));
                 }
                 None if record.stage == Lifecycle::Started || assigned.is_some() => {
+                    let line =
+                        assigned.as_ref().and_then(|given| given.node_in(&runner.sim.stage.scene.code));
+                    if record.script.is_some() && line.is_none() {
+                        self.unrestored.push(record.unrestored(Some("script")));
+                    }
                     pending.resuming.push((slot, assigned))
                 }
                 None => {}
@@ -152,6 +158,7 @@ fn find_or_make<'r>(
     runner: &mut Runner<'_>,
     records: impl Iterator<Item = &'r Record>,
     directory: &mut Directory,
+    unrestored: &mut Vec<Unrestored>,
 ) -> Vec<(Slot, &'r Record)> {
     let mut found = Vec::new();
     for record in records {
@@ -163,16 +170,28 @@ fn find_or_make<'r>(
             directory.add(&runner.sim.stage, slot);
             directory.0.insert(Name::new(&record.path), slot);
             found.push((slot, record));
+        } else {
+            unrestored.push(record.unrestored(None));
         }
     }
     found
 }
 
-fn restore_globals(stage: &Stage, variables: &mut Variables, vars: &Values, directory: &Directory) {
+/// Gives back those that hold no value which can be read.
+fn restore_globals(
+    stage: &Stage,
+    variables: &mut Variables,
+    vars: &Values,
+    directory: &Directory,
+) -> Vec<Unrestored> {
+    let mut unrestored = Vec::new();
     for (name, json) in vars {
-        let Some(value) = value_of(stage, json, &|path| directory.get(path)) else { continue };
-        variables.restore_global(Word::new(name, Span::default()), value);
+        match value_of(stage, json, &|path| directory.get(path)) {
+            Some(value) => variables.restore_global(Word::new(name, Span::default()), value),
+            None => unrestored.push(Unrestored { actor: String::new(), member: Some(name.clone()) }),
+        }
     }
+    unrestored
 }
 
 fn target_of(stage: &Stage, spelling: &str) -> Option<Target> {
@@ -197,15 +216,25 @@ fn make_again(runner: &mut Runner<'_>, copy: &Spawned, directory: &Directory) ->
 }
 
 /// Each value counts as an override for now, so that the declared one does not replace it.
-fn restore_values(runner: &mut Runner<'_>, slot: Slot, record: &Record, directory: &Directory) {
+fn restore_values(
+    runner: &mut Runner<'_>,
+    slot: Slot,
+    record: &Record,
+    directory: &Directory,
+    unrestored: &mut Vec<Unrestored>,
+) {
     let scene = runner.sim.stage.scene.clone();
     let key = |name: &str| {
         let (key, declaration) = scene.vocabulary.key(Name::new(name))?;
         (declaration.access == Access::Free && declaration.holder != Holder::Stage).then(|| key.into())
     };
-    let keys = record.keys.iter().filter_map(|(name, json)| Some((Target::Key(key(name)?), json)));
-    let vars = record.vars.iter().map(|(name, json)| (Target::Var(Name::new(name)), json));
-    for (target, json) in keys.chain(vars) {
+    let keys = record.keys.iter().map(|(name, json)| (name, key(name).map(Target::Key), json));
+    let vars = record.vars.iter().map(|(name, json)| (name, Some(Target::Var(Name::new(name))), json));
+    for (name, target, json) in keys.chain(vars) {
+        let Some(target) = target else {
+            unrestored.push(record.unrestored(Some(name)));
+            continue;
+        };
         let span = runner.sim.stage.definition(slot).word.span;
         let is_given = match (target, value_of(&runner.sim.stage, json, &|path| directory.get(path))) {
             (_, None) => false,
@@ -219,17 +248,21 @@ fn restore_values(runner: &mut Runner<'_>, slot: Slot, record: &Record, director
         };
         if is_given {
             runner.sim.stage.actors.overrides.at_mut(slot).push(target);
+        } else {
+            unrestored.push(record.unrestored(Some(name)));
         }
     }
 }
 
-fn restore_outfit(sim: &mut Simulation, slot: Slot, record: &Record) {
+fn restore_outfit(sim: &mut Simulation, slot: Slot, record: &Record, unrestored: &mut Vec<Unrestored>) {
     for (text, item) in &record.outfit {
         let (name, span) = (Name::new(text), sim.stage.definition(slot).word.span);
         let item = item.as_str().map_or(Value::None, |item| Value::Text(item.into()));
         sim.budget.begin_run();
         if sim.wear(slot, name, text, &item, span).is_ok() {
             sim.stage.actors.overrides.at_mut(slot).push(Target::Wear(name));
+        } else {
+            unrestored.push(record.unrestored(Some(&format!("wear.{text}"))));
         }
     }
 }

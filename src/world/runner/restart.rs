@@ -26,7 +26,7 @@ fn runs<'a>(code: &'a Code, unit: &Unit) -> impl Iterator<Item = NodeId> + use<'
 }
 
 impl AssignedScript {
-    fn node_in(&self, code: &Code) -> Option<NodeId> {
+    pub fn node_in(&self, code: &Code) -> Option<NodeId> {
         match self.run {
             Some(run) => {
                 runs(code, code.units.iter().find(|unit| unit.place == self.line)?).nth(run as usize)

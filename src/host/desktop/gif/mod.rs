@@ -92,6 +92,34 @@ impl<W: Write> Gif<W> {
     }
 }
 
+/// Whether a file is laid out just as [`Gif`] does it. Other programs differ in their header or in their frames.
+pub fn is_our_gif(bytes: &[u8]) -> bool {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    let Ok(mut decoder) = options.read_info(bytes) else { return false };
+    let size = (decoder.width(), decoder.height());
+    let Ok(empty) = Gif::new(Vec::new(), size.0, size.1) else { return false };
+    /// How the block with a frame's delay begins.
+    const FRAME: [u8; 2] = [0x21, 0xf9];
+    if !bytes.strip_prefix(&empty.encoder.get_ref()[..]).is_some_and(|rest| rest.starts_with(&FRAME)) {
+        return false;
+    }
+    let mut is_first = true;
+    loop {
+        let frame = match decoder.read_next_frame() {
+            Ok(Some(frame)) => frame,
+            Ok(None) => return !is_first,
+            Err(_) => return false,
+        };
+        let is_whole = (frame.width, frame.height) == size && frame.transparent.is_none();
+        let fits = is_whole || !is_first && frame.transparent.is_some();
+        if !fits || frame.palette.is_none() || frame.dispose != DisposalMethod::Keep || frame.delay < 2 {
+            return false;
+        }
+        is_first = false;
+    }
+}
+
 fn hundredths(seconds: f64) -> u64 {
     (seconds * 100.0).round() as u64
 }

@@ -304,7 +304,7 @@ fn moving_along_the_timeline_makes_no_sound_log_or_save() {
         DesktopGame::new(&location, loader, "main.txt", &first, options, Logs(0));
     let (live, saves) = (&mut workbench.live, game.path().join("saves"));
     host.speaker = Speaker::default();
-    host.saves = Some(SaveFolder(Ok(Storage::inside(&saves, "game"))));
+    host.saves = Some(SaveFolder::new(Ok(Storage::inside(&saves, "game"))));
     let mut mixer = host.speaker.mixer();
 
     // Goes to a moment, plays some ticks from there, and tells whether that was heard, logged and saved.

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tempfile::TempPath;
+
 use super::IS_WINDOWS;
 
 /// On Windows, virus scanners, indexers and sync clients hold a file for a moment after it is written.
@@ -34,21 +36,45 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     patiently(|| fs::rename(from, to), |error| is_one_of(error, &[SHARING_VIOLATION, ACCESS_DENIED]))
 }
 
+/// A file's next contents, on disk beside it under a hidden name. Dropped, it leaves nothing behind.
+pub struct Draft {
+    draft: TempPath,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub fn new(path: &Path, bytes: &[u8], rights: Rights) -> io::Result<Self> {
+        let mut options = File::options();
+        options.write(true).create_new(true);
+        #[cfg(unix)]
+        if matches!(rights, Rights::Program) {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
+        }
+        let folder = path.parent().unwrap_or(path);
+        let made = tempfile::Builder::new()
+            .prefix(".paperstage-")
+            .suffix(".tmp")
+            .make_in(folder, |name| options.open(name));
+        let (mut file, draft) = made?.into_parts();
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        if let Rights::Like(permissions) = rights {
+            file.set_permissions(permissions)?;
+        }
+        Ok(Self { draft, path: path.to_owned() })
+    }
+
+    /// Puts it in the file's place, in one step.
+    pub fn commit(mut self) -> io::Result<()> {
+        rename(&self.draft, &self.path)?;
+        self.draft.disable_cleanup(true);
+        Ok(())
+    }
+}
+
 /// Writes a file in one step, so that a full disk or a crash leaves the old one as it was.
 pub fn write_whole(path: &Path, bytes: &[u8], rights: Rights) -> io::Result<()> {
-    let draft = path.with_file_name(format!(".paperstage-{}.tmp", std::process::id()));
-    let mut options = File::options();
-    #[cfg(unix)]
-    if matches!(rights, Rights::Program) {
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o777);
-    }
-    let mut file = options.write(true).create_new(true).open(&draft)?;
-    let mut outcome = file.write_all(bytes).and_then(|()| file.sync_all());
-    drop(file);
-    if let Rights::Like(permissions) = rights {
-        outcome = outcome.and_then(|()| fs::set_permissions(&draft, permissions));
-    }
-    outcome.and_then(|()| rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    Draft::new(path, bytes, rights)?.commit()
 }
 
 /// Where a path really leads, to compare with another such. On Windows it may start with `\\?\`.
@@ -64,6 +90,13 @@ pub fn real(path: &Path) -> io::Result<PathBuf> {
 /// Where a path really leads, spelled as people would.
 pub fn real_to_show(path: &Path) -> io::Result<PathBuf> {
     Ok(dunce::simplified(&real(path)?).to_owned())
+}
+
+/// A path as the command prints it: with `/` on every system, like the paths in a game's own messages.
+pub fn shown(path: &Path) -> String {
+    let text = dunce::simplified(path).to_string_lossy();
+    // Windows takes either separator, except after `\\?\`.
+    if IS_WINDOWS && !text.starts_with(r"\\?\") { text.replace('\\', "/") } else { text.into_owned() }
 }
 
 pub fn is_same_file(one: &Path, other: &Path) -> bool {

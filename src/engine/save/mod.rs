@@ -1,11 +1,19 @@
-//! The format of a save.
+//! The format of a save, and how one is brought into a game that has changed since.
 
-use std::collections::BTreeMap;
+mod fitting;
+mod losses;
+mod survey;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use losses::{LoadedSave, cannot_enter};
+pub use survey::Survey;
+
 use crate::diagnostic::{Problem, Severity};
+use crate::source::Name;
 use crate::world::{Carryover, Records};
 
 /// The version that is written, and the newest that is read.
@@ -14,6 +22,9 @@ const VERSION: u64 = 1;
 pub const SAVE_LIMIT: usize = 16 << 20;
 /// The most slots of one game.
 pub const MOST_SLOTS: usize = 32;
+
+/// What follows a save's name in that of a kept copy. No slot that a game chooses has a `~`.
+const KEPT: &str = "~kept-";
 
 /// The lasting actors of the scenes that have been visited, by each scene's path.
 pub type Visited = BTreeMap<Arc<str>, Arc<Records>>;
@@ -26,6 +37,9 @@ pub struct Save {
     #[serde(flatten)]
     pub carryover: Carryover,
     scenes: BTreeMap<String, Records>,
+    /// What it still carries though the game has no use for it. That has been said, and is not said on every run.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub reported: BTreeSet<String>,
 }
 
 /// Why some bytes cannot be loaded.
@@ -39,7 +53,7 @@ impl Save {
     pub fn new(scene: &str, carryover: Carryover, visited: &Visited) -> Self {
         let scenes =
             visited.iter().map(|(path, records)| (path.to_string(), Records::clone(records))).collect();
-        Self { version: VERSION, scene: scene.to_owned(), carryover, scenes }
+        Self { version: VERSION, scene: scene.to_owned(), carryover, scenes, reported: BTreeSet::new() }
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
@@ -68,6 +82,17 @@ impl Save {
             .into_iter()
             .map(|(path, records)| (path.into(), records.into()))
             .collect()
+    }
+
+    /// The slot for a copy of a save that must outlive the next `save`. It is named for its bytes, so whoever
+    /// stores saves by slot never writes one copy over a different one.
+    pub fn kept_slot(slot: &str, bytes: &[u8]) -> Arc<str> {
+        format!("{slot}{KEPT}{:016x}", Name::exact(&String::from_utf8_lossy(bytes)).0).into()
+    }
+
+    /// The slot that a [kept copy](Self::kept_slot) is of. Nothing for an ordinary slot.
+    pub fn original_slot(slot: &str) -> Option<&str> {
+        slot.split_once(KEPT).map(|(original, _)| original)
     }
 
     /// The name of a slot's file.
