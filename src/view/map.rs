@@ -1,9 +1,9 @@
 //! Draws the part of a map that is on the screen.
 
 use super::{Inherited, Painter};
-use crate::assets::{LayerContent, MapLayer, PlacedTile};
+use crate::assets::{LayerBlend, LayerContent, MapLayer, PlacedTile};
 use crate::math::{Affine, Color, Rect, Vec2};
-use crate::render::{Filter, Paint};
+use crate::render::{Blend, Filter, Paint};
 use crate::scene::Level;
 use crate::world::{Slot, flag};
 
@@ -105,7 +105,12 @@ impl<'a> Painter<'a> {
         transform.origin += Vec2::new(shift.x.round(), shift.y.round());
         let own =
             Inherited { transform, tint: own.tint.times(layer.tint), opacity: own.opacity * layer.opacity };
-        let paint = own.paint(Color::WHITE, self.world.look(slot).blend);
+        let blend = match layer.blend {
+            LayerBlend::Normal => self.world.look(slot).blend,
+            LayerBlend::Add => Blend::Add,
+            LayerBlend::Multiply => Blend::Multiply,
+        };
+        let paint = own.paint(Color::WHITE, blend);
         let milliseconds = (self.world.map_time(slot) * 1000.0 + 1e-6) as u64;
         Some(PlacedLayer {
             level,

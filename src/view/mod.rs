@@ -213,7 +213,7 @@ impl Painter<'_> {
     #[inline(always)]
     fn place(&self, slot: Slot, outer: &Inherited) -> Affine {
         let world = self.world;
-        match world.has_camera().then(|| world.look(slot).plane).flatten() {
+        match world.has_camera().then(|| world.own_plane(slot)).flatten() {
             None if world.is_only_moved(slot) => outer.transform.shifted(world.actors.position.get(slot)),
             None => outer.transform * world.local_transform(slot),
             plane => lens(world, plane, self.scale) * world.transform(slot),

@@ -103,7 +103,7 @@ impl Camera {
     /// The plane that an actor is on, unless that is the level's.
     #[inline]
     pub fn plane(&self, stage: &Stage, slot: Slot) -> Option<Plane> {
-        if self.is_used() { stage.look(stage.plane_holder(slot)?).plane } else { None }
+        if self.is_used() { stage.own_plane(stage.plane_holder(slot)?) } else { None }
     }
 
     /// Where the mouse points, on the plane that an actor is on.
@@ -172,7 +172,7 @@ impl Camera {
 }
 
 fn on_plane(stage: &Stage, centre: Vec2, plane: Option<Plane>) -> Vec2 {
-    let Some(Plane::Parallax(pace)) = plane else { return centre };
-    let home = stage.stage_size() * 0.5;
+    let Some(Plane::Parallax { pace, origin }) = plane else { return centre };
+    let home = origin.unwrap_or(stage.stage_size() * 0.5);
     home + (centre - home).times(pace)
 }

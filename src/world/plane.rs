@@ -7,6 +7,7 @@ use crate::math::Vec2;
 pub enum Plane {
     /// Pinned to the screen.
     Fixed,
-    /// 1 is with the level, 0 not at all.
-    Parallax(Vec2),
+    /// A `pace` of 1 is with the level, and 0 not at all. Nothing is shifted while the camera is at the `origin`,
+    /// which is the middle of the stage unless given.
+    Parallax { pace: Vec2, origin: Option<Vec2> },
 }

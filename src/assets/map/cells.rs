@@ -1,9 +1,9 @@
 //! A layer's tiles, kept in the order in which they are drawn, so that a view is a few slices.
 //!
 //! A map may be huge and mostly empty, so only filled cells are stored. They are sorted by the height of their
-//! corner on the screen and then across, and cells at one height form a line. One binary search finds the lines
-//! in view and another the cells of each, on any grid. A tile may be larger than its cell, so the view is first
-//! grown by the furthest that any tile of the layer reaches.
+//! corner on the screen (on an oblique grid, by row) and then across, and cells at one height form a line. One binary
+//! search finds the lines in view and another the cells of each. A tile may be larger than its cell, so the view is
+//! first grown by the furthest that any tile of the layer reaches.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -53,7 +53,7 @@ impl Filled {
 
     #[inline]
     fn key(&self, grid: &Grid) -> Vec2 {
-        grid.ordered(grid.corner(self.cell()))
+        grid.sort_key(self.cell())
     }
 }
 
@@ -106,7 +106,7 @@ impl Cells {
         from: Vec2,
         to: Vec2,
     ) -> impl Iterator<Item = (Cell, TileUse)> + 'a {
-        let area = Rect::new(grid.ordered(from), Vec2::ZERO).union(&Rect::new(grid.ordered(to), Vec2::ZERO));
+        let area = grid.sort_keys(Rect { min: from, max: to });
         let lines = between(&self.lines, area.min.y, area.max.y, |line| line.y);
         let inside = move |line: &Line| {
             between(&self.filled[line.cells.clone()], area.min.x, area.max.x, |filled| filled.key(grid).x)
@@ -123,7 +123,8 @@ fn between<T>(sorted: &[T], low: f64, high: f64, key: impl Fn(&T) -> f64) -> &[T
 
 fn reach(filled: &[Filled], grid: &Grid, tiles: &[Tile]) -> Rect {
     let mut seen = BTreeSet::new();
-    let mut reach = Rect::new(Vec2::ZERO, grid.cell);
+    let first = Cell::new(0, 0);
+    let mut reach = Rect::new(grid.rect(first).min - grid.corner(first), grid.rect(first).size());
     for used in filled.iter().map(|filled| filled.used).filter(|used| seen.insert(*used)) {
         let tile = &tiles[used.tile()];
         for tile in tile.frames.iter().map(|frame| &tiles[frame.tile]).chain([tile]) {

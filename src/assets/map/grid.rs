@@ -1,6 +1,9 @@
-//! Where cells lie: squares, diamonds and hexagons.
+//! Where cells lie: squares, diamonds, hexagons and parallelograms.
 
-use crate::math::{Rect, Vec2};
+use super::node::Node;
+use super::problem;
+use crate::assets::AssetError;
+use crate::math::{Affine, Rect, Vec2};
 
 /// A column and a row. Infinite maps have negative ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,8 +15,10 @@ pub struct Cell {
 /// The size and arrangement of a map's cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
-    /// The size of the box round one cell.
+    /// The size of the box round one cell, before any skew.
     pub cell: Vec2,
+    /// The size that the map declares. Tiled rounds that of a staggered cell from it.
+    pub(super) tile_size: Vec2,
     pub(super) layout: Layout,
 }
 
@@ -21,6 +26,8 @@ pub struct Grid {
 pub(super) enum Layout {
     /// Each part of `order` is 1 if tiles are drawn along that axis, and -1 if against it.
     Orthogonal { order: Vec2 },
+    /// Each row is `skew.x` further right than the one before, and each column `skew.y` further down.
+    Oblique { order: Vec2, skew: Vec2 },
     /// `apex` is the x of the top corner of cell (0, 0).
     Isometric { apex: f64 },
     /// Every other row, or column, is shifted by half a cell. Diamonds have no `side`; hexagons do.
@@ -34,6 +41,70 @@ impl Cell {
 }
 
 impl Grid {
+    pub(super) fn read(map: &Node) -> Result<Self, AssetError> {
+        let tile_size = Vec2::new(map.count("tilewidth", 0)?.into(), map.count("tileheight", 0)?.into());
+        let sign = |against| if map.text("renderorder").contains(against) { -1.0 } else { 1.0 };
+        let (order, mut cell) = (Vec2::new(sign("left"), sign("up")), tile_size);
+        let layout = match map.text("orientation") {
+            "orthogonal" => Layout::Orthogonal { order },
+            "oblique" => Layout::Oblique { order, skew: map.vector("skewx", "skewy", 0.0)? },
+            "isometric" => {
+                Layout::Isometric { apex: (f64::from(map.count("height", 0)?) * cell.x * 0.5).floor() }
+            }
+            kind @ ("staggered" | "hexagonal") => {
+                let columns = map.text("staggeraxis") == "x";
+                let side = (kind == "hexagonal").then_some(map.count("hexsidelength", 0)?.into());
+                // A cell is its straight side between two slanted ones, and Tiled rounds those to whole pixels.
+                let straight = swap(Vec2::new(0.0, side.unwrap_or(0.0)), columns);
+                let slanted = (tile_size - straight) * 0.5;
+                cell = straight + Vec2::new(slanted.x.trunc(), slanted.y.trunc()) * 2.0;
+                Layout::Staggered { columns, even: map.text("staggerindex") == "even", side }
+            }
+            other => {
+                let help = "make it orthogonal, isometric, staggered, hexagonal or oblique";
+                return Err(problem(
+                    map.line,
+                    format!("the map has the unknown orientation `{other}`"),
+                    help,
+                ));
+            }
+        };
+        if cell.x <= 0.0 || cell.y <= 0.0 || tile_size.x * tile_size.y == 0.0 {
+            return Err(map.wrong("the map's `tilewidth` or `tileheight` is missing or too small"));
+        }
+        if matches!(layout, Layout::Oblique { skew, .. } if skew.x * skew.y == cell.x * cell.y) {
+            return Err(problem(
+                map.line,
+                "the map's skew flattens its cells to a line",
+                "change the skew in Tiled",
+            ));
+        }
+        Ok(Self { cell, tile_size, layout })
+    }
+
+    /// How the coordinates of objects become pixels. On an isometric or oblique map they run along the grid.
+    pub(super) fn projection(&self) -> Affine {
+        match self.layout {
+            Layout::Isometric { apex } => {
+                let across = self.cell.x / self.cell.y * 0.5;
+                let origin = Vec2::new(apex, 0.0);
+                Affine { x_axis: Vec2::new(across, 0.5), y_axis: Vec2::new(-across, 0.5), origin }
+            }
+            Layout::Oblique { skew, .. } => Affine {
+                x_axis: Vec2::new(1.0, skew.y / self.cell.x),
+                y_axis: Vec2::new(skew.x / self.cell.y, 1.0),
+                origin: Vec2::ZERO,
+            },
+            _ => Affine::IDENTITY,
+        }
+    }
+
+    /// From pixels to the columns and rows of an oblique grid.
+    fn unskewed(&self, skew: Vec2) -> Affine {
+        let (x_axis, y_axis) = (Vec2::new(self.cell.x, skew.y), Vec2::new(skew.x, self.cell.y));
+        Affine { x_axis, y_axis, origin: Vec2::ZERO }.inverse().unwrap_or(Affine::IDENTITY)
+    }
+
     /// Whether cells are upright rectangles, so that [`Self::rect`] is the cell itself.
     pub fn is_orthogonal(&self) -> bool {
         matches!(self.layout, Layout::Orthogonal { .. })
@@ -41,7 +112,9 @@ impl Grid {
 
     /// The box round a cell.
     pub fn rect(&self, cell: Cell) -> Rect {
-        Rect::new(self.corner(cell), self.cell)
+        let upright = Rect::new(self.corner(cell), self.cell);
+        let Layout::Oblique { skew, .. } = self.layout else { return upright };
+        upright.union(&Rect::new(upright.min + Vec2::new(-skew.x, skew.y), self.cell))
     }
 
     /// The cell that holds a point.
@@ -49,6 +122,10 @@ impl Grid {
         match self.layout {
             Layout::Orthogonal { .. } => {
                 Cell::new(whole(point.x / self.cell.x), whole(point.y / self.cell.y))
+            }
+            Layout::Oblique { skew, .. } => {
+                let at = self.unskewed(skew).point(point);
+                Cell::new(whole(at.x), whole(at.y))
             }
             Layout::Isometric { apex } => {
                 let (across, down) = ((point.x - apex) / self.cell.x, point.y / self.cell.y);
@@ -58,12 +135,15 @@ impl Grid {
         }
     }
 
-    /// The top left of the box round a cell.
+    /// The top left of a tile of the cell's size. Tiles are never skewed: they share the cell's bottom left.
     #[inline]
-    pub(super) fn corner(&self, cell: Cell) -> Vec2 {
+    pub fn corner(&self, cell: Cell) -> Vec2 {
         let (column, row) = (f64::from(cell.column), f64::from(cell.row));
         match self.layout {
             Layout::Orthogonal { .. } => Vec2::new(column * self.cell.x, row * self.cell.y),
+            Layout::Oblique { skew, .. } => {
+                Vec2::new(column * self.cell.x + (row + 1.0) * skew.x, row * self.cell.y + column * skew.y)
+            }
             Layout::Isometric { apex } => {
                 Vec2::new(apex + (column - row - 1.0) * self.cell.x * 0.5, (column + row) * self.cell.y * 0.5)
             }
@@ -85,13 +165,29 @@ impl Grid {
         cells.fold(self.rect(first), |bounds, cell| bounds.union(&self.rect(cell)))
     }
 
-    /// A point turned so that tiles are drawn by rising y, then by rising x, in every layout.
+    /// A point for each cell, such that tiles are drawn by rising y, then by rising x, in every layout.
     #[inline]
-    pub(super) fn ordered(&self, point: Vec2) -> Vec2 {
+    pub(super) fn sort_key(&self, cell: Cell) -> Vec2 {
         match self.layout {
-            Layout::Orthogonal { order } => Vec2::new(point.x * order.x, point.y * order.y),
-            _ => point,
+            Layout::Orthogonal { order } => self.corner(cell).times(order),
+            Layout::Oblique { order, .. } => Vec2::new(cell.column.into(), cell.row.into()).times(order),
+            _ => self.corner(cell),
         }
+    }
+
+    /// Holds the [`Self::sort_key`] of every cell whose corner is in an area.
+    #[inline]
+    pub(super) fn sort_keys(&self, corners: Rect) -> Rect {
+        let (area, order) = match self.layout {
+            Layout::Orthogonal { order } => (corners, order),
+            Layout::Oblique { order, skew } => {
+                let cells = self.unskewed(skew).shifted(Vec2::new(-skew.x, 0.0)).bounds(corners);
+                // Rounding errors must not lose a cell whose corner is on the edge.
+                (cells.grown(1e-6), order)
+            }
+            _ => (corners, Vec2::ONE),
+        };
+        Rect::new(area.min.times(order), Vec2::ZERO).union(&Rect::new(area.max.times(order), Vec2::ZERO))
     }
 
     pub(super) fn is_hexagonal(&self) -> bool {

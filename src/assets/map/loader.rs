@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::node::Node;
-use super::tiled::Template;
+use super::project::Project;
+use super::template::Template;
 use super::tileset::{Numbering, Tileset};
 use super::{CELL_LIMIT, Grid, Layer, Tile, problem};
 use crate::assets::{Area, AssetError, Bitmap, Image, Sprite};
@@ -19,13 +20,14 @@ const BUDGET: usize = 512 << 20;
 pub const ITEM_COST: usize = 256;
 
 pub struct Loader<'a, 'files> {
-    reader: &'a mut Reader<'files>,
-    budget: usize,
+    pub reader: &'a mut Reader<'files>,
+    pub budget: usize,
     pixel_bytes_left: usize,
     /// By naming file, written path and transparent colour.
     images: BTreeMap<[String; 3], Rc<Bitmap>>,
     pub path: Arc<str>,
     pub grid: Grid,
+    pub project: Project,
     pub cells_left: usize,
     pub sprite_bytes: usize,
     pub chunk_bounds: Option<Rect>,
@@ -50,6 +52,7 @@ impl<'a, 'files> Loader<'a, 'files> {
             images: BTreeMap::new(),
             path,
             grid,
+            project: Project::default(),
             cells_left: CELL_LIMIT,
             sprite_bytes: 0,
             chunk_bounds: None,
@@ -74,6 +77,14 @@ impl<'a, 'files> Loader<'a, 'files> {
         Ok(())
     }
 
+    /// Adds a warning, unless it is there already or there are more than anyone would read.
+    pub fn warn(&mut self, warning: AssetError) {
+        const MOST_WARNINGS: usize = 100;
+        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     /// The file that the file `from` names on `line`.
     pub fn find(&mut self, written: &str, from: &str, limit: usize, line: u32) -> Result<Found, AssetError> {
         let file =
@@ -82,7 +93,7 @@ impl<'a, 'files> Loader<'a, 'files> {
             let message = format!("`{written}` differs in letter case from the file `{}`", file.path);
             let warning =
                 problem(line, message, "rename the file to match, or Tiled will miss it on some systems");
-            self.warnings.push(self.located(from, 0, warning));
+            self.warn(self.located(from, 0, warning));
         }
         self.spend(ITEM_COST + file.bytes.len(), line)?;
         Ok(file)

@@ -9,7 +9,9 @@ mod json;
 mod loader;
 mod node;
 mod object;
+mod project;
 mod property;
+mod template;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -20,7 +22,7 @@ mod xml;
 
 pub use cells::{Cells, PlacedTile};
 pub use grid::{Cell, Grid};
-pub use object::{Object, ObjectShape};
+pub use object::{Object, ObjectShape, ObjectText};
 pub use property::{Properties, Property};
 pub use tile::{Tile, TileUse};
 
@@ -64,12 +66,21 @@ pub struct Layer {
     pub visible: bool,
     pub opacity: f64,
     pub tint: Color,
+    pub blend: LayerBlend,
     /// Already counted in the place of every tile and object.
     pub offset: Vec2,
     /// How fast it scrolls: 1 with the map, 0 not at all.
     pub parallax: Vec2,
     pub properties: Properties,
     pub content: LayerContent,
+}
+
+/// How each tile or object of a layer joins what is behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerBlend {
+    Normal,
+    Add,
+    Multiply,
 }
 
 /// What a layer holds.
@@ -171,6 +182,7 @@ impl Layer {
             visible: true,
             opacity: 1.0,
             tint: Color::WHITE,
+            blend: LayerBlend::Normal,
             offset: Vec2::ZERO,
             parallax: Vec2::new(1.0, 1.0),
             properties: Properties::default(),

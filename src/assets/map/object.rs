@@ -1,10 +1,9 @@
 //! Tiled's objects, brought to the engine's terms: a centre, a size and a turn about the centre.
 
-use super::grid::Layout;
 use super::node::Node;
-use super::{Grid, Properties, Tile, TileUse};
+use super::{Properties, Tile, TileUse};
 use crate::assets::AssetError;
-use crate::math::{Affine, Rect, Vec2};
+use crate::math::{Affine, Color, Rect, Vec2};
 
 /// Something placed on an object layer, or a tile's collision shape.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,8 +22,10 @@ pub struct Object {
     pub shape: ObjectShape,
     /// The tile that it shows, stretched to its size.
     pub tile: Option<TileUse>,
-    /// Its tile's, then its template's, then its own.
+    /// Its class's, then its tile's, then its template's, then its own.
     pub properties: Properties,
+    /// Its class's alone.
+    pub defaults: Properties,
     /// Where it is written.
     pub line: u32,
 }
@@ -39,14 +40,44 @@ pub enum ObjectShape {
     Point,
     Polygon(Vec<Vec2>),
     Polyline(Vec<Vec2>),
-    Text(String),
+    Text(Box<ObjectText>),
 }
 
-/// How the coordinates in a file become pixels. On an isometric map they run along the grid.
-pub(super) fn projection(grid: &Grid) -> Affine {
-    let Layout::Isometric { apex } = grid.layout else { return Affine::IDENTITY };
-    let across = grid.cell.x / grid.cell.y * 0.5;
-    Affine { x_axis: Vec2::new(across, 0.5), y_axis: Vec2::new(-across, 0.5), origin: Vec2::new(apex, 0.0) }
+/// The words of a text object, and what its file says of their style.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ObjectText {
+    pub text: String,
+    pub size: Option<f64>,
+    pub color: Option<Color>,
+    /// `left`, `center` or `right`.
+    pub align: Option<&'static str>,
+    /// `top`, `center` or `bottom`.
+    pub valign: Option<&'static str>,
+    /// The styles that it asks for and that cannot be drawn.
+    pub left_out: Vec<&'static str>,
+}
+
+impl ObjectText {
+    fn read(node: &Node) -> Result<Self, AssetError> {
+        let word = |key, words: [&'static str; 3]| words.into_iter().find(|&word| word == node.text(key));
+        let styles = [
+            ("font family", !matches!(node.text("fontfamily"), "" | "sans-serif" | "Sans Serif")),
+            ("bold", node.flag("bold", false)),
+            ("italic", node.flag("italic", false)),
+            ("underline", node.flag("underline", false)),
+            ("strikeout", node.flag("strikeout", false)),
+            ("kerning", !node.flag("kerning", true)),
+            ("justify", node.text("halign") == "justify"),
+        ];
+        Ok(Self {
+            text: node.text("text").to_owned(),
+            size: Some(node.number("pixelsize", 0.0)?).filter(|&size| size > 0.0),
+            color: node.color("color")?,
+            align: word("halign", ["left", "center", "right"]),
+            valign: word("valign", ["top", "center", "bottom"]),
+            left_out: styles.into_iter().filter(|&(_, is_asked)| is_asked).map(|(name, _)| name).collect(),
+        })
+    }
 }
 
 impl Object {
@@ -76,8 +107,24 @@ impl Object {
             shape,
             tile: tile.map(|(used, _)| used),
             properties: Properties::default(),
+            defaults: Properties::default(),
             line: node.line,
         })
+    }
+
+    /// Whether its outline is its [`Self::bounds`], to within a hundredth of a pixel.
+    pub fn is_upright_box(&self) -> bool {
+        let size = self.bounds().size();
+        let area = match &self.shape {
+            ObjectShape::Ellipse | ObjectShape::Capsule => return false,
+            ObjectShape::Polyline(points) if points.first() != points.last() => 0.0,
+            ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => {
+                let sides = points.iter().zip(points.iter().cycle().skip(1));
+                sides.map(|(from, to)| from.x * to.y - to.x * from.y).sum::<f64>().abs() * 0.5
+            }
+            _ => (self.size.x * self.size.y).abs(),
+        };
+        (size.x * size.y).abs() - area <= 0.01 * size.length()
     }
 
     /// The upright box round it.
@@ -90,8 +137,10 @@ impl Object {
 fn tile_extent(tile: &Tile, written: Vec2) -> Rect {
     let own = tile.rect().size();
     let size = if written.x > 0.0 && written.y > 0.0 { written } else { own };
-    let corner = Vec2::new(tile.offset.x / own.x - tile.anchor.x, tile.offset.y / own.y - tile.anchor.y);
-    Rect::new(Vec2::new(corner.x * size.x, corner.y * size.y), size)
+    let centre = (Vec2::ONE * 0.5 - tile.anchor).times(size);
+    let drawn = tile.fitted_to(size);
+    let offset = Vec2::new(tile.offset.x / own.x * drawn.x, tile.offset.y / own.y * drawn.y);
+    Rect::around(centre + offset, drawn)
 }
 
 /// The shape, and the box round it as seen from the object's position.
@@ -105,7 +154,7 @@ fn outline(node: &Node, size: Vec2, project: Affine) -> Result<(ObjectShape, Rec
     } else if node.get("polyline").is_some() {
         centred(points("polyline")?, ObjectShape::Polyline)
     } else if let Some(text) = node.node("text") {
-        (ObjectShape::Text(text.text("text").to_owned()), Rect::new(Vec2::ZERO, size))
+        (ObjectShape::Text(ObjectText::read(text)?.into()), Rect::new(Vec2::ZERO, size))
     } else if node.flag("point", false) || size == Vec2::ZERO {
         (ObjectShape::Point, Rect::default())
     } else if node.flag("ellipse", false) {

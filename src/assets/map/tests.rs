@@ -51,6 +51,9 @@ fn listed(properties: &Properties) -> String {
 fn grids() -> Vec<String> {
     let mut kinds = vec![r#""isometric""#.to_owned()];
     kinds.extend(["right-down", "left-up"].map(|order| format!(r#""orthogonal" renderorder="{order}""#)));
+    for (x, y, order) in [(2, 0, "right-down"), (-3, 1, "left-up"), (1, -2, "right-up")] {
+        kinds.push(format!(r#""oblique" skewx="{x}" skewy="{y}" renderorder="{order}""#));
+    }
     for kind in ["staggered", "hexagonal"] {
         for (axis, index) in [("x", "odd"), ("x", "even"), ("y", "odd"), ("y", "even")] {
             kinds.push(format!(r#""{kind}" staggeraxis="{axis}" staggerindex="{index}" hexsidelength="2""#));
@@ -105,6 +108,13 @@ fn a_screen_of_a_huge_map_looks_at_a_screen_of_cells() {
 #[test]
 fn points_in_a_cell_lead_back_to_it() {
     for grid in grids().iter().map(|grid| load(grid, "").grid) {
+        if let Layout::Oblique { .. } = grid.layout {
+            for (x, y, cell) in [(0.1, 0.1, Cell::new(0, 0)), (11.9, -0.1, Cell::new(1, -1))] {
+                assert_eq!(grid.cell_at(grid.projection().point(Vec2::new(x, y))), cell);
+                assert_eq!(grid.cell_at(grid.rect(cell).centre()), cell);
+            }
+            continue;
+        }
         let (across, down) = (Vec2::new(2.9, 0.0), Vec2::new(0.0, 1.9));
         for cell in (-3..4).flat_map(|column| (-3..4).map(move |row| Cell::new(column, row))) {
             for away in

@@ -48,7 +48,7 @@ impl Map {
                 "type a row of characters on each line, such as `#..#`",
             ));
         }
-        let grid = Grid { cell, layout: Layout::Orthogonal { order: Vec2::new(1.0, 1.0) } };
+        let grid = Grid { cell, tile_size: cell, layout: Layout::Orthogonal { order: Vec2::new(1.0, 1.0) } };
         Ok(Self {
             grid,
             bounds: Rect::new(Vec2::ZERO, Vec2::new(size.x * cell.x, size.y * cell.y)),

@@ -14,13 +14,17 @@ pub struct Tile {
     /// The character as typed, for a text grid.
     pub symbol: Option<char>,
     pub class: String,
-    /// Its own, after those of its tileset.
+    /// Its tileset's, then its class's, then its own.
     pub properties: Properties,
+    /// The same without its class's, for an object that shows it and may have another class.
+    pub(super) written_properties: Properties,
     /// The shapes drawn in Tiled's collision editor, in the picture's pixels.
     pub boxes: Vec<Object>,
     pub(super) frames: Vec<TileFrame>,
-    /// How large it is drawn in a cell.
+    /// The size of the box that it is drawn in, in a cell.
     pub(super) size: Vec2,
+    /// Whether it keeps its proportions in a box of another size, and is centred there.
+    pub(super) keeps_proportions: bool,
     pub(super) offset: Vec2,
     /// Which point of it a tile object's position names, in fractions of its size.
     pub(super) anchor: Vec2,
@@ -61,6 +65,18 @@ impl TileUse {
         Vec2::new(sign(Self::MIRROR_X), sign(Self::MIRROR_Y))
     }
 
+    /// The turn in degrees, and the mirroring before it, that make it look as it does in a cell.
+    pub fn orientation(self, grid: &Grid) -> (f64, Vec2) {
+        let (mirror, turn) = (self.mirror(), |flag, degrees: f64| if self.has(flag) { degrees } else { 0.0 });
+        if grid.is_hexagonal() {
+            (turn(Self::DIAGONAL, 60.0) + turn(Self::TURN_120, 120.0), mirror)
+        } else if self.has(Self::DIAGONAL) {
+            (90.0, Vec2::new(mirror.y, -mirror.x))
+        } else {
+            (0.0, mirror)
+        }
+    }
+
     fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
     }
@@ -76,12 +92,20 @@ impl Tile {
         Rect::new(Vec2::ZERO, size)
     }
 
-    /// From its own pixels to the map's, in the cell whose box has this top left `corner`.
+    /// The size at which it is drawn in a box.
+    #[inline]
+    pub(super) fn fitted_to(&self, size: Vec2) -> Vec2 {
+        let own = self.rect().size();
+        if self.keeps_proportions { own * (size.x / own.x).min(size.y / own.y) } else { size }
+    }
+
+    /// From its own pixels to the map's, in the cell with this [`corner`](Grid::corner).
     /// A tile of another size than the cell shares its bottom left.
     #[inline]
     pub fn place(&self, used: TileUse, grid: &Grid, corner: Vec2) -> Affine {
         let (own, mirror) = (self.rect().size(), used.mirror());
-        let scale = Vec2::new(self.size.x / own.x, self.size.y / own.y);
+        let drawn = self.fitted_to(self.size);
+        let scale = Vec2::new(drawn.x / own.x, drawn.y / own.y);
         let foot = corner + Vec2::new(self.offset.x * scale.x, self.offset.y * scale.y + grid.cell.y);
         let centre = |size: Vec2| foot + Vec2::new(size.x, -size.y) * 0.5;
         let about_centre = if used.has(TileUse::DIAGONAL) && !grid.is_hexagonal() {
@@ -91,8 +115,7 @@ impl Tile {
                 origin: centre(Vec2::new(self.size.y, self.size.x)),
             }
         } else {
-            let turn = |flag, degrees| if grid.is_hexagonal() && used.has(flag) { degrees } else { 0.0 };
-            let degrees = turn(TileUse::DIAGONAL, 60.0) + turn(TileUse::TURN_120, 120.0);
+            let (degrees, _) = used.orientation(grid);
             Affine::new(centre(self.size), degrees, Vec2::new(scale.x * mirror.x, scale.y * mirror.y))
         };
         about_centre.shifted(own * -0.5)

@@ -1,46 +1,43 @@
-//! Reads a map made in Tiled: its grid, its layers and its objects' templates.
-
-use std::rc::Rc;
+//! Reads a map made in Tiled: its layers, with their tiles and objects.
 
 use super::cells::Filled;
 use super::data::tile_numbers;
-use super::grid::Layout;
-use super::loader::{ITEM_COST, Loader, inside};
+use super::loader::{ITEM_COST, Loader};
 use super::node::{Node, Value};
-use super::object::projection;
-use super::tileset::Numbering;
-use super::{Cell, Cells, Grid, Layer, LayerContent, Map, Object, Properties};
+use super::{Cell, Cells, Grid, Layer, LayerBlend, LayerContent, Map, Object};
 use super::{REACH_LIMIT, problem, too_large};
 use crate::assets::{Area, AssetError};
 use crate::math::{Affine, Rect, Vec2};
-use crate::source::{Found, Reader, TEXT_LIMIT};
+use crate::source::{Found, Reader};
 
-/// An object that others start from.
-#[derive(Default)]
-pub struct Template {
-    object: Node,
-    properties: Properties,
-    numbering: Numbering,
-    cost: usize,
-}
+/// The latest version of Tiled's formats whose every field is known here.
+const KNOWN_VERSION: (u32, u32) = (1, 12);
 
 impl Map {
     /// Reads a `.tmx`, `.tmj` or `.json` map. The tilesets, templates and images that it names are
     /// looked up through `reader`, so a watcher hears of each. Its pixels take at most `memory_limit` bytes.
     pub fn from_tiled(file: &Found, reader: &mut Reader, memory_limit: usize) -> Result<Self, AssetError> {
         let root = Node::parse(&file.bytes)?;
-        let grid = grid(&root)?;
+        check_is_map(&root)?;
+        let grid = Grid::read(&root)?;
         let mut loader = Loader::new(reader, file.path.clone(), grid, memory_limit);
+        if is_too_new(root.text("version")) {
+            let (major, minor) = KNOWN_VERSION;
+            let message = format!("what Tiled has added to its format since {major}.{minor} is not read");
+            loader.warn(problem(root.line, message, "compare the game's picture with Tiled's"));
+        }
+        loader.load_project();
         loader.numbering = loader.numbering(root.nodes("tilesets"), &file.path)?.into();
         loader.group(&root, &Layer::plain(LayerContent::Objects(Vec::new())))?;
         let last = |key| root.count(key, 1).map(|count| count.clamp(1, REACH_LIMIT as u32) as i32 - 1);
         let declared = grid.span(Cell::new(0, 0), Cell::new(last("width")?, last("height")?));
+        let defaults = loader.defaults(root.text("class"), "map", root.line)?;
         Ok(Self {
             grid,
             bounds: loader.chunk_bounds.unwrap_or(declared),
             background: root.color("backgroundcolor")?,
             parallax_origin: root.vector("parallaxoriginx", "parallaxoriginy", 0.0)?,
-            properties: Properties::of(&root)?,
+            properties: defaults.with(loader.properties(&root, &file.path)?),
             bytes: loader.sprite_bytes,
             warnings: loader.warnings,
             tiles: loader.tiles,
@@ -49,51 +46,46 @@ impl Map {
     }
 }
 
-fn grid(map: &Node) -> Result<Grid, AssetError> {
-    let mut cell = Vec2::new(map.count("tilewidth", 0)?.into(), map.count("tileheight", 0)?.into());
-    let layout = match map.text("orientation") {
-        "orthogonal" => {
-            let sign = |against| if map.text("renderorder").contains(against) { -1.0 } else { 1.0 };
-            Layout::Orthogonal { order: Vec2::new(sign("left"), sign("up")) }
-        }
-        "isometric" => {
-            Layout::Isometric { apex: (f64::from(map.count("height", 0)?) * cell.x * 0.5).floor() }
-        }
-        kind @ ("staggered" | "hexagonal") => {
-            // Tiled rounds these cells down to even sizes, so that half a cell is whole pixels.
-            cell = Vec2::new((cell.x * 0.5).floor(), (cell.y * 0.5).floor()) * 2.0;
-            let side = (kind == "hexagonal").then_some(map.count("hexsidelength", 0)?.into());
-            Layout::Staggered {
-                columns: map.text("staggeraxis") == "x",
-                even: map.text("staggerindex") == "even",
-                side,
-            }
-        }
-        "" => {
-            let help = "name the map itself, not a tileset, a template or an atlas";
-            return Err(problem(map.line, "this is not a Tiled map: it has no `orientation`", help));
-        }
-        other => {
-            let help = "make it orthogonal, isometric, staggered or hexagonal";
-            return Err(problem(map.line, format!("the map has the unknown orientation `{other}`"), help));
-        }
+/// Refuses, by name, a file that is easily taken for a map.
+fn check_is_map(root: &Node) -> Result<(), AssetError> {
+    let has = |key| root.get(key).is_some();
+    let (message, help) = if has("orientation") {
+        return Ok(());
+    } else if has("maps") || has("patterns") || root.text("type") == "world" {
+        (
+            "this is a Tiled world, and worlds are not read",
+            "give each of its maps an actor, with its own `map` and `position`",
+        )
+    } else if has("propertyTypes") || has("folders") {
+        ("this is a Tiled project, not a map", "name one of its maps; the project is then found by itself")
+    } else if has("jsonVersion") {
+        (
+            "this is an LDtk project, and those are not read",
+            "have LDtk export Tiled files, and name one of those",
+        )
+    } else {
+        (
+            "this is not a Tiled map: it has no `orientation`",
+            "name the map itself, not a tileset, a template or an atlas",
+        )
     };
-    if cell.x == 0.0 || cell.y == 0.0 {
-        return Err(map.wrong("the map's `tilewidth` or `tileheight` is missing or too small"));
-    }
-    Ok(Grid { cell, layout })
+    Err(problem(root.line, message, help))
+}
+
+fn is_too_new(version: &str) -> bool {
+    let mut parts = version.split('.').map(|part| part.parse().unwrap_or(0));
+    (parts.next().unwrap_or(0), parts.next().unwrap_or(0)) > KNOWN_VERSION
 }
 
 impl Loader<'_, '_> {
     fn group(&mut self, group: &Node, outer: &Layer) -> Result<(), AssetError> {
         for node in group.nodes("layers") {
             self.spend(ITEM_COST * (1 + outer.properties.iter().len()), node.line)?;
-            let mut layer = layer_in(outer, node, &self.path)?;
+            let mut layer = self.layer_in(outer, node)?;
             layer.content = match node.text("type") {
                 "tilelayer" => LayerContent::Tiles(self.cells(node)?),
                 "objectgroup" => LayerContent::Objects(self.objects(node, layer.offset)?),
                 "imagelayer" if !node.text("image").is_empty() => {
-                    layer.offset += node.vector("x", "y", 0.0)?;
                     let image = self.image(node, &self.path.clone())?;
                     let sprite =
                         self.sprite(&image, Area::new(0, 0, image.width(), image.height()), node.line)?;
@@ -102,6 +94,16 @@ impl Loader<'_, '_> {
                         repeat_x: node.flag("repeatx", false),
                         repeat_y: node.flag("repeaty", false),
                     }
+                }
+                "imagelayer" if node.flag("embedded", false) => {
+                    let message =
+                        format!("layer `{}` is left out: its picture is embedded in the map", layer.name);
+                    self.warn(problem(
+                        node.line,
+                        message,
+                        "keep the picture in a file of its own and choose that in Tiled",
+                    ));
+                    continue;
                 }
                 _ => {
                     self.group(node, &layer)?;
@@ -158,7 +160,7 @@ impl Loader<'_, '_> {
     }
 
     fn objects(&mut self, layer: &Node, offset: Vec2) -> Result<Vec<Object>, AssetError> {
-        let project = Affine::translation(offset) * projection(&self.grid);
+        let project = Affine::translation(offset) * self.grid.projection();
         let mut objects = Vec::new();
         for node in layer.nodes("objects") {
             objects.push((project.point(node.vector("x", "y", 0.0)?).y, self.object(node, project)?));
@@ -169,61 +171,45 @@ impl Loader<'_, '_> {
         Ok(objects.into_iter().map(|(_, object)| object).collect())
     }
 
-    fn object(&mut self, own: &Node, project: Affine) -> Result<Object, AssetError> {
-        let template = self.template(own)?;
-        self.spend(ITEM_COST + template.cost, own.line)?;
-        // The first field of a name is the one that counts.
-        let mut node = own.clone();
-        node.fields.extend_from_slice(&template.object.fields);
-        let map_numbering = self.numbering.clone();
-        let numbering = if own.get("gid").is_some() { &map_numbering } else { &template.numbering };
-        let used = self.tile_use(node.count("gid", 0)?, numbering, own.line)?;
-        let tile = used.map(|used| (used, &self.tiles[used.tile()]));
-        let mut object = Object::read(&node, tile, project)?;
-        let inherited = tile.map(|(_, tile)| tile.properties.clone()).unwrap_or_default();
-        object.properties =
-            inherited.with(template.properties.clone()).with(Properties::of(own)?.written_in(&self.path));
-        self.spend(ITEM_COST * inherited.iter().len() + object.class.len(), own.line)?;
-        Ok(object)
-    }
-
-    fn template(&mut self, object: &Node) -> Result<Rc<Template>, AssetError> {
-        let written = object.text("template");
-        if written.is_empty() || self.templates.contains_key(written) {
-            return Ok(self.templates.get(written).cloned().unwrap_or_default());
-        }
-        let file = self.find(written, &self.path.clone(), TEXT_LIMIT, object.line)?;
-        let root = self.parse(&file, object.line)?;
-        let template =
-            self.read_template(&root, &file).map_err(|error| inside(&file.path, object.line, error))?;
-        Ok(self.templates.entry(written.to_owned()).or_insert(template.into()).clone())
-    }
-
-    fn read_template(&mut self, root: &Node, file: &Found) -> Result<Template, AssetError> {
-        let object =
-            root.node("object").ok_or_else(|| root.wrong("this is not a template: it has no object"))?;
-        Ok(Template {
-            object: object.clone(),
-            properties: Properties::of(object)?.written_in(&file.path),
-            numbering: self.numbering(root.node("tileset").into_iter(), &file.path)?,
-            cost: file.bytes.len() * 4,
+    /// A layer, as yet empty, with what its class and the group round it add.
+    fn layer_in(&mut self, outer: &Layer, node: &Node) -> Result<Layer, AssetError> {
+        let parallax = node.vector("parallaxx", "parallaxy", 1.0)?;
+        let factor = |own: f64, outer: f64| (own * outer).clamp(-1e6, 1e6);
+        let (class, path) = (node.text("class"), self.path.clone());
+        let properties = self.defaults(class, "layer", node.line)?.with(self.properties(node, &path)?);
+        Ok(Layer {
+            name: node.text("name").to_owned(),
+            class: if class.is_empty() { outer.class.clone() } else { class.to_owned() },
+            visible: outer.visible && node.flag("visible", true),
+            opacity: outer.opacity * node.number("opacity", 1.0)?.clamp(0.0, 1.0),
+            tint: node.color("tintcolor")?.map_or(outer.tint, |tint| tint.times(outer.tint)),
+            blend: self.blend(node).unwrap_or(outer.blend),
+            offset: outer.offset + offset(node)?,
+            parallax: Vec2::new(factor(parallax.x, outer.parallax.x), factor(parallax.y, outer.parallax.y)),
+            properties: outer.properties.with(properties),
+            content: LayerContent::Objects(Vec::new()),
         })
+    }
+
+    /// A layer's own blend mode, if it has one that can be drawn.
+    fn blend(&mut self, layer: &Node) -> Option<LayerBlend> {
+        match layer.text("mode") {
+            "" | "normal" => None,
+            "add" => Some(LayerBlend::Add),
+            "multiply" => Some(LayerBlend::Multiply),
+            other => {
+                let message =
+                    format!("layer `{}` is drawn without its blend mode, `{other}`", layer.text("name"));
+                self.warn(problem(layer.line, message, "in Tiled, choose Normal, Add or Multiply"));
+                None
+            }
+        }
     }
 }
 
-/// A layer, as yet empty, with what the group round it adds.
-fn layer_in(outer: &Layer, node: &Node, file: &str) -> Result<Layer, AssetError> {
-    let parallax = node.vector("parallaxx", "parallaxy", 1.0)?;
-    let factor = |own: f64, outer: f64| (own * outer).clamp(-1e6, 1e6);
-    Ok(Layer {
-        name: node.text("name").to_owned(),
-        class: node.text("class").to_owned(),
-        visible: outer.visible && node.flag("visible", true),
-        opacity: outer.opacity * node.number("opacity", 1.0)?.clamp(0.0, 1.0),
-        tint: node.color("tintcolor")?.map_or(outer.tint, |tint| tint.times(outer.tint)),
-        offset: outer.offset + node.vector("offsetx", "offsety", 0.0)?,
-        parallax: Vec2::new(factor(parallax.x, outer.parallax.x), factor(parallax.y, outer.parallax.y)),
-        properties: outer.properties.with(Properties::of(node)?.written_in(file)),
-        content: LayerContent::Objects(Vec::new()),
-    })
+/// Before Tiled 0.15 an image layer had `x` and `y` for its offset. Later files may repeat the offset there.
+fn offset(layer: &Node) -> Result<Vec2, AssetError> {
+    let is_old =
+        layer.text("type") == "imagelayer" && layer.get("offsetx").or(layer.get("offsety")).is_none();
+    if is_old { layer.vector("x", "y", 0.0) } else { layer.vector("offsetx", "offsety", 0.0) }
 }

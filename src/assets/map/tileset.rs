@@ -8,7 +8,7 @@ use super::grid::Layout;
 use super::loader::{ITEM_COST, Loader, inside};
 use super::node::Node;
 use super::tile::TileFrame;
-use super::{Object, Properties, Tile, TileUse, problem};
+use super::{Grid, Object, Properties, Tile, TileUse, problem};
 use crate::assets::{Area, AssetError, Bitmap};
 use crate::math::{Affine, Vec2};
 use crate::source::TEXT_LIMIT;
@@ -25,6 +25,8 @@ pub struct Tileset {
     /// Whether tiles are drawn at the size of a cell, and then whether they keep their proportions.
     fitted: bool,
     proportional: bool,
+    /// The grid that collision shapes are drawn on, if that is isometric.
+    shape_grid: Option<Grid>,
     properties: Properties,
     described: BTreeMap<u32, Node>,
     /// Before Tiled 1.2, JSON kept the properties of tiles apart from them.
@@ -106,7 +108,11 @@ impl Loader<'_, '_> {
             described.insert(tile.count("id", 0)?, tile.clone());
         }
         let types: BTreeMap<u32, &Node> = by_number(node, "tilepropertytypes").collect();
-        let old = |(id, table)| Ok((id, Properties::from_table(table, types.get(&id).copied())?));
+        let mut old_properties = BTreeMap::new();
+        for (id, table) in by_number(node, "tileproperties") {
+            old_properties.insert(id, self.old_properties(table, types.get(&id).copied(), path)?);
+        }
+        let defaults = self.defaults(node.text("class"), "tileset", node.line)?;
         let isometric = matches!(self.grid.layout, Layout::Isometric { .. });
         Ok(Tileset {
             path: path.clone(),
@@ -116,8 +122,9 @@ impl Loader<'_, '_> {
             anchor: anchor(node.text("objectalignment"), isometric),
             fitted: node.text("tilerendersize") == "grid",
             proportional: node.text("fillmode") == "preserve-aspect-fit",
-            properties: Properties::of(node)?,
-            old_properties: by_number(node, "tileproperties").map(old).collect::<Result<_, AssetError>>()?,
+            shape_grid: shape_grid(node)?,
+            properties: defaults.with(self.properties(node, path)?),
+            old_properties,
             described,
         })
     }
@@ -148,7 +155,7 @@ impl Loader<'_, '_> {
             return Ok(known);
         }
         let tileset = self.tilesets[set].clone();
-        self.spend(ITEM_COST * (1 + tileset.properties.iter().len()), line)?;
+        self.spend(ITEM_COST * (1 + tileset.properties.count()), line)?;
         let tile = self.read_tile(&tileset, id).map_err(|error| self.located(&tileset.path, line, error))?;
         self.tiles.push(tile.ok_or_else(|| {
             let help =
@@ -169,22 +176,43 @@ impl Loader<'_, '_> {
             None => None,
         };
         let Some((image, area)) = picture else { return Ok(None) };
-        let own = set.old_properties.get(&id).cloned().map_or_else(|| Properties::of(node), Ok)?;
-        let shapes = node.node("objectgroup").into_iter().flat_map(|group| group.nodes("objects"));
-        let shape = |shape| {
-            Ok(Object { properties: Properties::of(shape)?, ..Object::read(shape, None, Affine::IDENTITY)? })
-        };
-        let (size, offset) = set.fit(Vec2::new(area.width.into(), area.height.into()), self.grid.cell);
+        let own =
+            set.old_properties.get(&id).cloned().map_or_else(|| self.properties(node, &set.path), Ok)?;
+        let defaults = self.defaults(node.class(), "tile", node.line)?;
+        let size = Vec2::new(area.width.into(), area.height.into());
         Ok(Some(Tile {
             sprite: Some(self.sprite(&image, area, node.line)?),
             class: node.class().to_owned(),
-            properties: set.properties.with(own).written_in(&set.path),
-            boxes: shapes.map(shape).collect::<Result<_, AssetError>>()?,
+            properties: set.properties.with(defaults).with(own.clone()),
+            written_properties: set.properties.with(own),
+            boxes: self.collision_shapes(set, node, size)?,
             anchor: set.anchor,
-            size,
-            offset,
+            size: if set.fitted { self.grid.tile_size } else { size },
+            keeps_proportions: set.proportional,
+            offset: set.offset,
             ..Tile::default()
         }))
+    }
+
+    /// The shapes drawn on a tile of this size, in its own pixels.
+    fn collision_shapes(
+        &mut self,
+        set: &Tileset,
+        tile: &Node,
+        size: Vec2,
+    ) -> Result<Vec<Object>, AssetError> {
+        let Some(group) = tile.node("objectgroup") else { return Ok(Vec::new()) };
+        // An isometric grid has its one cell at the tile's bottom left.
+        let project = set.shape_grid.map_or(Affine::IDENTITY, |grid| {
+            Affine::translation(Vec2::new(0.0, size.y - grid.cell.y)) * grid.projection()
+        });
+        let shape = |shape: &Node| {
+            Ok(Object {
+                properties: self.properties(shape, &set.path)?,
+                ..Object::read(shape, None, project)?
+            })
+        };
+        group.nodes("objects").map(shape).collect()
     }
 
     fn own_picture(&mut self, tile: &Node, from: &str) -> Result<(Rc<Bitmap>, Area), AssetError> {
@@ -205,25 +233,11 @@ impl Loader<'_, '_> {
         for frame in tileset.described.get(&id).into_iter().flat_map(|node| node.nodes("animation")) {
             let count = |key| frame.count(key, 0).map_err(|error| self.located(&tileset.path, line, error));
             let (id, duration) = (count("tileid")?, count("duration")?);
-            until += u64::from(duration);
+            // Tiled's animations stop for good at a frame that has no duration.
+            until = if duration == 0 { u64::MAX } else { until.saturating_add(duration.into()) };
             frames.push(TileFrame { tile: self.tile(set, id, line)?, until });
         }
         Ok(frames)
-    }
-}
-
-impl Tileset {
-    /// The size at which a picture is drawn in a cell, and its offset in its own pixels.
-    fn fit(&self, own: Vec2, cell: Vec2) -> (Vec2, Vec2) {
-        if !self.fitted {
-            return (own, self.offset);
-        }
-        if !self.proportional {
-            return (cell, self.offset);
-        }
-        let scale = (cell.x / own.x).min(cell.y / own.y);
-        let spare = (cell - own * scale) * (0.5 / scale);
-        (own * scale, self.offset + Vec2::new(spare.x, -spare.y))
     }
 }
 
@@ -242,6 +256,15 @@ impl Sheet {
 fn by_number<'n>(tileset: &'n Node, key: &str) -> impl Iterator<Item = (u32, &'n Node)> + use<'n> {
     let entries = tileset.node(key).into_iter().flat_map(|table| &table.fields);
     entries.filter_map(|(id, value)| Some((id.parse().ok()?, value.node()?)))
+}
+
+fn shape_grid(tileset: &Node) -> Result<Option<Grid>, AssetError> {
+    let Some(grid) = tileset.node("grid").filter(|grid| grid.text("orientation") == "isometric") else {
+        return Ok(None);
+    };
+    let cell = Vec2::new(grid.count("width", 0)?.into(), grid.count("height", 0)?.into());
+    let layout = Layout::Isometric { apex: (cell.x * 0.5).floor() };
+    Ok((cell.x * cell.y > 0.0).then_some(Grid { cell, tile_size: cell, layout }))
 }
 
 fn anchor(alignment: &str, isometric: bool) -> Vec2 {

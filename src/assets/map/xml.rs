@@ -65,7 +65,9 @@ fn attach(
     let name = element.tag_name().name();
     let mut set = |key: &str, value| parent.fields.push((key.into(), value));
     match (parent_name, name) {
-        ("template", _) | ("tile", "objectgroup") | (_, "tileoffset" | "text") => set(name, boxed(child)),
+        ("template", _) | ("tile", "objectgroup") | (_, "tileoffset" | "text" | "grid") => {
+            set(name, boxed(child))
+        }
         (_, "layer" | "objectgroup" | "imagelayer" | "group") => {
             child.fields.insert(0, ("type".into(), text(if name == "layer" { "tilelayer" } else { name })));
             return Some(("layers", child));
@@ -83,6 +85,7 @@ fn attach(
         (_, "image") => {
             set("image", text(child.text("source")));
             set("transparentcolor", text(child.text("trans")));
+            set("embedded", Value::Bool(child.get("data").is_some()));
         }
         _ => {}
     }

@@ -1,11 +1,12 @@
 //! Lays a map out: gives its layers and tiles their info, and lists the actors that its cells become.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::legend::Item;
 use super::read::Plan;
 use super::{Blocking, Level, Maps, Override, Placement, Plans, TileInfo};
-use crate::assets::Properties;
+use crate::assets::{Map, Properties, TileUse};
 use crate::diagnostic::Diagnostic;
 use crate::math::Vec2;
 use crate::scene::outline::Outline;
@@ -97,29 +98,58 @@ impl Builder<'_, '_> {
             by_tile.push(entry.inspect(|&entry| self.apply(&plan.legend.entries[entry].1, &mut info)));
             level.tiles.push(info);
         }
-        for (at, layer) in
-            map.layers.iter().enumerate().filter(|_| copies.iter().any(|list| !list.is_empty()))
-        {
-            for (cell, used) in layer.cells().iter() {
-                let Some(entry) = by_tile[used.tile()].or(by_layer[at]) else { continue };
-                let key = Name::new(&layer.name).child(Name(cell.column as u64)).child(Name(cell.row as u64));
-                let centre = map.grid.rect(cell).centre() + layer.offset;
-                for (nth, (prototype, overrides)) in copies[entry].iter().enumerate() {
-                    let first_with_keys =
-                        copies[entry][..nth].iter().filter(|(other, _)| other == prototype).count();
-                    self.place(
-                        &mut level,
-                        key.child(Name(first_with_keys as u64)),
-                        *prototype,
-                        centre,
-                        overrides.clone(),
-                    )?;
-                }
+        if copies.iter().any(|list| !list.is_empty()) {
+            for (layer, of_layer) in by_layer.into_iter().enumerate() {
+                let copies_of = |tile: usize| by_tile[tile].or(of_layer).map(|entry| &copies[entry]);
+                self.place_cells(plan, &mut level, layer, copies_of)?;
             }
         }
+        self.check_map_settings(plan, &level);
+        self.check_tile_shapes(plan, &level);
         self.objects(plan, &mut level)?;
         self.check_copies(plan, &mut level);
         Some(level)
+    }
+
+    /// Places the actors that the cells of a layer become. Nothing if a limit is passed.
+    fn place_cells<'l>(
+        &mut self,
+        plan: &Plan,
+        level: &mut Level,
+        at: usize,
+        copies_of: impl Fn(usize) -> Option<&'l Copies>,
+    ) -> Option<()> {
+        let map = level.map.clone();
+        let layer = &map.layers[at];
+        let mut by_use = BTreeMap::<TileUse, Copies>::new();
+        for (cell, used) in layer.cells().iter() {
+            let Some(copies) = copies_of(used.tile()) else { continue };
+            let copies = by_use.entry(used).or_insert_with(|| self.painted(plan, &map, at, used, copies));
+            let key = Name::new(&layer.name).child(Name(cell.column as u64)).child(Name(cell.row as u64));
+            let centre = map.grid.rect(cell).centre() + layer.offset;
+            for (nth, (prototype, overrides)) in copies.iter().enumerate() {
+                let twins = copies[..nth].iter().filter(|(other, _)| other == prototype).count();
+                self.place(level, at, key.child(Name(twins as u64)), *prototype, centre, overrides.clone())?;
+            }
+        }
+        Some(())
+    }
+
+    /// The copies of a line of the legend, with what a tile and its layer add. The legend's arguments win.
+    fn painted(&mut self, plan: &Plan, map: &Map, layer: usize, used: TileUse, copies: &Copies) -> Copies {
+        let holder = self.definitions[plan.holder as usize].path;
+        let with_tile = |(prototype, arguments): &(DefId, Arc<[Override]>)| {
+            let orientation = used.orientation(&map.grid);
+            let mut given = self.tile_look(*prototype, &map.layers[layer], orientation, plan.span);
+            let properties = map.tiles[used.tile()].properties.iter();
+            for property in properties.filter(|(name, _)| !TileInfo::is_own_property(name)) {
+                given.extend(self.inherited_property(*prototype, property, holder, plan.span));
+            }
+            given.retain(|own| !arguments.iter().any(|argument| argument.target.overlaps(own.target)));
+            given.extend(arguments.iter().cloned());
+            (*prototype, Arc::<[Override]>::from(given))
+        };
+        copies.iter().map(with_tile).collect()
     }
 
     /// The last of an actor's bindings for such a key.
@@ -128,7 +158,7 @@ impl Builder<'_, '_> {
         bindings.filter(|binding| matches!(binding.target, Target::Key(key) if is_wanted(key))).last()
     }
 
-    fn constant(&self, id: DefId, key: Key) -> Option<&Value> {
+    pub(super) fn constant(&self, id: DefId, key: Key) -> Option<&Value> {
         self.binding(id, |own| own == key)?.expr.as_constant()
     }
 
@@ -181,6 +211,7 @@ impl Builder<'_, '_> {
     pub(super) fn place<'l>(
         &mut self,
         level: &'l mut Level,
+        layer: usize,
         key: Name,
         prototype: DefId,
         centre: Vec2,
@@ -197,12 +228,14 @@ impl Builder<'_, '_> {
             return None;
         }
         let (key, names) = (key.child(self.definitions[prototype as usize].path), Box::default());
+        let has_parallax = level.map.layers[layer].parallax != Vec2::ONE;
         level.placements.push(Placement {
             key,
             prototype,
             centre,
             fills_box: true,
             is_original: false,
+            parallax_origin: has_parallax.then_some(level.map.parallax_origin),
             overrides,
             names,
         });
@@ -211,7 +244,7 @@ impl Builder<'_, '_> {
 
     /// Checks the prototypes that a map copies. An active one that is placed just once is moved there, not copied.
     fn check_copies(&mut self, plan: &Plan, level: &mut Level) {
-        let mut counts = std::collections::BTreeMap::<DefId, usize>::new();
+        let mut counts = BTreeMap::<DefId, usize>::new();
         level.placements.iter().for_each(|placement| *counts.entry(placement.prototype).or_default() += 1);
         for (&prototype, &count) in &counts {
             let word = &self.definitions[prototype as usize].word;

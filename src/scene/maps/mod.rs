@@ -3,7 +3,9 @@
 //! Maps are read before anything is compiled, because they add names, and laid out afterwards.
 
 mod cells;
+mod left_out;
 mod legend;
+mod looks;
 mod measure;
 mod names;
 mod objects;
@@ -56,6 +58,8 @@ pub struct Placement {
     pub fills_box: bool,
     /// Whether the prototype is active and placed just once, and so goes there itself.
     pub is_original: bool,
+    /// The point that its parallax is measured from, if its layer has any.
+    pub parallax_origin: Option<Vec2>,
     pub overrides: Arc<[Override]>,
     /// The names that mean this actor alone.
     pub names: Box<[Name]>,

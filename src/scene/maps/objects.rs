@@ -5,13 +5,12 @@ use super::legend::Item;
 use super::overrides::object_name;
 use super::read::{Plan, line_span};
 use super::tile_info::SOLID;
-use super::{Block, Blocking, Level, Override};
+use super::{Block, Blocking, Level};
 use crate::assets::{MapObject, ObjectShape};
 use crate::diagnostic::Diagnostic;
 use crate::math::Vec2;
-use crate::scene::{Flip, Key, Target};
-use crate::script::{Choice, Value, choose};
-use crate::source::{Name, Span};
+use crate::script::choose;
+use crate::source::Name;
 
 /// The class of tile objects, or of a layer of them, that the map draws itself.
 const SCENERY: &[&str] = &["scenery 佈景 布景"];
@@ -59,12 +58,17 @@ impl Builder<'_, '_> {
         for (nth, item) in items.iter().enumerate() {
             let Item::Copy(prototype, call) = item else { continue };
             let mut overrides = self.arguments(*prototype, call.as_ref());
-            overrides.extend(outward(object, level.map.layers[layer].visible, span));
-            for property in object.properties.iter() {
-                overrides.extend(self.property(*prototype, property, holder, span));
+            overrides.extend(self.object_look(*prototype, &level.map.layers[layer], object, span));
+            self.check_object_look(*prototype, object, span);
+            for (name, value) in object.properties.iter() {
+                overrides.extend(if object.defaults.get(name) == Some(value) {
+                    self.inherited_property(*prototype, (name, value), holder, span)
+                } else {
+                    self.property(*prototype, (name, value), holder, span)
+                });
             }
             let key = own.child(Name(first_with_keys)).child(Name(nth as u64));
-            let placement = self.place(level, key, *prototype, object.centre, overrides.into())?;
+            let placement = self.place(level, layer, key, *prototype, object.centre, overrides.into())?;
             placement.fills_box = object.size != Vec2::ZERO;
             let named = (!object.name.is_empty()).then(|| Name::new(&object.name));
             placement.names = named.into_iter().chain([own]).collect();
@@ -92,6 +96,7 @@ impl Builder<'_, '_> {
         let blocks = info.blocking.or(level.layers[layer].blocking).is_some_and(|way| way != Blocking::None);
         if blocks {
             (info.is_gone, info.like) = (false, None);
+            self.check_solid_object(plan, level, object);
             level.blocks.extend(boxes(level, object).into_iter().map(|rect| Block {
                 rect,
                 layer,
@@ -105,7 +110,8 @@ impl Builder<'_, '_> {
         if is_drawn {
             level.scenery.push((layer, at));
         }
-        blocks || is_drawn || object.class.is_empty() && !object.name.is_empty() && object.tile.is_none()
+        let has_picture = object.tile.is_some() || matches!(object.shape, ObjectShape::Text(_));
+        blocks || is_drawn || object.class.is_empty() && !object.name.is_empty() && !has_picture
     }
 
     /// Warns once of each class.
@@ -142,28 +148,4 @@ fn boxes(level: &Level, object: &MapObject) -> Vec<crate::math::Rect> {
         }
         _ => vec![object.bounds()],
     }
-}
-
-/// The keys that follow from how an object was drawn in Tiled.
-fn outward(object: &MapObject, is_layer_visible: bool, span: Span) -> impl Iterator<Item = Override> {
-    let mirror = object.tile.map_or(Vec2::ONE, |used| used.mirror());
-    let flip = Flip { x: mirror.x < 0.0, y: mirror.y < 0.0 };
-    let (points, text) = match &object.shape {
-        ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => {
-            (Value::list(points.iter().copied().map(Value::Vector).collect()).ok(), None)
-        }
-        ObjectShape::Text(text) => (None, Value::text(text).ok()),
-        _ => (None, None),
-    };
-    [
-        (Key::Size, (object.size != Vec2::ZERO).then_some(Value::Vector(object.size))),
-        (Key::Rotation, (object.rotation != 0.0).then_some(Value::Number(object.rotation))),
-        (Key::Flip, (flip.x || flip.y).then(|| Value::Text(flip.word().into()))),
-        (Key::Opacity, (object.opacity < 1.0).then_some(Value::Number(object.opacity))),
-        (Key::Visible, (!(object.visible && is_layer_visible)).then_some(Value::Flag(false))),
-        (Key::Points, points),
-        (Key::Text, text),
-    ]
-    .into_iter()
-    .filter_map(move |(key, value)| Some(Override::constant(Target::Key(key), value?, span)))
 }

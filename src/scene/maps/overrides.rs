@@ -4,7 +4,7 @@ use super::Override;
 use super::cells::Builder;
 use super::tile_info::value_of;
 use crate::assets::Property;
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::{Diagnostic, Severity, did_you_mean};
 use crate::scene::{DefId, KEYS, Key, Target};
 use crate::script::{Access, Compiler, Expr, Form, Holder, Kind, Meaning, Value, without_var};
 use crate::source::{Name, Span};
@@ -152,6 +152,38 @@ impl Builder<'_, '_> {
                 }
             };
         self.checked(key, value, name, span)
+    }
+
+    /// A property that an actor's class or tile brings along. It may have been meant for something else than the key
+    /// that it is named like, so a blank one is passed over, and one that does not fit is only a warning.
+    pub(super) fn inherited_property(
+        &mut self,
+        prototype: DefId,
+        (name, property): (&str, &Property),
+        map: Name,
+        span: Span,
+    ) -> Option<Override> {
+        let is_blank = matches!(property, Property::Text(text) | Property::File(text) if text.is_empty());
+        if is_blank
+            && (Compiler::slot_in(name).is_some()
+                || matches!(self.target(prototype, name), Some(Target::Key(_))))
+        {
+            return None;
+        }
+        let earlier = std::mem::take(self.compiler.problems);
+        let given = self.property(prototype, (name, property), map, span);
+        let found = std::mem::replace(self.compiler.problems, earlier);
+        for problem in found.iter() {
+            self.compiler.problems.push(match problem.severity {
+                Severity::Warning => problem.clone(),
+                Severity::Error => {
+                    let message = format!("the inherited property `{name}` is left out: {}", problem.message);
+                    Diagnostic::warning(span, message)
+                        .help("change or rename it in Tiled, in the class or the tile")
+                }
+            });
+        }
+        given.filter(|_| !found.has_errors())
     }
 
     fn checked(&mut self, key: Key, value: Value, name: &str, span: Span) -> Option<Override> {

@@ -90,8 +90,7 @@ impl Plans {
         }
         let read = || {
             let (file, _) = sources.add(found.path.clone(), &found.bytes, &|_| false);
-            let extension = found.path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-            if !["tmx", "tmj", "json", "xml", "tsx", "tsj"].contains(&extension.as_str()) {
+            if is_text_grid(&found.path, &sources.get(file).text) {
                 // Text that does not decode is kept as an empty source, which would hide the reason.
                 if sources.get(file).text.is_empty()
                     && let Err(bad) = Map::from_text(&found.bytes, Vec2::ONE)
@@ -122,6 +121,18 @@ impl Plans {
             let problem = Diagnostic::warning(setting.key.span, "this actor has a legend but no map");
             problems.push(problem.help("add `map = level.map`, or remove the legend"));
         }
+    }
+}
+
+/// A grid may have any name but those of Tiled's maps and tilesets. One that is named like another file of a map
+/// editor is taken for that only if it reads like one, and is then refused by name.
+fn is_text_grid(path: &str, text: &str) -> bool {
+    match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+        "tmx" | "tmj" | "json" | "xml" | "tsx" | "tsj" => false,
+        "world" | "tiled-project" | "tx" | "tj" | "ldtk" => {
+            !(text.trim_start().starts_with(['{', '<']) && text.contains('"'))
+        }
+        _ => true,
     }
 }
 

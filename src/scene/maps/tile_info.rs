@@ -85,6 +85,12 @@ impl TileInfo {
         }
     }
 
+    /// Whether a property says how a tile blocks, is found or is sorted, and so is not for an actor in its place.
+    pub(super) fn is_own_property(name: &str) -> bool {
+        let (name, keys) = (Name::new(name), [Key::Tags, Key::Depth, Key::Sort]);
+        Spellings(SOLID).has(name) || keys.iter().any(|key| key.declaration().names.has(name))
+    }
+
     /// Whether a layer is drawn apart from its map.
     pub fn is_apart(&self) -> bool {
         self.depth.is_some() || self.sorts_by_y

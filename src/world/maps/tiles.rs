@@ -122,13 +122,13 @@ fn boxes<'a>(level: &'a Level, area: Rect, only_blocking: bool, offer: &mut impl
             if own.is_gone || only_blocking && blocking == Blocking::None {
                 continue;
             }
-            let corner = map.grid.rect(cell).min + layer.offset;
+            let corner = map.grid.corner(cell) + layer.offset;
             let rect = match map.grid.is_orthogonal() {
                 true => Rect {
                     min: corner,
-                    max: map.grid.rect(Cell::new(cell.column + 1, cell.row + 1)).min + layer.offset,
+                    max: map.grid.corner(Cell::new(cell.column + 1, cell.row + 1)) + layer.offset,
                 },
-                false => Rect::new(corner, map.grid.cell),
+                false => Rect::new(map.grid.rect(cell).min + layer.offset, map.grid.rect(cell).size()),
             };
             let id = mix(mix(at as u64, cell.column as u64), cell.row as u64);
             let whole = TileBox { rect, blocking, map: 0, id, own, layer: info, cell: Some(cell) };

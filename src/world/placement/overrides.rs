@@ -42,7 +42,11 @@ pub(super) fn apply_placement(
     if placement.is_original {
         runner.sim.stage.actors.home.set(slot, at);
     }
-    note_override(&mut runner.sim.stage, slot, Target::Key(Key::Position));
+    let stage = &mut runner.sim.stage;
+    let on_stage = |origin| (stage.transform(holder) * stage.map_origin(holder, level)).point(origin);
+    let parallax_origin = placement.parallax_origin.map(on_stage);
+    stage.actors.parallax_origin.set(slot, parallax_origin);
+    note_override(stage, slot, Target::Key(Key::Position));
     at
 }
 

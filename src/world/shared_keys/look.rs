@@ -135,5 +135,5 @@ fn plane(keys: Keys<'_>) -> Option<Plane> {
         return Some(Plane::Fixed);
     }
     let pace = keys.vector(Key::Parallax);
-    (pace != Vec2::ONE).then_some(Plane::Parallax(pace))
+    (pace != Vec2::ONE).then_some(Plane::Parallax { pace, origin: None })
 }

@@ -143,6 +143,8 @@ arena! {
     lost: Vec<Name> = Vec::new(),
     /// For a copy that a map has made, the key of its cell or object.
     placement: Name = Name(0),
+    /// For an actor from a layer of a map, where the camera must be for its parallax not to shift it.
+    parallax_origin: Option<Vec2> = None,
 }
 
 impl Actors {

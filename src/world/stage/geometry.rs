@@ -4,6 +4,7 @@ use super::Stage;
 use super::actors::{ROOT, Slot, UNSET, flag};
 use crate::math::{Affine, Rect, Vec2};
 use crate::scene::{Level, MOST_STAGE_SIDE, Shape};
+use crate::world::plane::Plane;
 use crate::world::region::Region;
 use crate::world::shared_keys::Hitbox;
 
@@ -17,6 +18,17 @@ impl Stage {
     /// The actor, or else its nearest ancestor, that is `fixed` or has a `parallax`.
     pub fn plane_holder(&self, slot: Slot) -> Option<Slot> {
         self.actors.lineage(slot).find(|&slot| self.look(slot).plane.is_some())
+    }
+
+    /// The plane that an actor's own keys put it on.
+    #[inline]
+    pub fn own_plane(&self, slot: Slot) -> Option<Plane> {
+        match self.look(slot).plane? {
+            Plane::Fixed => Some(Plane::Fixed),
+            Plane::Parallax { pace, .. } => {
+                Some(Plane::Parallax { pace, origin: self.actors.parallax_origin.get(slot) })
+            }
+        }
     }
 
     /// The stage's size in whole pixels.
