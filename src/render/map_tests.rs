@@ -62,6 +62,7 @@ fn every_grid_and_flip_is_drawn_as_tiled_draws_it() {
     let files = files_in(&beside_the_crate("tests/maps"), "", MemoryFiles::new());
     let names = [
         "isometric",
+        "isometric-odd",
         "staggered-rows",
         "staggered-columns",
         "hexagonal-columns",
@@ -71,7 +72,7 @@ fn every_grid_and_flip_is_drawn_as_tiled_draws_it() {
     ];
     let wrong =
         names.map(|name| differences(&files, &format!("{name}.tmx"), &format!("{name}.ref.png"), None, 0));
-    assert_eq!(wrong, [0; 7]);
+    assert_eq!(wrong, [0; 8]);
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Grid {
 
     /// The box round a cell.
     pub fn rect(&self, cell: Cell) -> Rect {
-        let upright = Rect::new(self.corner(cell), self.cell);
+        let upright = Rect::new(self.exact_corner(cell), self.cell);
         let Layout::Oblique { skew, .. } = self.layout else { return upright };
         upright.union(&Rect::new(upright.min + Vec2::new(-skew.x, skew.y), self.cell))
     }
@@ -138,6 +138,16 @@ impl Grid {
     /// The top left of a tile of the cell's size. Tiles are never skewed: they share the cell's bottom left.
     #[inline]
     pub fn corner(&self, cell: Cell) -> Vec2 {
+        let corner = self.exact_corner(cell);
+        if !matches!(self.layout, Layout::Isometric { .. }) {
+            return corner;
+        }
+        // Half of an odd size lies between two pixels. Tiled draws such tiles a little further right, and lower.
+        Vec2::new(corner.x.ceil(), corner.y.floor() + self.cell.y % 2.0)
+    }
+
+    #[inline]
+    fn exact_corner(&self, cell: Cell) -> Vec2 {
         let (column, row) = (f64::from(cell.column), f64::from(cell.row));
         match self.layout {
             Layout::Orthogonal { .. } => Vec2::new(column * self.cell.x, row * self.cell.y),
@@ -162,7 +172,12 @@ impl Grid {
         let columns = [first.column, (first.column + 1).min(last.column), last.column];
         let rows = [first.row, (first.row + 1).min(last.row), last.row];
         let cells = columns.into_iter().flat_map(|column| rows.map(|row| Cell::new(column, row)));
-        cells.fold(self.rect(first), |bounds, cell| bounds.union(&self.rect(cell)))
+        let bounds = cells.fold(self.rect(first), |bounds, cell| bounds.union(&self.rect(cell)));
+        let Layout::Isometric { apex } = self.layout else { return bounds };
+        // Tiled drops the half pixels that odd sizes leave.
+        let cut = |vector: Vec2| Vec2::new(vector.x.trunc(), vector.y.trunc());
+        let apex = Vec2::new(apex, 0.0);
+        Rect::new(apex + cut(bounds.min - apex), cut(bounds.size()))
     }
 
     /// A point for each cell, such that tiles are drawn by rising y, then by rising x, in every layout.
