@@ -23,7 +23,7 @@ mod workers;
 
 pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
-pub use list::{DrawList, PreparedSprite};
+pub use list::{DrawList, PreparedSprite, whole_pixel};
 pub use paint::{Blend, Filter, Layer, Paint};
 pub use renderer::Renderer;
 pub use workers::{Alone, Workers};

@@ -26,7 +26,7 @@ impl Painter<'_> {
         }
         let extent = world.extent(slot);
         if let Some(shape) = look.shape {
-            self.shape(shape, extent, world.color(slot), look, own);
+            self.shape_of(slot, shape, extent, world.color(slot), look, own);
         }
         if look.is_panel
             && let Some(panel) = world.shared_keys(slot).panel(world.actors.pose.get(slot))
@@ -128,9 +128,9 @@ impl Painter<'_> {
     fn placeholder(&mut self, slot: Slot, extent: Rect, look: &Look, own: &Inherited) {
         let shape = if look.is_round { Shape::Ellipse } else { Shape::Rect };
         if let Some(color) = self.world.actors.color.get(slot) {
-            return self.shape(shape, extent, color, look, own);
+            return self.shape_of(slot, shape, extent, color, look, own);
         }
-        self.shape(shape, extent, PLACEHOLDER, look, own);
+        self.shape_of(slot, shape, extent, PLACEHOLDER, look, own);
         if extent.size().x.min(extent.size().y) < LABEL_SIZE
             || !own.transform.bounds(extent).touches(&self.frame)
         {

@@ -1,6 +1,6 @@
 //! Draws hitboxes and points over a frame, for the author.
 
-use super::lens;
+use super::lens::Lenses;
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{Blend, DrawList, Paint};
 use crate::scene::Blocking;
@@ -14,10 +14,10 @@ const POINT: Color = Color::rgba(255, 0, 255, 255);
 /// How many sides stand for a round hitbox.
 const ROUND_SIDES: usize = 32;
 
-/// Adds them to a list that is drawn at `scale`.
-pub fn draw(world: &World, list: &mut DrawList, scale: f64) {
-    let camera = lens(world, None, scale);
-    let frame = Rect::new(Vec2::ZERO, Vec2::new(list.width().into(), list.height().into()));
+/// Adds them to a list that is drawn through these lenses.
+pub fn draw(world: &World, list: &mut DrawList, lenses: &Lenses) {
+    let camera = lenses.of(world, None);
+    let frame = lenses.frame;
     if let Some(back) = camera.inverse() {
         world.tiles_in(back.bounds(frame), true, |tile| {
             let color = if tile.blocking == Blocking::Top { ONE_WAY } else { SOLID };
@@ -25,7 +25,7 @@ pub fn draw(world: &World, list: &mut DrawList, scale: f64) {
         });
     }
     for slot in world.actors.subtree(ROOT).filter(|&slot| slot != ROOT && world.is_present(slot)) {
-        let transform = lens(world, world.plane(slot), scale) * world.transform(slot);
+        let transform = lenses.of(world, world.plane(slot)) * world.transform(slot);
         if let Some(region) = world.hitbox(slot).filter(|region| region.bounds(&transform).touches(&frame)) {
             outline(list, &transform, region.rect, region.is_round, color(world, slot));
         }

@@ -1,5 +1,7 @@
 //! Draws the part of a map that is on the screen.
 
+use super::lens::with_parallax;
+use super::seams::{has_soft_sides, is_upright, on_whole_pixels};
 use super::{Inherited, Painter};
 use crate::assets::{LayerBlend, LayerContent, MapLayer, PlacedTile};
 use crate::math::{Affine, Color, Rect, Vec2};
@@ -99,10 +101,9 @@ impl<'a> Painter<'a> {
         if !layer.visible || level.layers[at].is_gone {
             return None;
         }
-        let mut transform = own.transform * self.world.map_origin(slot, level);
+        let transform = own.transform * self.world.map_origin(slot, level);
         let shift = level.map.parallax_shift(layer, transform.inverse()?.point(self.frame.centre()));
-        let shift = transform.vector(shift);
-        transform.origin += Vec2::new(shift.x.round(), shift.y.round());
+        let transform = with_parallax(transform, transform.vector(shift));
         let own =
             Inherited { transform, tint: own.tint.times(layer.tint), opacity: own.opacity * layer.opacity };
         let blend = match layer.blend {
@@ -162,14 +163,14 @@ impl<'a> Painter<'a> {
             }
             (None, Some(like)) => {
                 let transform = placed.own.transform.shifted(map.grid.rect(tile.cell).centre());
-                self.prototype_as_tile(like, &Inherited { transform, ..placed.own });
+                self.prototype_as_tile(like, map.grid.cell, &Inherited { transform, ..placed.own });
             }
             (None, None) => {}
         }
     }
 
-    /// Draws a prototype's own look, centred on the origin.
-    fn prototype_as_tile(&mut self, like: u32, outer: &Inherited) {
+    /// Draws a prototype's own look, in a cell that is centred on the origin.
+    fn prototype_as_tile(&mut self, like: u32, cell: Vec2, outer: &Inherited) {
         let (world, actors) = (self.world, &self.world.actors);
         let Some(slot) = world
             .instance(like)
@@ -179,15 +180,15 @@ impl<'a> Painter<'a> {
         };
         let place = Affine { origin: Vec2::ZERO, ..world.local_transform(slot) }
             .shifted(-world.extent(slot).centre());
-        let (tint, opacity) = (actors.tint.get(slot), actors.opacity.get(slot).clamp(0.0, 1.0));
-        self.actor(
-            slot,
-            &Inherited {
-                transform: outer.transform * place,
-                tint: outer.tint.times(tint),
-                opacity: outer.opacity * opacity,
-            },
-        );
+        let (needs_joining, is_turned) = (has_soft_sides(world.look(slot)), !is_upright(&outer.transform));
+        let cell = match needs_joining && !is_turned {
+            true => on_whole_pixels(&outer.transform, Rect::around(Vec2::ZERO, cell), [true; 2]),
+            false => outer.transform,
+        };
+        let own = outer.handed_to(actors, slot, cell * place);
+        if !(is_turned && self.turned_box(slot, &own)) {
+            self.actor(slot, &own);
+        }
     }
 
     fn object(&mut self, placed: &PlacedLayer<'_>, at: usize) {

@@ -10,10 +10,13 @@ mod dolls;
 mod graph_paper;
 mod hitboxes;
 mod instances;
+mod lens;
 mod map;
 mod model;
 mod panel;
 mod plain;
+mod seams;
+mod snapping;
 mod text;
 
 use std::cmp::Ordering;
@@ -22,12 +25,15 @@ use std::sync::Arc;
 #[cfg(feature = "desktop")]
 pub use contact_sheet::ContactSheet;
 pub use dolls::Dolls;
+pub use lens::{lens, shown};
 pub use model::{Canvas, Model};
 
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{DrawList, Filter};
 use crate::source::NameMap;
 use crate::world::{Actors, NONE, Plane, ROOT, Slot, World, flag};
+use lens::Lenses;
+use snapping::Snapping;
 
 /// The models that a program has registered.
 pub type Models = NameMap<Arc<dyn Model>>;
@@ -107,22 +113,10 @@ struct Painter<'a> {
     list: &'a mut DrawList,
     /// The frame, in its own pixels.
     frame: Rect,
-    /// Pixels of the frame to one of the stage.
-    scale: f64,
+    lenses: Lenses,
+    snapping: Snapping,
+    grids: seams::Grids,
     filter: Filter,
-}
-
-/// The part of the stage's plane that a frame shows: the stage, and a margin round a sketch.
-pub fn shown(world: &World) -> Rect {
-    let margin = if world.scene.is_sketch { Vec2::ONE * graph_paper::MARGIN } else { Vec2::ZERO };
-    Rect::new(-margin, world.stage_size() + margin * 2.0)
-}
-
-/// From a plane of the stage, or without one from the level's, to the pixels of a frame drawn at `scale`.
-/// Its inverse leads from a pixel back to the stage.
-pub fn lens(world: &World, plane: Option<Plane>, scale: f64) -> Affine {
-    let is_pixel_art = world.stage_settings().filter == Filter::Nearest;
-    Affine::translation(-shown(world).min * scale) * world.lens(plane, scale, is_pixel_art)
 }
 
 impl View {
@@ -130,18 +124,17 @@ impl View {
     pub fn fill(&mut self, world: &World, models: &Models, list: &mut DrawList, scale: f64) {
         self.dolls.begin(&world.library);
         self.instances.begin();
-        let shown = shown(world);
-        let size = shown.size() * scale;
-        let (width, height) = (size.x.round().max(1.0), size.y.round().max(1.0));
+        let snapping = Snapping::new(world, scale);
+        let lenses = Lenses::new(world, scale, &snapping);
+        let (frame, filter) = (lenses.frame, world.stage_settings().filter);
         let background =
             if world.scene.is_sketch { graph_paper::DESK } else { world.stage_settings().background };
-        list.begin(width as u32, height as u32, background);
-        let (frame, filter) =
-            (Rect::new(Vec2::ZERO, Vec2::new(width, height)), world.stage_settings().filter);
-        let transform = lens(world, None, scale);
-        let mut painter = Painter { world, models, view: self, list, frame, scale, filter };
+        list.begin(frame.max.x as u32, frame.max.y as u32, background);
+        let transform = lenses.of(world, None);
+        let grids = seams::grids_between_pixels(world, &transform);
+        let mut painter = Painter { world, models, view: self, list, frame, lenses, snapping, grids, filter };
         if world.scene.is_sketch {
-            painter.graph_paper(&lens(world, Some(Plane::Fixed), scale));
+            painter.graph_paper(&lenses.of(world, Some(Plane::Fixed)));
         }
         painter.subtree(ROOT, &Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
         if world.fade > 0.0 {
@@ -149,7 +142,7 @@ impl View {
             list.rect(&Affine::translation(frame.centre()), frame.size(), paint);
         }
         if self.shows_hitboxes {
-            hitboxes::draw(world, list, scale);
+            hitboxes::draw(world, list, &lenses);
         }
         self.texts.end_frame();
         self.panels.end_frame();
@@ -213,11 +206,15 @@ impl Painter<'_> {
     #[inline(always)]
     fn place(&self, slot: Slot, outer: &Inherited) -> Affine {
         let world = self.world;
-        match world.has_camera().then(|| world.own_plane(slot)).flatten() {
+        let mut transform = match world.has_camera().then(|| world.own_plane(slot)).flatten() {
             None if world.is_only_moved(slot) => outer.transform.shifted(world.actors.position.get(slot)),
             None => outer.transform * world.local_transform(slot),
-            plane => lens(world, plane, self.scale) * world.transform(slot),
+            plane => self.lenses.of(world, plane) * world.transform(slot),
+        };
+        if world.actors.first_child.differs(slot) || self.snapping.is_listed(slot) {
+            transform.origin += self.own_shift(slot, &transform);
         }
+        transform
     }
 
     /// An actor and its children, sorted. Those with a depth above 0 go behind it.

@@ -2,14 +2,17 @@
 //!
 //! Each axis of a panel is cut into segments on its own: the two rims, and a middle that is stretched or repeated.
 //! Every pair of a column and a row is then one piece, a sprite of its own, so that the smooth filter never reads
-//! across a cut. A piece is keyed by the pixels that it holds and not by where it goes, so a panel that moves,
+//! across a cut. Where a pattern goes on in the next piece it must, so there a piece is a pixel longer, and is clipped.
+//! A piece is keyed by the pixels that it holds and not by where it goes, so a panel that moves,
 //! stretches or scrolls as a backdrop cuts no new ones.
 
 use std::sync::Arc;
 
+use super::seams::{is_upright, on_whole_pixels};
 use super::{Inherited, Painter};
 use crate::assets::Sprite;
 use crate::math::{Affine, Color, Rect, Vec2, mix};
+use crate::render::Filter;
 use crate::source::{Name, NameMap};
 use crate::world::{Look, Panel, Slot};
 
@@ -46,6 +49,8 @@ struct Segment {
     count: u32,
     at: f64,
     length: f64,
+    /// Whether the pattern goes on before it, and after it.
+    continues: [bool; 2],
 }
 
 /// A panel along one axis.
@@ -63,6 +68,18 @@ struct Axis {
 impl Segment {
     fn fingerprint(&self) -> u64 {
         [self.source as u32, self.period, self.phase, self.count].map(u64::from).into_iter().fold(0, mix)
+    }
+
+    /// With one more pixel at each end where the pattern goes on.
+    fn overlapping(self) -> Self {
+        let ([before, after], pixel) = (self.continues.map(u32::from), self.length / f64::from(self.count));
+        Self {
+            phase: (self.phase + self.period - before) % self.period,
+            count: self.count + before + after,
+            at: self.at - pixel * f64::from(before),
+            length: self.length + pixel * f64::from(before + after),
+            ..self
+        }
     }
 
     /// The pixel of the sprite that this one of the piece shows. A negative one wraps to a huge one, which is clear.
@@ -84,6 +101,7 @@ impl Axis {
             count,
             at,
             length: end - at,
+            continues: [false; 2],
         };
         let (near, far) = (near as u32, far as u32);
         let middle = whole(near, self.size - near - far, from, to);
@@ -114,7 +132,14 @@ impl Axis {
             }
             let pixels = |length: f64| ((length / pixel).round() as u32).min(count);
             let (phase, count) = (pixels(at - start) % period, pixels(end - at).max(1));
-            segments.push(Segment { phase, count, at, length: end - at, ..middle });
+            segments.push(Segment {
+                phase,
+                count,
+                at,
+                length: end - at,
+                continues: [at > from, end < to],
+                ..middle
+            });
         }
     }
 }
@@ -180,14 +205,26 @@ impl Painter<'_> {
         axis(|it| it.x, area.x, area.width).cut(&mut panels.columns);
         axis(|it| it.y, area.y, area.height).cut(&mut panels.rows);
         let (paint, filter) = (own.paint(Color::WHITE, look.blend), look.filter.unwrap_or(self.filter));
+        let overlaps = panel.tiles && filter == Filter::Smooth && is_upright(&own.transform);
         let across = panels.columns.len();
         for index in 0..(across * panels.rows.len()).min(MOST_PIECES - panels.shown) {
-            let (column, row) = (panels.columns[index % across], panels.rows[index / across]);
+            let (mut column, mut row) = (panels.columns[index % across], panels.rows[index / across]);
+            if overlaps {
+                let area = Rect::new(Vec2::new(column.at, row.at), Vec2::new(column.length, row.length));
+                self.list.push_clip(
+                    &on_whole_pixels(&own.transform, area, [true; 2]).shifted(area.centre()),
+                    area.size(),
+                );
+                (column, row) = (column.overlapping(), row.overlapping());
+            }
             let stretch =
                 Vec2::new(column.length / f64::from(column.count), row.length / f64::from(row.count));
             let place = own.transform.shifted(Vec2::new(column.at, row.at)) * Affine::scaling(stretch);
             if let Some(piece) = panels.piece(&sprite, column, row) {
                 self.list.sprite(&place, piece, paint, filter);
+            }
+            if overlaps {
+                self.list.pop();
             }
         }
     }

@@ -23,7 +23,11 @@ impl Painter<'_> {
             return false;
         }
         // The axes are constants here, which spares most of the arithmetic.
-        let transform = Affine::translation(outer.transform.origin + actors.position.get(slot));
+        let mut origin = outer.transform.origin + actors.position.get(slot);
+        if has_children || self.snapping.is_listed(slot) {
+            origin += self.own_shift(slot, &Affine::translation(origin));
+        }
+        let transform = Affine::translation(origin);
         let own = if actors.tint.differs(slot) || actors.opacity.differs(slot) {
             outer.handed_to(actors, slot, transform)
         } else {
@@ -33,7 +37,7 @@ impl Painter<'_> {
         let is_drawn = match look.shape {
             None => look.has_picture() && !world.is_sized(slot) && self.draw_instance(slot, look, &own),
             Some(shape) if !look.has_picture() && look.is_plain() => {
-                self.shape(shape, world.extent(slot), world.color(slot), look, &own);
+                self.shape_of(slot, shape, world.extent(slot), world.color(slot), look, &own);
                 true
             }
             Some(_) => false,

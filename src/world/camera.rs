@@ -12,6 +12,8 @@ use super::shared_keys::CameraBounds;
 use super::stage::{ROOT, Slot, Stage};
 use super::who::Who;
 use crate::math::{Affine, Random, Rect, Vec2, mix};
+use crate::render::whole_pixel;
+use crate::script::ActorId;
 
 /// Nearer or further than this, nothing could be made out.
 const ZOOMS: (f64, f64) = (1.0 / 64.0, 256.0);
@@ -21,8 +23,7 @@ const ZOOMS: (f64, f64) = (1.0 / 64.0, 256.0);
 pub struct Camera {
     /// The point that it would centre but for its bounds; none until it is pointed anywhere.
     focus: Option<Vec2>,
-    /// The top left of the look of the actor that it follows.
-    corner: Option<Vec2>,
+    followed: Option<ActorId>,
     /// The level's edges, if it has any.
     bounds: Option<Rect>,
     zoom: Option<f64>,
@@ -56,7 +57,7 @@ impl Camera {
             CameraBounds::Maps | CameraBounds::Free => None,
         };
         let followed = who.and_then(|who| stage.find(budget, ROOT, who).ok()?);
-        self.corner = followed.map(|slot| stage.transform(slot).bounds(stage.extent(slot)).min);
+        self.followed = followed.map(|slot| stage.actors.id(slot));
         let focus = match (who, followed) {
             (None, _) => None,
             (_, Some(slot)) => Some(stage.world_position(slot)),
@@ -70,6 +71,12 @@ impl Camera {
     /// The point of the stage's plane that is in the middle of the screen.
     pub fn position(&self, stage: &Stage) -> Vec2 {
         self.within_bounds(stage, self.focus.unwrap_or(stage.stage_size() * 0.5))
+    }
+
+    /// The actor that it follows, and whether its bounds leave it free to do so across and down.
+    pub fn followed(&self, stage: &Stage) -> Option<(Slot, [bool; 2])> {
+        let (focus, position) = (self.focus?, self.position(stage));
+        Some((stage.actors.find(self.followed?)?, [focus.x == position.x, focus.y == position.y]))
     }
 
     /// A level that is smaller than the screen is shown in the middle of it.
@@ -138,22 +145,22 @@ impl Camera {
 
     /// From a plane to the pixels of a picture of the screen, at `scale` of them to a pixel of the stage.
     ///
-    /// With `whole`, the camera moves by whole pixels, and in step with the rounding of the actor that it follows,
-    /// which therefore stands still on the screen.
-    pub fn lens(&self, stage: &Stage, plane: Option<Plane>, scale: f64, whole: bool) -> Affine {
+    /// With a `rounding`, the camera moves by whole pixels, and aims so far beside the actor that it follows. That is
+    /// as far as the actor is drawn from its true place, so it stands still on the screen.
+    pub fn lens(&self, stage: &Stage, plane: Option<Plane>, scale: f64, rounding: Option<Vec2>) -> Affine {
         if !self.is_used() || plane == Some(Plane::Fixed) {
             return Affine::scaling(Vec2::ONE * scale);
         }
-        // A sprite starts at the first pixel whose middle it covers.
-        let snap = |point: Vec2| Vec2::new((point.x - 0.500_71).ceil(), (point.y - 0.501_13).ceil());
         let (half, enlarged) = (stage.stage_size() * 0.5, scale * self.zoom.unwrap_or(1.0));
-        let rounding =
-            self.corner.filter(|_| whole).map(|corner| snap(corner * enlarged) / enlarged - corner);
         let centre = self.within_bounds(stage, self.focus.unwrap_or(half) + rounding.unwrap_or_default());
         let mut rng = Random::new(mix(stage.seed, stage.tick));
         let jolt = Vec2::from_angle(360.0 * rng.fraction()) * self.shake_strength(stage);
         let origin = half * scale - on_plane(stage, centre, plane) * enlarged;
-        let origin = if whole { snap(origin) + snap(jolt * scale) } else { origin + jolt * scale };
+        let origin = if rounding.is_some() {
+            whole_pixel(origin) + whole_pixel(jolt * scale)
+        } else {
+            origin + jolt * scale
+        };
         Affine { origin, ..Affine::scaling(Vec2::ONE * enlarged) }
     }
 

@@ -47,8 +47,18 @@ impl World {
     }
 
     /// From a plane to the pixels of a picture of the screen. See `Camera::lens`.
-    pub fn lens(&self, plane: Option<Plane>, scale: f64, whole: bool) -> Affine {
-        self.sim.camera.lens(self, plane, scale, whole)
+    pub fn lens(&self, plane: Option<Plane>, scale: f64, rounding: Option<Vec2>) -> Affine {
+        self.sim.camera.lens(self, plane, scale, rounding)
+    }
+
+    /// The actor that the camera follows, and whether its bounds leave it free to do so across and down.
+    pub fn followed(&self) -> Option<(Slot, [bool; 2])> {
+        self.sim.camera.followed(self)
+    }
+
+    /// Each body that stands on a solid, and that solid.
+    pub fn riders(&self) -> impl Iterator<Item = (Slot, Slot)> {
+        self.sim.physics.riders(self)
     }
 
     /// The maps that take part in the game.

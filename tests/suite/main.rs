@@ -35,6 +35,7 @@ mod scenes;
 mod sheets;
 #[cfg(feature = "desktop")]
 mod shipping;
+mod steadiness;
 #[cfg(feature = "desktop")]
 mod timeline;
 #[cfg(feature = "desktop")]

@@ -10,7 +10,7 @@ fn start(files: MemoryFiles, scene: String) -> Game {
     Game::load(files.with("main.txt", scene), "main.txt", Registry::new()).unwrap()
 }
 
-fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+pub fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     let picture = image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(color(x, y)));
     picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
@@ -56,10 +56,8 @@ fn the_followed_actor_stands_still_and_tiles_leave_no_seams() {
         assert_ne!(frames[0], frames[10], "the ground scrolls");
         for frame in &frames {
             assert!(!frame.contains(&0xff00_0000), "the background shows at zoom {zoom}");
-            if zoom.len() == 1 {
-                assert!(!places(frame, 0xffff_0000).is_empty());
-                assert_eq!(places(frame, 0xffff_0000), places(&frames[0], 0xffff_0000), "at zoom {zoom}");
-            }
+            assert!(!places(frame, 0xffff_0000).is_empty());
+            assert_eq!(places(frame, 0xffff_0000), places(&frames[0], 0xffff_0000), "at zoom {zoom}");
         }
     }
 }
@@ -71,6 +69,25 @@ fn a_shake_is_the_same_each_time_and_dies_away() {
     assert_eq!(shaken, again);
     assert!((0..20).all(|at| shaken[at] != still[at]));
     assert_eq!(shaken[30..], still[30..]);
+}
+
+#[test]
+#[cfg(feature = "desktop")]
+fn a_packed_game_keeps_its_tiled_project() {
+    let project = crate::process::Project::new(&[
+        ("scenes/main.txt", "[level]\nmap = m.tmx\n[slime]\nactive = false"),
+        (
+            "assets/m.tmx",
+            r#"<map orientation="orthogonal" tilewidth="8" tileheight="8"><objectgroup><object id="1" type="slime"/></objectgroup></map>"#,
+        ),
+        (
+            "game.tiled-project",
+            r#"{"propertyTypes": [{"name": "slime", "type": "class", "useAs": ["object"], "members": [{"name": "hp", "type": "int", "value": 7}]}]}"#,
+        ),
+    ]);
+    assert_eq!(project.run("pack -o ../game.zip").status, 0);
+    let trace = project.run("trace ../game.zip --at 0t");
+    assert!(trace.stdout.contains(r#""hp":7"#), "{trace:?}");
 }
 
 #[test]

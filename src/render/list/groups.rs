@@ -37,7 +37,7 @@ enum GroupKind {
     },
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "no key of a scene makes a clip or a layer yet"))]
+#[cfg_attr(not(test), expect(dead_code, reason = "no key of a scene makes a layer yet"))]
 impl DrawList {
     /// Shows what follows only within a box centred on the transform's origin, and within the clips round it.
     ///

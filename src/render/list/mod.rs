@@ -13,7 +13,7 @@ use std::sync::Arc;
 #[cfg(test)]
 pub use groups::MOST_NESTED;
 use groups::OpenGroup;
-pub use sprites::PreparedSprite;
+pub use sprites::{PreparedSprite, whole_pixel};
 
 use super::frame::CACHE_LINE;
 use super::item::{Bounds, Edge, Item, ItemRef, Marker, Placement, combine};

@@ -140,6 +140,17 @@ fn first_pixel(point: Vec2) -> [i32; 2] {
     [-floor(SAMPLE.x - point.x), -floor(SAMPLE.y - point.y)]
 }
 
+/// The corner of the first pixel that a sprite at this point covers: where the nearest filter shows the point.
+#[inline(always)]
+pub fn whole_pixel(point: Vec2) -> Vec2 {
+    // `f64::ceil` is a library call on plain x86-64.
+    let ceil = |number: f64| {
+        let whole = number as i64 as f64;
+        if whole < number { whole + 1.0 } else { whole }
+    };
+    Vec2::new(ceil(point.x - SAMPLE.x), ceil(point.y - SAMPLE.y))
+}
+
 /// Whether a point is nearer to a whole pixel than the smooth filter can tell.
 #[inline(always)]
 fn is_whole(point: Vec2) -> bool {

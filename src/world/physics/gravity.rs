@@ -49,6 +49,14 @@ impl Physics {
         if footing.owner == stage.actors.id(slot) { footing } else { Footing::default() }
     }
 
+    /// Each body that stands on a solid, and that solid.
+    pub fn riders(&self, stage: &Stage) -> impl Iterator<Item = (Slot, Slot)> {
+        self.bodies.iter().filter_map(move |&slot| {
+            let footing = self.footings.get(slot);
+            Some((stage.actors.find(footing.owner)?, stage.actors.find(footing.ground?)?))
+        })
+    }
+
     pub(super) fn set_footing(&mut self, stage: &Stage, slot: Slot, footing: Footing) {
         self.footings.set(slot, Footing { owner: stage.actors.id(slot), ..footing });
     }
