@@ -6,7 +6,7 @@ use super::{Loaded, Loader};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::scene::Scene;
 use crate::script::{Expr, Op};
-use crate::source::{Found, Name, Reader, Reads, Span, TEXT_LIMIT, Unreadable};
+use crate::source::{Found, Name, Reader, Reads, Sources, Span, TEXT_LIMIT, Unreadable};
 use crate::syntax::{is_scene_file, scene_files};
 use crate::world::{SceneEntry, World};
 
@@ -14,6 +14,13 @@ use crate::world::{SceneEntry, World};
 struct GoTarget<'a> {
     scene: (&'a str, Span),
     at: Option<(&'a str, Span)>,
+}
+
+/// A way out of a scene, which outlives that scene.
+pub struct Exit {
+    to: Arc<str>,
+    /// The place to arrive at, and where that is written.
+    at: Option<(String, Span, Sources)>,
 }
 
 fn go_targets(scene: &Scene) -> impl Iterator<Item = GoTarget<'_>> {
@@ -87,16 +94,24 @@ impl Loader {
         }
     }
 
-    /// The problems of the scenes that a scene goes to, and of the places there where it sends travellers.
+    /// Where a scene's `go` steps lead.
     #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
-    pub fn check_go_targets(&self, loaded: &Loaded) -> Vec<Problem> {
+    pub fn exits(&self, loaded: &Loaded) -> Vec<Exit> {
         let Some(scene) = &loaded.scene else { return Vec::new() };
         let mut reader = Reader::new(&*self.files);
-        let mut targets = std::collections::BTreeMap::<Arc<str>, Vec<(&str, Span)>>::new();
-        for go in go_targets(scene) {
-            if let Ok(found) = find(&mut reader, scene, go.scene.0, go.scene.1) {
-                targets.entry(found.path).or_default().extend(go.at);
-            }
+        let exit = |go: GoTarget<'_>| {
+            let to = find(&mut reader, scene, go.scene.0, go.scene.1).ok()?.path;
+            Some(Exit { to, at: go.at.map(|(at, span)| (at.to_owned(), span, scene.sources.clone())) })
+        };
+        go_targets(scene).filter_map(exit).collect()
+    }
+
+    /// The problems of the scenes that some exits lead to, each loaded once, and of the places there.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
+    pub fn check_exits(&self, exits: impl Iterator<Item = Exit>) -> Vec<Problem> {
+        let mut targets = std::collections::BTreeMap::<Arc<str>, Vec<_>>::new();
+        for exit in exits {
+            targets.entry(exit.to).or_default().extend(exit.at);
         }
         let mut problems = Vec::new();
         for (path, places) in targets {
@@ -106,9 +121,9 @@ impl Loader {
             // Only a world knows the actors that a map makes.
             let world =
                 World::enter(target.clone(), &self.registry.steps, 0, &SceneEntry::default(), Vec::new());
-            let missing = places.into_iter().filter(|(at, _)| world.place_named(at).is_none());
+            let missing = places.into_iter().filter(|(at, ..)| world.place_named(at).is_none());
             problems.extend(
-                missing.map(|(at, span)| Problem::new(&no_such_place(at, span, &target), &scene.sources)),
+                missing.map(|(at, span, sources)| Problem::new(&no_such_place(&at, span, &target), &sources)),
             );
         }
         problems

@@ -102,8 +102,8 @@ impl Controls {
         }
     }
 
-    /// The input of the next tick. An `Input` holds one press of a button and one place, so a second press or
-    /// a click elsewhere waits for the tick after.
+    /// The input of the next tick. Conditions see one press of a button in a tick, so a second press or a click
+    /// elsewhere waits for the tick after.
     pub fn take(&mut self) -> Input {
         let mut input = self.last.next();
         let mut clicked = false;
@@ -114,7 +114,7 @@ impl Controls {
                 Change::Click(button, _) if input.pressed(button) => true,
                 Change::Point(place) | Change::Click(_, place) => clicked && place != input.mouse(),
             };
-            if waits && self.queue.len() <= LONGEST_QUEUE {
+            if input.is_full() || waits && self.queue.len() <= LONGEST_QUEUE {
                 break;
             }
             match change {

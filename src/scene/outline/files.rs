@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::draft::{Draft, STAGE, cycle, repeated, short};
 use super::{NESTING_LIMIT, RESERVED, Reserved};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::source::{FileId, Found, Reader, Sources, Span, TEXT_LIMIT, fold, folder_of};
 use crate::syntax::grammar::{split_list, unquote};
 use crate::syntax::{Item, Quoting, Snippet, Table, Written, is_scene_file, parse_document, read_text};
@@ -41,6 +41,48 @@ pub fn load(draft: &mut Draft, scene_path: &str, reader: &mut Reader, sources: &
     }
     let folder = loader.scripts_spelling();
     loader.script_folder(&folder, 0);
+}
+
+/// The files that a file itself includes, as far as they can be found. What is wrong with it is left to a load.
+#[cfg(feature = "desktop")]
+pub fn direct_includes(path: &str, reader: &mut Reader) -> Vec<Arc<str>> {
+    let Ok(found) = reader.read(path, TEXT_LIMIT) else { return Vec::new() };
+    let (mut sources, mut problems) = (Sources::default(), Diagnostics::default());
+    let file = read_text(&found, &mut sources, &|_| false, &mut problems);
+    let names = includes(&parse_document(file, &sources, &mut problems), &mut problems);
+    names.iter().filter_map(|name| Some(reader.find(name.text(), path, TEXT_LIMIT).ok()?.path)).collect()
+}
+
+/// The names after a document's `include`.
+fn includes(document: &Table, problems: &mut Diagnostics) -> Vec<Snippet> {
+    let (mut names, mut first) = (Vec::new(), None);
+    for entry in &document.entries {
+        let (Some(Reserved::Include), Item::Value(value)) = (Reserved::at_top(entry.key.name), &entry.item)
+        else {
+            continue;
+        };
+        if let Some(first) = first.replace(&entry.key) {
+            problems.push(repeated("key", &entry.key, first));
+        }
+        match value {
+            Written::Text(text, Quoting::Quoted) => names.push(text.trimmed()),
+            Written::Text(text, _) => {
+                names.extend(split_list(text).into_iter().map(|name| unquote(&name).unwrap_or(name)));
+            }
+            Written::List(items, _) => {
+                for item in items {
+                    match item {
+                        Written::Text(name, _) => names.push(name.trimmed()),
+                        Written::List(_, span) => {
+                            let problem = Diagnostic::error(*span, "this is not a file's name");
+                            problems.push(problem.help("`include` takes one flat list of names"));
+                        }
+                    }
+                }
+            }
+        }
+    }
+    names
 }
 
 struct Loader<'a, 'draft, 'files> {
@@ -107,7 +149,7 @@ impl Loader<'_, '_, '_> {
         self.read.insert(path.clone());
         self.draft.outline.files.push(path.clone());
         self.chain.push(path.clone());
-        for name in self.includes(&document) {
+        for name in includes(&document, self.draft.problems) {
             if self.spent <= TOTAL_LIMIT && !self.draft.problems.is_full() {
                 self.include(&name, &path);
             }
@@ -123,42 +165,6 @@ impl Loader<'_, '_, '_> {
         files.resize(files.len().max(index + 1), (0, false));
         files[index] =
             (self.read.len() - self.chain.len(), !path.ends_with(".toml") && !path.ends_with(".ron"));
-    }
-
-    /// The names after a document's `include`.
-    fn includes(&mut self, document: &Table) -> Vec<Snippet> {
-        let (mut names, mut first) = (Vec::new(), None);
-        for entry in &document.entries {
-            let (Some(Reserved::Include), Item::Value(value)) =
-                (Reserved::at_top(entry.key.name), &entry.item)
-            else {
-                continue;
-            };
-            if let Some(first) = first.replace(&entry.key) {
-                self.draft.problems.push(repeated("key", &entry.key, first));
-            }
-            match value {
-                Written::Text(text, Quoting::Quoted) => names.push(text.trimmed()),
-                Written::Text(text, _) => {
-                    names.extend(split_list(text).into_iter().map(|name| unquote(&name).unwrap_or(name)));
-                }
-                Written::List(items, _) => {
-                    for item in items {
-                        match item {
-                            Written::Text(name, _) => names.push(name.trimmed()),
-                            Written::List(_, span) => {
-                                self.draft.error(
-                                    *span,
-                                    "this is not a file's name",
-                                    "`include` takes one flat list of names",
-                                );
-                            }
-                        }
-                    }
-                }
-            }
-        }
-        names
     }
 
     fn include(&mut self, name: &Snippet, from: &str) {

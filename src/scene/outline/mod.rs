@@ -18,6 +18,8 @@ mod typos;
 use crate::diagnostic::Diagnostics;
 use crate::source::{Name, Reader, Sources};
 
+#[cfg(feature = "desktop")]
+pub use files::direct_includes;
 pub use reserved::{RESERVED, Reserved};
 pub use tree::{Group, Node, NodeId, Outline, Setting};
 
