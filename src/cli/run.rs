@@ -47,7 +47,10 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
-        let chosen = self.game.resolve(registry)?;
+        let mut chosen = self.game.resolve(registry)?;
+        if chosen.location.is_packed() {
+            chosen.loader = chosen.loader.for_players();
+        }
         let ChosenGame { location, scene, loader, .. } = &chosen;
         if let Some(path) = &self.record {
             self.overwrite.check(path, "a recording", Recording::is_unedited)?;

@@ -26,7 +26,7 @@ pub fn play(game: &Location, registry: Registry) -> Result<(), Stop> {
     if arguments.licences {
         return output::result(desktop::LICENCES);
     }
-    let (scene, loader) = (game.scene()?, Loader::new(game.files(), registry));
+    let (scene, loader) = (game.scene()?, Loader::new(game.files(), registry).for_players());
     let first = loader.load(&scene);
     output::problems(first.problems());
     let options = Options {

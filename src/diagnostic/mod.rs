@@ -52,6 +52,14 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
     }
 
+    pub fn into_error(self) -> Self {
+        Self { severity: Severity::Error, ..self }
+    }
+
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
@@ -87,6 +95,16 @@ impl Diagnostics {
             self.errors += usize::from(is_error);
             self.list.push(diagnostic);
         }
+    }
+
+    /// Removes the warnings that are not wanted.
+    pub fn drop_warnings(&mut self, mut is_unwanted: impl FnMut(&Diagnostic) -> bool) {
+        self.list.retain(|problem| problem.severity == Severity::Error || !is_unwanted(problem));
+    }
+
+    /// The problems after the first `count`, to be reworded. Their severity must stay.
+    pub fn since(&mut self, count: usize) -> &mut [Diagnostic] {
+        &mut self.list[count..]
     }
 
     pub fn has_errors(&self) -> bool {

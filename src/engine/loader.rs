@@ -17,6 +17,8 @@ pub struct Loader {
     pub(super) files: Arc<dyn Files>,
     pub(super) registry: Arc<Registry>,
     cache: Arc<Mutex<AssetCache>>,
+    /// Whether the game is played by someone who cannot mend it.
+    pub(super) is_for_players: bool,
 }
 
 /// A scene, with the sections of other scenes that travellers have brought to it.
@@ -37,7 +39,16 @@ pub struct Loaded {
 
 impl Loader {
     pub fn new(files: Arc<dyn Files>, registry: Registry) -> Self {
-        Self { files, registry: Arc::new(registry), cache: Arc::default() }
+        Self { files, registry: Arc::new(registry), cache: Arc::default(), is_for_players: false }
+    }
+
+    /// A loader for a finished game. It gives no warnings, and refuses nothing that can be played.
+    #[cfg_attr(
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
+    )]
+    pub fn for_players(self) -> Self {
+        Self { is_for_players: true, ..self }
     }
 
     /// A loader that sees other files laid over this one's.
@@ -74,6 +85,7 @@ impl Loader {
             self.warn_of_missing_scenes(scene, &mut reader.reads, &mut analysis.problems);
             self.warn_of_names_in_use(&analysis.outline, &analysis.sources, &mut analysis.problems);
         }
+        self.lint(&mut analysis);
         (analysis, reader.reads)
     }
 
@@ -102,6 +114,7 @@ impl Loader {
         }
         world.supply(Arc::new(builder.library));
         reads.files.append(&mut reader.reads.files);
+        self.drop_unwanted_warnings(&mut problems, &sources);
         resolve(&problems, &sources)
     }
 

@@ -19,6 +19,7 @@ mod state;
 #[cfg(any(test, feature = "web"))]
 pub mod touch_controls;
 mod trails;
+mod warnings;
 
 pub use audio::Audio;
 pub use game::{Game, Notice, Reload};

@@ -23,9 +23,11 @@ pub struct Registry {
 impl Registry {
     /// The built-in steps and no models.
     pub fn new() -> Self {
-        let catalog = Catalog { vocabulary: Arc::new(Vocabulary::new(KEYS)), models: Vec::new() };
+        let catalog =
+            Catalog { vocabulary: Arc::new(Vocabulary::new(KEYS)), models: Vec::new(), built_in_steps: 0 };
         let mut registry = Self { catalog, steps: Steps::default(), models: Models::default() };
         crate::steps::register(&mut registry);
+        registry.catalog.built_in_steps = registry.catalog.vocabulary.steps.len();
         registry
     }
 

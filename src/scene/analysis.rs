@@ -9,7 +9,7 @@ use super::{
     definition, limits, names, sections, sheets,
 };
 use crate::diagnostic::Diagnostics;
-use crate::script::{Compiler, Names, Reference, Value, Vocabulary};
+use crate::script::{Compiler, Names, ReadAsText, Reference, Value, Vocabulary};
 use crate::source::{Name, NameMap, Reader, Sources};
 
 /// What a program has registered, which scenes are checked against.
@@ -18,6 +18,8 @@ pub struct Catalog {
     pub vocabulary: Arc<Vocabulary>,
     /// The names of the models.
     pub models: Vec<String>,
+    /// How many of the first steps are the engine's own.
+    pub built_in_steps: usize,
 }
 
 /// All that is known about a scene file, however broken it is.
@@ -29,6 +31,8 @@ pub struct Analysis {
     pub names: Names,
     /// Every name that was understood, in keys and in values.
     pub references: Vec<Reference>,
+    /// The values that became text because they were no valid expression.
+    pub read_as_text: Vec<ReadAsText>,
     /// There is one only if there is no error.
     pub scene: Option<Arc<Scene>>,
 }
@@ -78,6 +82,7 @@ impl Analysis {
         let mut definitions =
             definition::all(&mut settings, &mut compiler, &default_images, sheets::Rigs::new(known.clone()));
         let maps = plans.lay_out(&outline, &mut definitions, &settings.bindings, &known, &mut compiler);
+        let read_as_text = std::mem::take(&mut compiler.read_as_text);
         let (code, references) = compiler.finish();
         let builder = builder.into_inner();
 
@@ -117,7 +122,7 @@ impl Analysis {
             sheets::check(&scene, &outline, &mut problems);
         }
         let scene = (!problems.has_errors()).then(|| Arc::new(scene));
-        Self { sources, problems, outline, names, references, scene }
+        Self { sources, problems, outline, names, references, read_as_text, scene }
     }
 }
 

@@ -6,6 +6,7 @@ mod definition;
 mod keys;
 mod library;
 mod limits;
+pub mod lints;
 mod maps;
 mod model;
 mod names;

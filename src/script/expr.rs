@@ -1,5 +1,7 @@
 //! Compiled expressions.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::operators::{binary, item, unary};
 use super::{Failure, KeyId, Pure, Query, Special, Trigger, Value};
 use crate::source::{Name, Span};
@@ -88,6 +90,40 @@ impl Expr {
 
     pub fn as_constant(&self) -> Option<&Value> {
         if let Form::Constant(value) = &self.form { Some(value) } else { None }
+    }
+
+    /// The expressions directly inside this one. That of a var is what its name means to actors without it.
+    pub fn parts(&self) -> SmallVec<[&Self; 4]> {
+        match &self.form {
+            Form::Constant(_)
+            | Form::Invalid
+            | Form::Parameter(_)
+            | Form::Global(_)
+            | Form::Actor(_)
+            | Form::Key(_)
+            | Form::Special(_) => SmallVec::new(),
+            Form::Var(_, part) | Form::Worn(part, ..) => part.as_deref().into_iter().collect(),
+            Form::Field(part, _) | Form::Unary(_, part) => smallvec![&**part],
+            Form::Index(parts) | Form::Binary(_, parts) => parts.iter().collect(),
+            Form::If(parts) => parts.iter().collect(),
+            Form::Tuple(parts)
+            | Form::List(parts)
+            | Form::Text(parts)
+            | Form::Pure(_, parts)
+            | Form::Query(_, parts) => parts.iter().collect(),
+            Form::Event(trigger) => trigger.named_by.iter().chain(&trigger.value).collect(),
+        }
+    }
+
+    /// Visits this expression, and then all that is inside it.
+    pub fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        self.parts().into_iter().for_each(|part| part.for_each(visit));
+    }
+
+    /// Whether this expression, or any inside it, passes a test.
+    pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.parts().into_iter().any(|part| part.any(test))
     }
 
     /// The value, if it can be worked out with no world but the globals that `global` knows.

@@ -15,6 +15,7 @@ mod literal;
 mod play;
 mod ron;
 mod signs;
+mod silence;
 mod snippet;
 mod statement;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use file::{
 pub use play::PLAY_VERSION;
 pub use play::{Cue, Cues, is_play_word, parse_play};
 pub use signs::trim;
+pub use silence::drop_silenced;
 pub use snippet::Snippet;
 pub use statement::{Fragment, Role, Segment, Statement};
 pub use time::{Elapsed, Time};

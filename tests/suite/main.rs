@@ -41,6 +41,8 @@ mod timeline;
 #[cfg(feature = "desktop")]
 mod typed;
 #[cfg(feature = "desktop")]
+mod warnings;
+#[cfg(feature = "desktop")]
 mod watch;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod window;

@@ -81,7 +81,9 @@ impl PlayFile {
         expect(dead_code, reason = "only a host calls it")
     )]
     pub fn problems(&self) -> Vec<Problem> {
-        let mut sorted: Vec<&Diagnostic> = self.problems.iter().collect();
+        let mut problems = self.problems.clone();
+        crate::syntax::drop_silenced(&mut problems, &self.sources);
+        let mut sorted: Vec<&Diagnostic> = problems.iter().collect();
         sorted.sort_by_key(|problem| problem.span);
         sorted.into_iter().map(|problem| Problem::new(problem, &self.sources)).collect()
     }

@@ -72,6 +72,11 @@ impl Location {
         self.folder.packed().map(|_| self.folder.read(&self.inside, limit))
     }
 
+    /// Whether the game is in a pack or an executable.
+    pub fn is_packed(&self) -> bool {
+        self.folder.packed().is_some()
+    }
+
     pub fn files(&self) -> Arc<dyn Files> {
         Arc::new(self.folder.clone())
     }

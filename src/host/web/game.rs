@@ -51,7 +51,7 @@ struct Output {
 impl PageGame {
     /// A game for a player, with sound and stored saves.
     pub fn live(pack: Arc<Archive>, registry: Registry, seed: u32, place: &str) -> Result<Self, String> {
-        let loader = Loader::new(pack.clone(), registry);
+        let loader = Loader::new(pack.clone(), registry).for_players();
         let first = loader.load(start_of(&pack)?);
         let names = [Identity::of(&*pack, &first, &loader).names, vec![place.to_owned()]].concat();
         let storage = Storage::for_game(&names[0]);

@@ -53,10 +53,14 @@ pub fn check(scene: &Scene, outline: &Outline, problems: &mut Diagnostics) {
     let (actors, has_changes) = actors_with_uses(scene, outline, !everywhere.is_empty());
     let heirs: HashSet<DefId> = outline.nodes.iter().filter_map(|node| node.prototype).collect();
     let mut fitting = Fitting::new(scene, problems);
-    for (&id, uses) in &actors {
+    let mut prototypes_first: Vec<_> = actors.iter().collect();
+    prototypes_first.sort_by_key(|&(&id, _)| scene.definition(id).name_tags.len());
+    for (&id, uses) in prototypes_first {
         let is_open = is_foreign_change || has_changes || uses.iter().any(|used| matches!(used, Use::Change));
         if fitting.checked < MOST_CHECKED && !fitting.problems.is_full() && !scene.lacks_file(id) {
+            let found_before = fitting.problems.iter().len();
             check_actor(id, uses, is_open, heirs.contains(&id), &mut fitting);
+            crate::scene::lints::blame_heir(scene, outline, id, found_before, fitting.problems);
         }
     }
     everywhere.extend(actors.into_values().flatten().chain(usage::of_maps(scene)));

@@ -45,6 +45,7 @@ pub struct Compiler<'a> {
     /// Ticks a second, for the unit `t`.
     pub rate: f64,
     pub references: Vec<Reference>,
+    pub read_as_text: Vec<ReadAsText>,
     code: Code,
     current: Current,
     /// How many parts have been compiled, items of constant lists included.
@@ -84,6 +85,16 @@ pub struct Formula {
     pub needs: Vec<Word>,
 }
 
+/// A value that may be an expression or a text, and has become a text because it did not compile.
+#[derive(Clone, Debug)]
+pub struct ReadAsText {
+    pub text: Snippet,
+    /// The first thing that was wrong with it as an expression.
+    pub error: Diagnostic,
+    /// Whether it is an argument of a step, and not the string of a var in TOML or RON.
+    pub is_argument: bool,
+}
+
 impl<'a> Compiler<'a> {
     pub fn new(
         vocabulary: &'a Vocabulary,
@@ -101,6 +112,7 @@ impl<'a> Compiler<'a> {
             problems,
             rate: vocabulary.default_rate(),
             references,
+            read_as_text: Vec::new(),
             code,
             current,
             parts: 0,

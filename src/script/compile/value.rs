@@ -1,8 +1,8 @@
 //! Reads a value in the way that its kind calls for: as an expression, a word, a file name or a text.
 
-use super::Compiler;
 use super::parameters::is_plain;
 use super::thousands::misread_thousands;
+use super::{Compiler, ReadAsText};
 use crate::diagnostic::Severity;
 use crate::script::words::is_word;
 use crate::script::{Expr, FileKind, Form, Kind, Meaning, Value};
@@ -139,7 +139,14 @@ impl Compiler<'_> {
         let earlier = std::mem::take(self.problems);
         let (references, needs) = (self.references.len(), self.current.needs.len());
         let expr = self.expression_text(text, Kind::Any);
-        if std::mem::replace(self.problems, earlier).has_errors() {
+        let found = std::mem::replace(self.problems, earlier);
+        if let Some(error) = found.iter().find(|problem| problem.severity == Severity::Error) {
+            // Only a string of TOML or RON has had its escapes resolved already.
+            self.read_as_text.push(ReadAsText {
+                text: text.clone(),
+                error: error.clone(),
+                is_argument: escapes,
+            });
             self.references.truncate(references);
             self.current.needs.truncate(needs);
             return self.template(&grammar::unquote(text).unwrap_or_else(|| text.clone()), escapes);
