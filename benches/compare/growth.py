@@ -19,8 +19,8 @@ MOST_MIB = 1024
 MAIN = "scenes/main.txt"
 CHECK = ("check", MAIN)
 CHECK_ALL = ("check", ".")
-PLAY = ("trace", MAIN, "--at", "20t")
-TICK = ("trace", MAIN, "--at", "2t")
+PLAY = ("run", MAIN, "--headless", "--ticks", "20")
+TICK = ("run", MAIN, "--headless", "--ticks", "2")
 DRAW = ("render", MAIN, "-o", "out.png")
 
 # The text of the main scene, or every file by its path.
@@ -155,7 +155,7 @@ INPUTS = [
     Input("Images", 100, images, TICK),
     Input("Heirs of one another", 300, lambda n: "[a0]\nsize = 4\n" + heirs(n), TICK),
     Input("Globals", 500, lambda n: "[stage]\n[vars]\n" + each(n, "v@ = @\n"), TICK),
-    Input("Vars of one actor", 190, lambda n: "[stage]\n[a]\n" + each(n, "var.v@ = {time + @}\n"), PLAY),
+    Input("Vars of one actor", 95, lambda n: "[stage]\n[a]\n" + each(n, "var.v@ = {time + @}\n"), PLAY),
     Input("Handlers of one actor", 190, lambda n: "[stage]\n[a]\n" + each(n, HANDLERS), PLAY),
     Input("Named scripts", 300, lambda n: actors(n, "script = act@") + "[scripts]\n" + each(n, SCRIPTS), TICK),
     Input("Actions", 300, lambda n: actors(n, "on press(act@) = hide") + "[input]\n" + each(n, "act@ = a\n"), PLAY),
@@ -185,16 +185,18 @@ def many_steps() -> Game:
 
 
 def many_terms() -> Game:
-    return "[stage]\n" + each(65, "[a@]\nvar.list = [" + "x, " * 95_000 + "x]\n")
+    return "[stage]\n" + each(65, "[a@]\nvar.list = [" + "x," * 95_000 + "x]\n")
 
 
 FLOOD = "[a]\ncount = {}\nscript = wait(1t), send(ping)\non message(ping) = send(ping), send(ping)\n"
+SPINNERS = "[stage]\nscript = spawn(a, count=100000)\n[a]\nactive = false\nscript = spin" + " + spin" * 49
 FORKS = "[scripts]\nfork(n) = if(n > 0, fork(n - 1) + fork(n - 1), spin)\n[a]\ncount = 100\nscript = fork(16)\n"
 # A name, the game, the command, and the words by which the error names the limit.
 LIMITS: list[tuple[str, Callable[[], Game], tuple[str, ...], str]] = [
     ("Pixels of all images", large_images, CHECK, "1 GiB of pixels"),
     ("Parts, in scripts", many_steps, CHECK, "6,000,000 parts"),
     ("Parts, in lists", many_terms, CHECK, "6,000,000 parts"),
+    ("Steps under way, of spawned actors", lambda: SPINNERS, TICK, "4,000,000"),
     ("Steps under way", lambda: "[a]\ncount = 900000\nscript = spin" + " + spin" * 7, TICK, "4,000,000"),
     ("Steps under way, by a script that calls itself", lambda: FORKS, TICK, "limit of"),
     ("Messages that one actor answers", lambda: FLOOD.format(1), TICK, "limit of"),

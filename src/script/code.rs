@@ -64,6 +64,9 @@ pub struct NamedScript {
 }
 
 impl Code {
+    /// The most steps that all actors together have under way.
+    pub const MOST_UNDER_WAY: usize = crate::math::limit(4_000_000);
+
     #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]

@@ -44,6 +44,11 @@ impl Failure {
         )
     }
 
+    #[cold]
+    pub(crate) fn too_many_steps() -> Self {
+        Self::new("more steps are under way than the limit of 4,000,000", "join fewer scripts with `+`")
+    }
+
     /// Something was asked of an actor that is not there. Live keys and `when` just wait for it.
     #[cold]
     pub(crate) fn absent() -> Self {

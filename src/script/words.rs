@@ -17,7 +17,8 @@ impl Spellings {
     /// Whether this is the English name.
     #[inline]
     pub fn is(self, name: &str) -> bool {
-        self.0.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        // Every step that begins asks this of its parameters, and the first test turns most of them down.
+        self.0.as_bytes().get(name.len()).is_none_or(|&next| next == b' ') && self.0.starts_with(name)
     }
 
     pub fn all(self) -> impl Iterator<Item = &'static str> + Clone {

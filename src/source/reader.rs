@@ -10,8 +10,10 @@ use super::{Files, composed, fold_file};
 /// The most bytes in a text file.
 pub const TEXT_LIMIT: usize = 16 << 20;
 
-/// The most names that one load offers for suggestions, so that many misses in a large folder stay quick.
-const MOST_NEIGHBOURS: usize = 1_000_000;
+/// Only so many misses of one load offer the names of a large folder for a suggestion, so that many stay quick.
+const LONG_SEARCHES: usize = 40;
+/// The most names of a folder that is not large.
+const FEW_NAMES: usize = 40;
 
 /// What a load asked of a game's files, and a fingerprint of each answer. Watching these is enough.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,7 +51,7 @@ pub struct Unreadable {
 pub struct Reader<'a> {
     files: &'a dyn Files,
     listings: BTreeMap<String, Listing>,
-    neighbours_left: usize,
+    misses: usize,
     pub reads: Reads,
 }
 
@@ -73,7 +75,7 @@ impl Listing {
 
 impl<'a> Reader<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, listings: BTreeMap::new(), neighbours_left: MOST_NEIGHBOURS, reads: Reads::default() }
+        Self { files, listings: BTreeMap::new(), misses: 0, reads: Reads::default() }
     }
 
     /// Finds `written` beside the file `from`, else in `assets/`, else in the root.
@@ -123,10 +125,13 @@ impl<'a> Reader<'a> {
         let mut neighbours = Vec::new();
         // A limit of 0 means that the caller only asks whether the file is there, and needs no suggestion.
         for path in candidates.iter().filter(|_| limit > 0) {
-            let most = self.neighbours_left - neighbours.len();
-            neighbours.extend(self.listing(folder_of(path)).sorted.iter().take(most).cloned());
+            let is_early = self.misses < LONG_SEARCHES;
+            let names = &self.listing(folder_of(path)).sorted;
+            if is_early || names.len() <= FEW_NAMES {
+                neighbours.extend_from_slice(names);
+            }
         }
-        self.neighbours_left -= neighbours.len();
+        self.misses += usize::from(limit > 0);
         let help = "files are looked for beside the file that names them, then in `assets/`, then in the game's folder";
         Err(Unreadable {
             missing: true,

@@ -35,6 +35,8 @@ pub struct Budget {
     stopped: usize,
     /// How many of those count toward a [`FLOOD`].
     flood: usize,
+    /// Whether the limit on steps under way has been passed in this tick.
+    had_too_many_steps: bool,
     fractions: usize,
     /// How many actors chains have made in this tick.
     chained_actors: usize,
@@ -112,6 +114,14 @@ impl Budget {
             "the scripts and their messages passed the limit of 8,000,000 steps without any time going by",
             "a message costs a step for each actor that listens for it; `send(name, who)` reaches only some",
         ))
+    }
+
+    pub fn note_too_many_steps(&mut self) {
+        self.had_too_many_steps = true;
+    }
+
+    pub fn had_too_many_steps(&self) -> bool {
+        self.had_too_many_steps
     }
 
     pub fn note_refused_message(&mut self) {

@@ -12,6 +12,9 @@ pub fn is_space(character: char) -> bool {
 /// Whether a name may hold this character. Beyond ASCII that is all but punctuation, since many
 /// languages spell words with marks that are not letters.
 pub fn is_name_part(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphanumeric() || character == '_';
+    }
     match narrow(character) {
         '_' | '\u{200c}' | '\u{200d}' => true,
         other @ ('\0'..='\u{ff}'

@@ -2,16 +2,13 @@
 
 use super::frames::{Handover, State};
 use super::interpreter::{Interpreter, Place, Stop};
-use crate::scene::MOST_ACTORS;
-use crate::script::{Expr, Failure, Kind, Length, MOST_NESTING, NodeId, Op, StepId, Value};
+use crate::script::{Code, Expr, Failure, Kind, Length, MOST_NESTING, NodeId, Op, StepId, Value};
 use crate::world::eval::{Evaluator, FrameId, Location, Scope};
 use crate::world::stage::NONE;
 use crate::world::step::{Context, Placing, Start};
 
 /// How deep frames may nest in all, which bounds the runner's own stack.
 const MOST_DEPTH: u16 = 256;
-/// The most steps under way in all.
-const MOST_FRAMES: usize = 4 * MOST_ACTORS;
 
 impl Interpreter<'_> {
     /// Gives the node's frame, or [`NONE`] if it is over already. A failure leaves no frame behind.
@@ -69,11 +66,9 @@ impl Interpreter<'_> {
                 "loop with `forever(…)`, or go on to the next script with `run(…)`",
             ));
         }
-        if self.scripts.len() > MOST_FRAMES {
-            return Err(Failure::new(
-                "more steps are under way than the limit of 4,000,000",
-                "join fewer scripts with `+`",
-            ));
+        if self.scripts.len() > Code::MOST_UNDER_WAY {
+            self.sim.budget.note_too_many_steps();
+            return Err(Failure::too_many_steps());
         }
         self.sim.budget.spend(1)
     }
@@ -240,6 +235,10 @@ impl Interpreter<'_> {
         count: usize,
         mut each: impl FnMut(&mut Self, FrameId, usize) -> Result<(FrameId, bool), Stop>,
     ) -> Result<FrameId, Stop> {
+        // A group that fails gives its frames back. Each of a crowd would fill them again, only to fail as well.
+        if count > 1 && self.sim.budget.had_too_many_steps() {
+            return Err(Failure::too_many_steps().into());
+        }
         let group = self.scripts.open(id, State::Group);
         let (mut last, mut goes_on) = (NONE, false);
         for at in 0..count {

@@ -1,5 +1,7 @@
 //! The limits on a scene's size, worked out without expanding it.
 
+mod steps;
+
 use super::sections::fold;
 use super::{Key, STAGE, Scene, Target};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -52,6 +54,9 @@ pub fn check(scene: &Scene, known: &NameMap<Value>, problems: &mut Diagnostics) 
             problems.push(too_many_actors(actors as usize).at(span).into_diagnostic());
             return false;
         }
+    }
+    if let Err(failure) = steps::check(scene, &copies) {
+        problems.push(failure.into_diagnostic());
     }
     true
 }
