@@ -91,7 +91,11 @@ pub fn fill(game: &mut Game, list: &mut DrawList, scale: f64) -> Result<(), Stop
     notices.iter().for_each(output::notice);
     let is_error =
         |notice: &Notice| matches!(notice, Notice::Problem(problem) if problem.severity() == Severity::Error);
-    if list.is_overfull() || notices.iter().any(is_error) { Err(Stop::Errors) } else { Ok(()) }
+    if list.is_overfull() || list.lacks_texts() || notices.iter().any(is_error) {
+        Err(Stop::Errors)
+    } else {
+        Ok(())
+    }
 }
 
 impl BatchRun {

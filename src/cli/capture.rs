@@ -130,7 +130,7 @@ impl Capture {
                 now,
             });
         }
-        if self.list.is_overfull() {
+        if self.list.is_overfull() || self.list.lacks_texts() {
             return Err(Failure::new(
                 "with its trails, this frame is over the limit on pixels",
                 "name fewer actors after `--trails=`",

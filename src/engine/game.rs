@@ -237,15 +237,22 @@ impl Game {
     /// Begins a list and fills it, at `scale` pixels to a pixel of the stage.
     pub(crate) fn fill(&mut self, list: &mut DrawList, scale: f64) {
         self.view.fill(&self.state.world, &self.loader.registry.models, list, scale);
-        if list.is_overfull() && !std::mem::replace(&mut self.was_overfull, true) {
-            let message = "the actors of one frame cover more than the limit of 4,000,000,000 pixels";
-            let help = "those past it are not drawn; make them fewer or smaller";
-            self.out.notices.push(Notice::Problem(Problem::in_file(
-                Severity::Error,
-                self.path(),
-                message,
-                help,
-            )));
+        let (message, help) = if list.is_overfull() {
+            (
+                "the actors of one frame cover more than the limit of 4,000,000,000 pixels",
+                "those past it are not drawn; make them fewer or smaller",
+            )
+        } else if list.lacks_texts() {
+            (
+                "the texts of one frame are over the limit of 64,000,000 pixels",
+                "those past it are not drawn; lower their `font_size`, or drop the `outline`, which counts four times",
+            )
+        } else {
+            return;
+        };
+        if !std::mem::replace(&mut self.was_overfull, true) {
+            let problem = Problem::in_file(Severity::Error, self.path(), message, help);
+            self.out.notices.push(Notice::Problem(problem));
         }
     }
 

@@ -6,7 +6,9 @@ use super::Registry;
 use crate::assets::AssetError;
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::scene::sheets::Art;
-use crate::scene::{Analysis, AssetCache, Key, LibraryBuilder, STAGE, Scene, Target, TravellerSection};
+use crate::scene::{
+    Analysis, AssetCache, Key, LibraryBuilder, STAGE, Scene, Survey, Target, TravellerSection,
+};
 use crate::script::{Expr, Linker};
 use crate::source::{Files, Layered, Reader, Reads, Sources};
 use crate::world::{MissingFile, World};
@@ -72,14 +74,23 @@ impl Loader {
     }
 
     pub fn analyse_at(&self, address: &Address) -> (Analysis, Reads) {
-        let (mut reader, mut cache) = (Reader::new(&*self.files), self.cache().lend());
-        let mut analysis = Analysis::with_travellers(
-            &address.path,
-            address.guests.clone(),
-            &self.registry.catalog,
-            &mut reader,
-            &mut cache,
-        );
+        let analyse = |cache: &mut AssetCache| {
+            let (mut reader, guests) = (Reader::new(&*self.files), address.guests.clone());
+            let analysis =
+                Analysis::with_travellers(&address.path, guests, &self.registry.catalog, &mut reader, cache);
+            (analysis, reader)
+        };
+        let mut cache = self.cache().lend();
+        cache.survey = Some(Survey::DecodedAll);
+        let (mut analysis, mut reader) = analyse(&mut cache);
+        let is_final = match cache.survey.take() {
+            Some(Survey::LeftSomeOut) => false,
+            Some(Survey::OverTheLimit) => analysis.problems.has_errors(),
+            Some(Survey::DecodedAll) | None => true,
+        };
+        if !is_final {
+            (analysis, reader) = analyse(&mut cache);
+        }
         self.cache().take_back(cache, analysis.scene.is_some());
         if let Some(scene) = &analysis.scene {
             self.warn_of_missing_scenes(scene, &mut reader.reads, &mut analysis.problems);

@@ -72,6 +72,9 @@ impl Analysis {
         let mut linker = &builder;
         let mut compiler = Compiler::new(vocabulary, &names, &sources, &mut linker, &mut problems);
         compiler.use_rhai(rhai);
+        if let Some(span) = limits::first_too_many(&outline, vocabulary) {
+            compiler.refuse_parts(span);
+        }
         let mut settings = Settings::new(&outline, &catalog.models);
         let globals = sections::globals(&mut settings, &mut compiler);
         let known = sections::constant_globals(&settings, &globals);

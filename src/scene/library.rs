@@ -13,6 +13,9 @@ use crate::source::{Found, Name, NameMap, Reader, Sources, Span};
 /// The most bytes in a file that is not text.
 pub(super) const FILE_LIMIT: usize = 512 << 20;
 
+/// The bytes of pixels that a [`Survey`] decodes.
+const SURVEYED_BYTES: usize = PIXEL_LIMIT / 16;
+
 /// A decoded file. Cloning shares it.
 #[derive(Clone)]
 pub enum Asset {
@@ -93,13 +96,31 @@ impl std::fmt::Debug for Library {
 pub struct AssetCache {
     current: HashMap<(FileKind, u64), Asset>,
     earlier: HashMap<(FileKind, u64), Asset>,
+    pub survey: Option<Survey>,
+}
+
+/// A first try at a load, which finds out whether its images fit the limit before it decodes many of them.
+///
+/// Decoding up to the limit takes seconds and a gibibyte. So past a small part of it, a survey only reads each image's
+/// size and takes the image as missing. If the sizes then fit, the scene is loaded again in earnest. Most scenes never
+/// come that far, and their survey is their load.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Survey {
+    #[default]
+    DecodedAll,
+    LeftSomeOut,
+    OverTheLimit,
 }
 
 impl AssetCache {
     /// A cache for one load, which knows all that this one does and notes what the load uses.
     pub fn lend(&self) -> Self {
         let known = self.current.iter().chain(&self.earlier);
-        Self { current: HashMap::new(), earlier: known.map(|(id, asset)| (*id, asset.clone())).collect() }
+        Self {
+            current: HashMap::new(),
+            earlier: known.map(|(id, asset)| (*id, asset.clone())).collect(),
+            survey: None,
+        }
     }
 
     /// Takes back what [`Self::lend`] gave. It keeps the files of the last good load and of one more load: the
@@ -120,6 +141,8 @@ pub struct LibraryBuilder<'a, 'f> {
     linked: NameMap<Arc<str>>,
     /// The files whose warnings have been given, at the first line that names each.
     warned_of: NameMap<()>,
+    /// How many images a [`Survey`] has left out.
+    left_out: usize,
 }
 
 impl<'a, 'f> LibraryBuilder<'a, 'f> {
@@ -129,7 +152,15 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
         cache: &'a mut AssetCache,
         library: Library,
     ) -> Self {
-        Self { reader, sources, cache, library, linked: NameMap::default(), warned_of: NameMap::default() }
+        Self {
+            reader,
+            sources,
+            cache,
+            library,
+            linked: NameMap::default(),
+            warned_of: NameMap::default(),
+            left_out: 0,
+        }
     }
 
     pub(super) fn fetch(
@@ -168,14 +199,43 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
         Entry { asset, path: found.path }
     }
 
+    /// Whether a [`Survey`] leaves this image out. It then counts toward the limit all the same.
+    fn only_measures(&mut self, found: &Found, is_new: bool, bytes_left: usize) -> bool {
+        let id = (FileKind::Image, found.fingerprint);
+        let is_decoded = self.cache.current.contains_key(&id) || self.cache.earlier.contains_key(&id);
+        let Some(survey) = self.cache.survey.as_mut().filter(|_| !is_decoded) else { return false };
+        let Some(bytes) = Image::measure(&found.bytes) else { return false };
+        if bytes > bytes_left {
+            // Decoding refuses it at once, and says why.
+            *survey = Survey::OverTheLimit;
+            return false;
+        }
+        if self.library.pixel_bytes + bytes <= SURVEYED_BYTES {
+            return false;
+        }
+        self.library.pixel_bytes += if is_new { bytes } else { 0 };
+        self.left_out += 1;
+        if *survey == Survey::DecodedAll {
+            *survey = Survey::LeftSomeOut;
+        }
+        true
+    }
+
     pub(super) fn decode(&mut self, kind: FileKind, found: &Found) -> Result<Asset, AssetError> {
         let id = (kind, found.fingerprint);
         let is_new = self.library.counted.insert(Name(mix(kind as u64, found.fingerprint)), ()).is_none();
         let bytes_left = PIXEL_LIMIT.saturating_sub(if is_new { self.library.pixel_bytes } else { 0 });
+        if kind == FileKind::Image && self.only_measures(found, is_new, bytes_left) {
+            return Ok(Asset::Missing);
+        }
         let known = self.cache.current.get(&id).or_else(|| self.cache.earlier.get(&id));
         let asset = match (known.filter(|known| known.bytes() <= bytes_left), kind) {
             // An atlas is quickly read, and depends on its image as well.
-            (_, FileKind::Sheet) => return self.sheet_file(found),
+            (_, FileKind::Sheet) => {
+                let left_out = self.left_out;
+                let sheet = self.sheet_file(found);
+                return if self.left_out == left_out { sheet } else { Ok(Asset::Missing) };
+            }
             (Some(known), _) => known.clone(),
             (None, FileKind::Image) => {
                 let image = Image::decode(&found.bytes, bytes_left);

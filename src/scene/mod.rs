@@ -20,7 +20,7 @@ mod travellers;
 
 pub use analysis::{Analysis, Catalog, read_outline};
 pub use keys::{Flip, KEYS, Key, Mark, Persistence, Shape, Sort, Valign};
-pub use library::{Asset, AssetCache, Library, LibraryBuilder};
+pub use library::{Asset, AssetCache, Library, LibraryBuilder, Survey};
 pub use limits::{MOST_ACTORS, MOST_STAGE_SIDE, MOST_VALUES, too_many_actors};
 pub use maps::{Blocking, Level, Maps, Override as MapOverride, Placement, TileInfo};
 pub use model::{Binding, BindingId, DefId, Definition, Handler, STAGE, Scene, Target};

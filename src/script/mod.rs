@@ -25,7 +25,7 @@ pub use button::Button;
 pub(crate) use choice::choices;
 pub use choice::{Choice, Compass, Solid};
 pub use code::{Code, NamedScript, Node, NodeId, Unit, UnitId};
-pub use compile::{Compiler, ReadAsText, list_items};
+pub use compile::{Compiler, MOST_PARTS, PARTS_PER_STEP, ReadAsText, list_items};
 pub use declaration::{Access, Declaration, FOR, Holder, KeyDeclaration, KeyId, Length, Parameter};
 pub use event::{EventKind, Trigger};
 pub use expr::{Expr, Field, Form};

@@ -12,8 +12,10 @@ use crate::world::LaidOutText;
 
 /// A picture that is not drawn for so many frames is dropped.
 const KEPT_FRAMES: u32 = 8;
-/// The most bytes of pictures in one frame. Texts past it are left out.
-const MOST_BYTES: usize = 256 << 20;
+/// The most pixels of different texts in one frame. Texts past it are left out.
+const MOST_PIXELS: usize = 64_000_000;
+/// A pixel of a text with an outline counts so many times, as it takes far longer to make.
+const OUTLINE_COST: usize = 4;
 
 /// The pictures of texts.
 #[derive(Default)]
@@ -21,7 +23,7 @@ pub struct TextCache {
     pictures: NameMap<Picture>,
     labels: NameMap<(Arc<LaidOutText>, u32)>,
     frame: u32,
-    /// The bytes of the pictures used in this frame.
+    /// What the pictures used in this frame count toward [`MOST_PIXELS`], whether or not they were kept from another.
     used: usize,
 }
 
@@ -44,7 +46,7 @@ impl TextCache {
     }
 
     pub fn end_frame(&mut self) {
-        let (frame, is_full) = (self.frame, self.used > MOST_BYTES / KEPT_FRAMES as usize);
+        let (frame, is_full) = (self.frame, self.used > MOST_PIXELS / KEPT_FRAMES as usize);
         let is_recent = |used: u32| frame.wrapping_sub(used) < if is_full { 1 } else { KEPT_FRAMES };
         self.pictures.retain(|_, picture| picture.last_used.is_some_and(is_recent));
         self.labels.retain(|_, label| is_recent(label.1));
@@ -67,7 +69,7 @@ impl Painter<'_> {
         let reach = Rect::new(Vec2::ZERO, layout.size());
         let reach = Rect::around(reach.centre(), reach.size() + Vec2::ONE * (2.0 * text.margin));
         let cache = &mut self.view.texts;
-        if !transform.bounds(reach).touches(&self.frame) || cache.used > MOST_BYTES {
+        if !transform.bounds(reach).touches(&self.frame) {
             return;
         }
         // A text that is only enlarged is drawn at its true size, on whole pixels. One that is turned is
@@ -88,13 +90,19 @@ impl Painter<'_> {
             Value::Color(fill).fingerprint(),
             Value::Color(outline).fingerprint(),
         ];
-        let picture =
-            cache.pictures.entry(Name(parts.into_iter().fold(text.fingerprint, mix))).or_insert_with(|| {
-                let (sprite, offset) = layout.rasterize(scale, fill, outline, revealed);
-                Picture { sprite: Arc::new(sprite), offset, last_used: None }
-            });
+        let name = Name(parts.into_iter().fold(text.fingerprint, mix));
+        let cost = if outline.a > 0 { OUTLINE_COST } else { 1 };
+        let is_counted = cache.pictures.get(&name).is_some_and(|known| known.last_used == Some(cache.frame));
+        let expected = (layout.size().x * layout.size().y * scale * scale) as usize;
+        if !is_counted && cache.used.saturating_add(expected.saturating_mul(cost)) > MOST_PIXELS {
+            return self.list.leave_out_text();
+        }
+        let picture = cache.pictures.entry(name).or_insert_with(|| {
+            let (sprite, offset) = layout.rasterize(scale, fill, outline, revealed);
+            Picture { sprite: Arc::new(sprite), offset, last_used: None }
+        });
         if picture.last_used.replace(cache.frame) != Some(cache.frame) {
-            cache.used += picture.sprite.bytes();
+            cache.used += picture.sprite.bytes() / 4 * cost;
         }
         let place = transform.shifted(picture.offset) * Affine::scaling(Vec2::ONE / scale);
         let paint = own.paint(tint, blend);

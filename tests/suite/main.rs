@@ -19,6 +19,8 @@ mod layers;
 #[cfg(feature = "desktop")]
 mod levels;
 mod library;
+#[cfg(feature = "desktop")]
+mod limits;
 mod maps;
 #[cfg(feature = "desktop")]
 mod outputs;

@@ -66,6 +66,11 @@ impl Header {
         Ok(Self { is_complete: end.is_some(), frames: header.frames.max(1), ..header })
     }
 
+    /// What its pixels will take of the limit.
+    pub fn bytes(&self) -> u64 {
+        (u64::from(self.width) * u64::from(self.height)).saturating_mul(4 * self.frames as u64)
+    }
+
     /// Refuses a file that is too large, cut short or empty.
     pub fn check_limits(&self, memory_limit: usize) -> Result<(), AssetError> {
         limits::check_size(self.width, self.height, self.frames, memory_limit)?;

@@ -61,6 +61,11 @@ impl Image {
         Ok(image)
     }
 
+    /// The [`Self::bytes`] that a file would have, from its header alone.
+    pub fn measure(bytes: &[u8]) -> Option<usize> {
+        Header::of(bytes).ok().map(|header| usize::try_from(header.bytes()).unwrap_or(usize::MAX))
+    }
+
     fn of(frames: Vec<ImageFrame>) -> Self {
         let (width, height) = frames.first().map_or((0, 0), |it| (it.bitmap.width(), it.bitmap.height()));
         Self {

@@ -41,6 +41,7 @@ pub struct DrawList {
     recent: Vec<u32>,
     /// What the items have cost so far, in pixels.
     work: u64,
+    lacks_texts: bool,
     scissor: Scissor,
     open_groups: Vec<OpenGroup>,
     /// How many of the open groups have markers.
@@ -80,6 +81,7 @@ impl DrawList {
         self.background = premultiply(background);
         self.fingerprint = combine(u64::from(width) << 32 | u64::from(height), self.background.into());
         self.work = 0;
+        self.lacks_texts = false;
         reclaim(&mut self.items, |item| item.color = 0);
         reclaim(&mut self.placements, |placement| placement.item_ref = ItemRef::default());
         self.sprites.clear();
@@ -101,6 +103,15 @@ impl DrawList {
     /// Whether things were left out because the frame would take too long.
     pub fn is_overfull(&self) -> bool {
         self.work > MOST_WORK
+    }
+
+    /// Notes that a text was left out because making its picture would take too long.
+    pub fn leave_out_text(&mut self) {
+        self.lacks_texts = true;
+    }
+
+    pub fn lacks_texts(&self) -> bool {
+        self.lacks_texts
     }
 
     pub(super) fn has_open_groups(&self) -> bool {

@@ -1,6 +1,9 @@
 //! The limits on a scene's size, worked out without expanding it.
 
+mod parts;
 mod steps;
+
+pub use parts::first_too_many;
 
 use super::sections::fold;
 use super::{Key, STAGE, Scene, Target};

@@ -21,6 +21,7 @@ mod value;
 use std::sync::Arc;
 
 pub use literal::list_items;
+pub use steps::PARTS_PER_STEP;
 
 use super::{
     Code, Expr, FileKind, Form, Kind, Linker, Meaning, Names, Op, Reference, Unit, UnitId, Value, Vocabulary,
@@ -33,7 +34,7 @@ use crate::syntax::{Snippet, Word, Written};
 /// The most bytes in one value.
 const MOST_VALUE_BYTES: u32 = 1 << 20;
 /// The most parts in all of a scene's values. Each takes far more memory than its text does.
-const MOST_PARTS: usize = 6_000_000;
+pub const MOST_PARTS: usize = 6_000_000;
 
 /// Compiles the settings of one scene.
 pub struct Compiler<'a> {
@@ -167,6 +168,11 @@ impl<'a> Compiler<'a> {
             return false;
         }
         self.count_parts(1, span)
+    }
+
+    /// Reports that the scene is known to pass the limit on parts here. Nothing is compiled after that.
+    pub fn refuse_parts(&mut self, span: Span) {
+        self.count_parts(MOST_PARTS + 1, span);
     }
 
     fn count_parts(&mut self, more: usize, span: Span) -> bool {

@@ -11,7 +11,7 @@ use crate::syntax::Snippet;
 use crate::syntax::grammar::{self, Call, Script};
 
 /// A step takes about as much memory as so many parts of an expression.
-const PARTS_PER_STEP: usize = 6;
+pub const PARTS_PER_STEP: usize = 6;
 
 impl Compiler<'_> {
     pub(super) fn script_text(&mut self, text: &Snippet) -> NodeId {

@@ -24,7 +24,7 @@ pub use expr::parse_expr;
 pub use script::{parse_call, parse_script};
 pub use signs::{UnclosedQuote, is_name_part};
 pub use text::{parse_text, unquote};
-pub use tokens::fingerprint;
+pub use tokens::{Kind as TokenKind, Tokens, fingerprint};
 pub use tree::{Argument, Binary, Call, Expr, ExprKind, Piece, Script, Unary, Unit};
 
 /// How deep brackets may nest.
