@@ -243,7 +243,7 @@ fn version(edits: [Edit; 10], declares: bool) -> MemoryFiles {
         format!("[stage]\non press(s) = save\non press(l) = load\n{}{}", go("n", next), go("r", room))
     };
     let vars = gold.as_ref().map(|gold| format!("[vars]\n{gold} = 5\n")).unwrap_or_default();
-    let mut files = MemoryFiles::new().with("scenes/main.txt", vars + &stage(home));
+    let mut files = MemoryFiles::new().with("scenes/main.txt", vars + stage(home).as_str());
     let scenes = [
         (home, room, actor(hero, "game", hp)),
         (room, cave, actor(chest, "scene", open)),
@@ -256,7 +256,7 @@ fn version(edits: [Edit; 10], declares: bool) -> MemoryFiles {
         } else {
             String::new()
         };
-        files = files.with(&format!("scenes/{name}.txt"), stage(next) + &renamed + &actors);
+        files = files.with(&format!("scenes/{name}.txt"), stage(next) + renamed.as_str() + actors.as_str());
     }
     files
 }
