@@ -120,7 +120,7 @@ fn position_on_map(
     } else {
         stage.to_parent(slot, stage.parent_transform(holder).point(to_parent.point(placement.centre)))
     };
-    if placement.fills_box && runner.sim.stage.look(slot).anchor != Vec2::new(0.5, 0.5) {
+    if placement.fills_box && !runner.sim.stage.look(slot).is_centred() {
         _ = runner.evaluator().compute_pending(slot, Target::Key(Key::Size));
         point -= runner.sim.stage.local_transform(slot).vector(runner.sim.stage.extent(slot).centre());
     }

@@ -33,6 +33,8 @@ pub struct Look {
 
     /// As fractions of the size.
     pub anchor: Vec2,
+    /// Whether the pivots of an atlas's frames stand in for `anchor`, which was not given.
+    pub is_pivoted: bool,
     /// The parent's point that the actor is fastened to.
     pub attach: Option<Name>,
     /// None leaves it to the parent.
@@ -57,6 +59,8 @@ impl Look {
         self.thickness = keys.number(Key::Thickness);
         self.model = keys.name(Key::Model);
         self.anchor = anchor(keys);
+        self.is_pivoted =
+            keys.given.get(Key::Anchor).is_none() && self.costume.as_ref().is_some_and(|it| it.has_pivots());
         self.attach = keys.name(Key::Attach);
         self.plane = plane(keys);
         self.outline = match keys.list(Key::Outline) {
@@ -104,6 +108,12 @@ impl Look {
             Some(image) => Some(image.size()),
             None => self.costume.as_ref()?.size.filter(|size| size.x * size.y > 0.0),
         }
+    }
+
+    /// Whether its middle is sure to be at the actor's position.
+    #[inline]
+    pub fn is_centred(&self) -> bool {
+        self.anchor == Vec2::new(0.5, 0.5) && !self.is_pivoted
     }
 
     /// Whether it shows nothing.

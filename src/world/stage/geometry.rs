@@ -3,7 +3,7 @@
 use super::Stage;
 use super::actors::{ROOT, Slot, UNSET, flag};
 use crate::math::{Affine, Rect, Vec2};
-use crate::scene::{Level, MOST_STAGE_SIDE, Shape};
+use crate::scene::{Level, MOST_STAGE_SIDE, Pose, Shape};
 use crate::world::plane::Plane;
 use crate::world::region::Region;
 use crate::world::shared_keys::Hitbox;
@@ -171,7 +171,21 @@ impl Stage {
             return self.points_bounds(slot);
         }
         let size = self.size(slot);
+        if look.is_pivoted {
+            return self.pivoted_extent(slot, self.actors.pose.get(slot), size);
+        }
         Rect::new(-size.times(look.anchor), size)
+    }
+
+    /// The box of the frame for `pose` round its pivot, stretched as the frame that shows is to `size`.
+    #[inline(never)]
+    fn pivoted_extent(&self, slot: Slot, pose: Pose, size: Vec2) -> Rect {
+        let Some(costume) = &self.look(slot).costume else { return Rect::around(Vec2::ZERO, size) };
+        let shown = costume.frame_size(self.actors.pose.get(slot));
+        let stretch =
+            |it: Vec2| Vec2::new(it.x * size.x / shown.x.max(1.0), it.y * size.y / shown.y.max(1.0));
+        let own = costume.frame_size(pose);
+        Rect::new(-stretch(costume.pivot(pose)), if own == shown { size } else { stretch(own) })
     }
 
     /// What an actor is hit by. A plain group has nothing.
@@ -182,8 +196,14 @@ impl Stage {
             Hitbox::None => None,
             Hitbox::Given { is_round, size, at } => {
                 // It is placed from the middle of the look, wherever the anchor puts that.
-                let middle =
-                    if look.anchor == Vec2::new(0.5, 0.5) { Vec2::ZERO } else { self.extent(slot).centre() };
+                let middle = if look.is_centred() {
+                    Vec2::ZERO
+                } else if look.is_pivoted {
+                    // Each frame has a middle of its own, and the hitbox must not jump about with them.
+                    self.pivoted_extent(slot, Pose::STILL, self.size(slot)).centre()
+                } else {
+                    self.extent(slot).centre()
+                };
                 Some(Region { rect: Rect::around(middle + at, size), is_round })
             }
             Hitbox::Own if look.is_blank() && !self.is_sized(slot) => None,
