@@ -133,6 +133,41 @@ fn each_format_gives_the_same_game_or_an_error_in_that_file() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+#[test]
+fn each_format_in_an_undeclared_encoding_draws_one_warning() {
+    for (path, text) in FILES.into_iter().chain([("tests/a.play", PLAY)]) {
+        let project = project();
+        project.write(path, BIG5.encode(text).0);
+        let Outcome { status, stdout, .. } = project.run("check --format json");
+        let said: Vec<_> = stdout.lines().filter(|line| line.contains("it was read as Big5")).collect();
+        let name = path.rsplit('/').next().unwrap();
+        assert!(status == 0 && matches!(said[..], [only] if only.contains(name)), "{path}: {stdout}");
+    }
+}
+
+#[test]
+fn a_tileset_in_an_undeclared_encoding_draws_one_warning() {
+    let map = "<map orientation='orthogonal' tilewidth='1' tileheight='1'><tileset firstgid='1' source='a.tsx'/></map>";
+    let project = Project::new(&[("scenes/main.txt", "[a]\nmap = a.tmx\n"), ("scenes/a.tmx", map)]);
+    project.write("scenes/a.tsx", BIG5.encode("<tileset name='山洞入口' tilewidth='1' tileheight='1'/>").0);
+    let Outcome { status, stdout, .. } = project.run("check --format json");
+    assert!(status == 0 && stdout.lines().count() == 1 && stdout.contains("read as Big5"), "{stdout}");
+}
+
+#[test]
+fn names_in_a_zip_that_are_not_utf8_draw_one_warning() {
+    let project = Project::new(&[("scenes/main.txt", "[a]\n"), ("scenes/QQQQ.txt", "[b]\n")]);
+    assert_eq!(project.run("pack -o game.zip").status, 0);
+    let mut zip = fs::read(project.path("game.zip")).unwrap();
+    while let Some(at) = zip.windows(4).position(|bytes| bytes == b"QQQQ") {
+        zip[at..at + 4].copy_from_slice(&BIG5.encode("成功").0);
+    }
+    project.write("old.zip", zip);
+    let Outcome { status, stdout, .. } = project.run("check old.zip --format json");
+    assert!(status == 0 && stdout.lines().count() == 1, "{stdout}");
+    assert!(stdout.contains("read as Big5, as in `scenes/成功.txt`"), "{stdout}");
+}
+
 fn project() -> Project {
     let project = Project::new(&FILES);
     project.write("assets/heart.png", HEART);

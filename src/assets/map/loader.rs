@@ -9,6 +9,7 @@ use super::project::Project;
 use super::template::Template;
 use super::tileset::{Numbering, Tileset};
 use super::{CELL_LIMIT, Grid, Layer, Tile, problem};
+use crate::assets::decode::decode_with_warning;
 use crate::assets::{Area, AssetError, Bitmap, Image, Sprite};
 use crate::math::Rect;
 use crate::source::{Found, Reader};
@@ -102,7 +103,12 @@ impl<'a, 'files> Loader<'a, 'files> {
     pub fn parse(&mut self, file: &Found, line: u32) -> Result<Node, AssetError> {
         // A tree takes many times the memory of its text.
         self.spend(file.bytes.len() * 16, line)?;
-        Node::parse(&file.bytes).map_err(|error| inside(&file.path, line, error))
+        let (text, warning) =
+            decode_with_warning(&file.bytes).map_err(|error| inside(&file.path, line, error))?;
+        if let Some(warning) = warning {
+            self.warn(inside(&file.path, 0, warning));
+        }
+        Node::of_text(&text).map_err(|error| inside(&file.path, line, error))
     }
 
     /// The image that a tileset, a tile or a layer in the file `from` names.
@@ -120,6 +126,9 @@ impl<'a, 'files> Loader<'a, 'files> {
         let image = Image::decode(&file.bytes, self.pixel_bytes_left)
             .map_err(|error| inside(&file.path, owner.line, error))?;
         self.spend_pixel_bytes(image.bytes(), owner.line)?;
+        for warning in image.warnings() {
+            self.warn(inside(&file.path, 0, warning.clone()));
+        }
         let mut bitmap = image.frames()[0].bitmap.clone();
         if let Some(color) = owner.color("transparentcolor")? {
             bitmap.key_out(color);

@@ -53,10 +53,13 @@ impl Value {
 impl Node {
     /// Parses a file. Its first character tells the syntax, whatever its name says.
     pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
-        let text = decode(bytes)?;
+        Self::of_text(&decode(bytes)?)
+    }
+
+    pub fn of_text(text: &str) -> Result<Self, AssetError> {
         match text.trim_start().chars().next() {
-            Some('<') => xml::parse(&text),
-            Some('{') => json::parse(&text),
+            Some('<') => xml::parse(text),
+            Some('{') => json::parse(text),
             None => Err(problem(0, "the file is empty", SAVE_AGAIN)),
             Some(_) => {
                 let help =

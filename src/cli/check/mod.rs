@@ -50,7 +50,11 @@ impl Check {
 
         // Scenes share includes and scripts, and with them their mistakes.
         let mut seen = BTreeSet::new();
-        let found = problems.into_iter().chain(in_play_files.into_iter().flatten()).chain(strays);
+        let found = problems
+            .into_iter()
+            .chain(in_play_files.into_iter().flatten())
+            .chain(strays)
+            .chain(location.pack_warning());
         let problems: Vec<Problem> = found.filter(|problem| seen.insert(problem.to_json())).collect();
         let shown = problems.iter().try_for_each(|problem| self.format.show(problem));
         let counts =

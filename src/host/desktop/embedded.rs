@@ -34,7 +34,7 @@ pub fn embedded_game(on_refusal: fn(&Failure)) -> Result<Option<Location>, Failu
         }
     }
     let files = Arc::new(files.with(Arc::new(Levels(beside))));
-    Ok(Some(Location::whole(Folder::of_pack(&path, Packed { files, start }), &path)))
+    Ok(Some(Location::whole(Folder::of_pack(&path, Packed { files, start, warning: None }), &path)))
 }
 
 /// Only the folders that levels are made of. The rest of the folder that a game was put in is the player's own.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use super::system::disk::{self, Rights};
-use crate::source::Files;
+use crate::source::{ArchiveError, Files};
 
 /// The files of a packed game.
 #[derive(Clone)]
@@ -14,6 +14,8 @@ pub struct Packed {
     pub files: Arc<dyn Files>,
     /// Its first scene. A plain zip names none.
     pub start: Option<String>,
+    /// Says how the names in it were read, if they are not UTF-8.
+    pub warning: Option<ArchiveError>,
 }
 
 impl fmt::Debug for Packed {

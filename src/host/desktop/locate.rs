@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::system::disk;
 use super::{Failure, Folder, packed};
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::{Problem, Severity, did_you_mean};
 use crate::source::{Files, fold, folder_of, is_litter};
 use crate::syntax::is_scene_file;
 
@@ -75,6 +75,13 @@ impl Location {
     /// Whether the game is in a pack or an executable.
     pub fn is_packed(&self) -> bool {
         self.folder.packed().is_some()
+    }
+
+    /// What an author should know of the zip that holds the game.
+    pub fn pack_warning(&self) -> Option<Problem> {
+        let warning = self.folder.packed()?.warning.as_ref()?;
+        let name = self.folder.root().file_name()?.to_string_lossy();
+        Some(Problem::in_file(Severity::Warning, &name, &warning.message, &warning.help))
     }
 
     pub fn files(&self) -> Arc<dyn Files> {

@@ -36,7 +36,7 @@ pub fn split(typed: &Path) -> Option<(&Path, String)> {
 pub fn open(file: &Path) -> Result<Folder, Failure> {
     let archive = read(file)?;
     let start = archive.start().map(str::to_owned);
-    Ok(Folder::of_pack(file, Packed { files: Arc::new(archive), start }))
+    Ok(Folder::of_pack(file, Packed { warning: archive.warning.clone(), files: Arc::new(archive), start }))
 }
 
 pub fn read(file: &Path) -> Result<Archive, Failure> {

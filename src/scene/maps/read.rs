@@ -89,7 +89,13 @@ impl Plans {
             problems.push(Diagnostic::miscased(span, written, &found));
         }
         let read = || {
-            let (file, _) = sources.add(found.path.clone(), &found.bytes, &|_| false);
+            let (file, problem) = sources.add(found.path.clone(), &found.bytes, &|_| false);
+            if let Some(guess) = problem.filter(|problem| problem.is_guess) {
+                // A grid has no comments, whatever its name, so it cannot declare an encoding.
+                problems.push(
+                    Diagnostic::warning(Span::new(file, guess.range), guess.message).help("save it as UTF-8"),
+                );
+            }
             if is_text_grid(&found.path, &sources.get(file).text) {
                 // Text that does not decode is kept as an empty source, which would hide the reason.
                 if sources.get(file).text.is_empty()
