@@ -19,7 +19,7 @@ fn authors_see_warnings_and_players_do_not() {
     image::RgbaImage::new(1, 1).save(project.path("assets/dot.png")).unwrap();
     let warnings = |outcome: Outcome| {
         assert_eq!(outcome.status, 0, "{outcome:?}");
-        (outcome.stdout + &outcome.stderr).matches("warning:").count()
+        (outcome.stdout + outcome.stderr.as_str()).matches("warning:").count()
     };
     assert_eq!(warnings(project.run("run --headless --ticks 2")), 3);
     assert_eq!(warnings(project.run("pack -o game.zip")), 2);
@@ -81,7 +81,7 @@ fn an_operator_is_warned_of_exactly_when_it_fails() {
 fn a_line_that_many_actors_share_is_still_judged() {
     let heirs: String = (0..50).map(|n| format!("[heir{n}]\nfrom = base\n")).collect();
     let base = "[base]\nactive = false\nx = {time}\nscript = right(5), set(text = Hi)\nfont_size = 30\n";
-    let found = Project::of(&(base.to_owned() + &heirs)).run("check --format json").json();
+    let found = Project::of(&(base.to_owned() + heirs.as_str())).run("check --format json").json();
     // Only the motion is a trap: the last heir gets its text as the first does.
     assert_eq!(found.iter().map(|problem| problem["line"].as_u64()).collect::<Vec<_>>(), [Some(4)]);
 }
