@@ -73,16 +73,18 @@ pub fn maker(png: &[u8]) -> Option<&str> {
     (marked(&unmarked, command) == png).then_some(command)
 }
 
-/// Whether `old` is an earlier output of the `render` or `sheet` that now makes `new`.
-pub fn is_earlier(old: &[u8], new: &[u8]) -> bool {
-    match maker(old) {
-        Some(command) => Some(command) == maker(new),
-        None => unmarked_size(old, CompressionType::Default).is_some_and(|(width, height)| {
-            // The width and the height stand at the same place in every PNG file.
-            u64::from(width) * u64::from(height) >= FEWEST_TELLING_PIXELS
-                || old.get(16..24) == new.get(16..24)
-        }),
+/// Whether `old`, the file at `path`, is an earlier output of the `render` or `sheet` that now makes `new`.
+pub fn is_earlier(path: &Path, old: &[u8], new: &[u8]) -> bool {
+    if let Some(command) = maker(old) {
+        return Some(command) == maker(new);
     }
+    let Some((width, height)) = unmarked_size(old, CompressionType::Default) else { return false };
+    // The width and the height stand at the same place in every PNG file.
+    let is_same_size = old.get(16..24) == new.get(16..24);
+    // A game's art may have been drawn with `render`, from another scene.
+    let is_art = std::path::absolute(path)
+        .is_ok_and(|path| path.iter().any(|part| part.eq_ignore_ascii_case("assets")));
+    is_same_size || !is_art && u64::from(width) * u64::from(height) >= FEWEST_TELLING_PIXELS
 }
 
 /// Version 0.1.0 wrote no mark. Its files are those that our encoder makes again from their pixels, byte for byte.

@@ -63,8 +63,9 @@ impl Render {
         capture.skip_to(self.at);
         let bytes = if is_gif { capture.into_gif(length, self.fps)? } else { capture.into_png()? };
         if !is_gif {
-            self.overwrite
-                .check(&self.output, "a picture from `render`", |old| png::is_earlier(old, &bytes))?;
+            self.overwrite.check(&self.output, "a picture from `render`", |old| {
+                png::is_earlier(&self.output, old, &bytes)
+            })?;
         }
         destination::write(&self.output, &bytes, Rights::Document)?;
         output::note(format_args!("wrote {}", output::path(&self.output)));

@@ -63,7 +63,8 @@ impl Sheet {
             .into());
         }
         let bytes = to_png(Renderer::default().draw(&list, &Alone), SHEET)?;
-        self.overwrite.check(&self.output, "a picture from `sheet`", |old| is_earlier(old, &bytes))?;
+        self.overwrite
+            .check(&self.output, "a picture from `sheet`", |old| is_earlier(&self.output, old, &bytes))?;
         destination::write(&self.output, &bytes, Rights::Document)?;
         output::note(format_args!("wrote {}", output::path(&self.output)));
         contact_sheet.lines().try_for_each(|line| output::result(printable(&line)))

@@ -145,7 +145,7 @@ fn write_picture(test: &Path, line: usize, game: &mut Game, overwrite: Overwrite
     let written = to_png(Renderer::default().draw(&list, &Alone), RENDER).and_then(|bytes| {
         // What is there may be a link that came with a downloaded game, so it is replaced and not written through.
         if !path.is_symlink() {
-            overwrite.check(&path, "a picture from `test`", |old| is_earlier(old, &bytes))?;
+            overwrite.check(&path, "a picture from `test`", |old| is_earlier(&path, old, &bytes))?;
         }
         disk::write_whole(&path, &bytes, Rights::Document).map_err(|error| Failure::unwritable(&path, &error))
     });

@@ -42,6 +42,11 @@ pub fn entries(vocabulary: &Vocabulary) -> Vec<Entry> {
 
 pub fn key(key: &KeyDeclaration) -> Entry {
     let (what, example) = key.kind.describe();
+    let example = match key.names.first() {
+        "save_name" => "Lantern Quest",
+        "renamed_from" => "cellar, old-mine",
+        _ => example,
+    };
     let holder = match key.holder {
         Holder::Actor => "",
         Holder::Stage => " Only for the stage.",

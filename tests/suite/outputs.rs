@@ -50,6 +50,7 @@ fn a_command_replaces_anothers_file_only_by_force_and_its_own_freely() {
     RgbaImage::new(20, 20).write_to(&mut gif, image::ImageFormat::Gif).unwrap();
     for (arguments, path, bytes) in [
         ("render -o assets/hero.png", "assets/hero.png", art([255, 0, 0, 255])),
+        ("render -o assets/plane.png", "assets/plane.png", include_bytes!("../../assets/飛機.png").to_vec()),
         ("render -o a.gif --for 2t", "a.gif", gif.into_inner()),
         ("bake . hero -o assets/boss.png", "assets/boss.png", art([0, 255, 0, 255])),
         ("bake . hero -o a.png", "a.json", b"{}".to_vec()),
