@@ -9,7 +9,7 @@
 
 use std::collections::BTreeSet;
 
-use super::guards::{parts, would_do_nothing};
+use super::guards::would_do_nothing;
 use super::listening::{Listening, USUAL_JUMP, Use, action_name};
 use crate::scene::{Definition, Key, STAGE, Scene, Target};
 use crate::script::{EventKind, Expr, Form, Kind, NodeId, Op, Query, Spellings, StepId, Trigger};
@@ -199,7 +199,14 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The head of a handler.
     fn trigger(&mut self, trigger: &Trigger) {
+        self.event(trigger);
+        trigger.named_by.iter().chain(&trigger.value).for_each(|part| self.expression(part));
+    }
+
+    /// The action that an event is about, if it is about one.
+    fn event(&mut self, trigger: &Trigger) {
         match (use_in(trigger), trigger.name, &trigger.named_by) {
             (Use::Unused, ..) => {}
             (how, _, Some(computed)) => self.action(computed, how),
@@ -210,16 +217,14 @@ impl<'a> Search<'a> {
             }
             (_, None, None) => {}
         }
-        trigger.named_by.iter().chain(&trigger.value).for_each(|part| self.expression(part));
     }
 
     fn expression(&mut self, expr: &Expr) {
-        match &expr.form {
-            Form::Event(trigger) => self.trigger(trigger),
+        expr.for_each(&mut |part| match &part.form {
+            Form::Event(trigger) => self.event(trigger),
             Form::Query(Query::Held, arguments) => arguments.iter().for_each(|it| self.action(it, Use::Held)),
             _ => {}
-        }
-        parts(expr).into_iter().for_each(|part| self.expression(part));
+        });
     }
 
     fn action(&mut self, name: &Expr, how: Use) {
