@@ -51,6 +51,7 @@ export const SAVING = (title) => `[vars]\nn = 0\n[stage]\n${title}
 on press(a) = set(n = n + 1)\non press(s) = save\non press(l) = load\non press(d) = save(存檔)\non press(k) = load(存檔)`;
 
 export async function type(page, keys) {
+  await page.evaluate(() => paperstage.then(() => {}));
   for (const key of keys) await page.keyboard.press(key).then(() => frames(page, 2));
   return (await state(page)).vars.n;
 }
@@ -80,11 +81,11 @@ export async function fingers(page) {
 }
 
 /** The game in a frame of a long page that scrolls, and whose text field has the focus. `host` is that page's. */
-export async function framed(folder, options = {}, host = "127.0.0.1") {
+export async function framed(folder, options = {}, host = "127.0.0.1", ...scripts) {
   const frame = `<iframe src="${site.address(folder)}" width=370 height=300 allow=fullscreen></iframe>`;
   const head = `<meta name=viewport content="width=device-width">`;
   const html = `${head}<body style="height: 5000px">${frame}<input><script>document.querySelector("input").focus()</script>`;
-  const page = await site.blank(options, stopTheScreen);
+  const page = await site.blank(options, stopTheScreen, ...scripts);
   await page.goto(site.address(site.folder({ "index.html": html })).replace("127.0.0.1", host));
   const game = page.frames()[1];
   await game.evaluate(() => paperstage.then(() => {}));

@@ -56,6 +56,13 @@ function forbidStorage() {
   navigator.getGamepads = refuse;
 }
 
+/** As Safari has it in a frame from another site: it works, and is kept nowhere. */
+function forgetfulStorage() {
+  const methods = { getItem: (key) => value[key] ?? null, setItem: (key, text) => (value[key] = text) };
+  const value = Object.create(methods);
+  Object.defineProperty(window, "localStorage", { value });
+}
+
 test("a save that the first release stored is still found", async () => {
   const old = own("tests/web/save-0.1.0.json").toString();
   for (const [title, name] of [["title = My 冒險 / 100%", "my 冒險 %2f 100%25"], ["title = Level {n}", null], ["", null]]) {
@@ -67,6 +74,19 @@ test("a save that the first release stored is still found", async () => {
     }, [name, old]);
     assert.equal(await type(await site.visit(page, folder), "l"), 7, title);
   }
+});
+
+onPhones("a save from a scene that is gone is told of, kept, and can be exported", async (phone) => {
+  const page = await stepped(packed(SAVING("title = a")), phone);
+  const old = own("tests/web/save-0.1.0.json").toString().replace("main.txt", "cave.txt");
+  await page.evaluate((old) => Object.assign(localStorage, { "paperstage/a/save.json": old, "paperstage/a/save-b.json": "{" }), old);
+  await page.reload();
+  await type(page, "las");
+  assert.match(await told(page), /^A saved game could not be loaded/);
+  await button(page, "Saves").tap();
+  assert.deepEqual(JSON.parse((await exported(page, "Export older save 1")).buffer).saves, { "": old });
+  await button(page, "Saves").tap();
+  assert.deepEqual(Object.keys(JSON.parse((await exported(page)).buffer).saves), [""]);
 });
 
 onPhones("a second tab never saves over a newer save unseen", async (phone) => {
@@ -165,7 +185,7 @@ onPhones("a full storage is told of, and a save stays until there is room for it
 onPhones("Safari in a frame from another site is offered an export, which another browser imports", async (phone) => {
   const userAgent = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) AppleWebKit/605.1.15 Version/17.0 Safari/604.1";
   const folder = packed(SAVING("title = 冒險"));
-  const game = await framed(folder, { ...phone, userAgent }, "localhost");
+  const game = await framed(folder, { ...phone, userAgent }, "localhost", forgetfulStorage);
   await game.locator("canvas").tap();
   await type(game, "aadas");
   assert.match(await told(game), /may forget your saved game/);

@@ -70,14 +70,14 @@ onPhones("the adventure shows only what it can use now, and nothing over its pic
   assert(picture.width >= Math.min(phone.viewport.width, 540));
 
   const walking = await tap("ok");
-  assert(["left", "right", "up", "down", "attack", "pause"].every((it) => walking.includes(it)), `${walking}`);
-  assert(!walking.includes("quit") && !walking.includes("continue"), `${walking}`);
+  // The hero has no sword yet, and so no attack.
+  assert.deepEqual(walking, ["down", "left", "ok", "pause", "right", "up"]);
   await assertApart(page, 36);
   assert.deepEqual(await page.locator("canvas").boundingBox(), picture);
   const place = await button(page, "pause").boundingBox();
 
   const paused = await tap("pause");
-  assert(paused.includes("quit") && !paused.includes("attack") && !paused.includes("up"), `${paused}`);
+  assert(paused.includes("quit") && !paused.includes("ok") && !paused.includes("up"), `${paused}`);
   assert.deepEqual(await button(page, "pause").boundingBox(), place);
   assert.deepEqual(await tap("pause"), walking);
   assert.deepEqual(errors(page), []);

@@ -21,7 +21,9 @@ pub fn store(writer: &mut SaveWriter, storage: &Storage, slot: &str, bytes: &[u8
 
 /// The text of each slot, and the prefix of the game's keys, by which the page finds the saves that were set aside.
 pub fn export(storage: &Storage) -> Value {
-    let saves = read_saves(storage);
+    let mut saves = read_saves(storage);
+    // One damaged slot would make an import refuse them all.
+    saves.retain(|_, bytes| Save::parse(bytes).is_ok());
     let texts: BTreeMap<_, _> =
         saves.iter().map(|(slot, bytes)| (&**slot, String::from_utf8_lossy(bytes))).collect();
     json!({ "prefix": storage.prefix(), "saves": texts })
