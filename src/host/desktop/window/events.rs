@@ -11,7 +11,7 @@ use minifb::{InputCallback, Key, MouseButton};
 
 use crate::math::Vec2;
 
-/// Places are in the window. An event that has none happened where the mouse was last seen.
+/// Places are in the window. An event that has none happened where the mouse is now.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WindowEvent {
     /// A key is down or up. It may have been so already.

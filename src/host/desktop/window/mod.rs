@@ -145,13 +145,13 @@ impl Window {
         match event {
             WindowEvent::Key { key, down } => self.keyboard.stroke(key, down, &mut self.controls),
             WindowEvent::Click { button, down, place } => {
-                let place = place.map_or(self.mouse, |place| self.on_stage(place));
+                let place = self.place_or_pointer(place);
                 if let Some(button) = mouse_button(button) {
                     self.controls.click(button, down, place);
                 }
             }
             WindowEvent::Scroll { notches, place } => {
-                let place = place.map_or(self.mouse, |place| self.on_stage(place));
+                let place = self.place_or_pointer(place);
                 self.controls.scroll(notches, place);
             }
             #[cfg(target_os = "linux")]
@@ -162,8 +162,7 @@ impl Window {
     }
 
     fn sample_mouse(&mut self) {
-        let Some((x, y)) = self.inner.get_unscaled_mouse_pos(MouseMode::Pass) else { return };
-        let place = self.on_stage(Vec2::new(x.into(), y.into()));
+        let place = self.place_or_pointer(None);
         if place != self.mouse {
             self.mouse = place;
             self.controls.point_at(place);
@@ -177,6 +176,13 @@ impl Window {
         if let Some((_, turn)) = self.inner.get_scroll_wheel().filter(|_| !self.system.reports_wheel()) {
             self.handle(WindowEvent::Scroll { notches: turn.clamp(-1.0, 1.0).into(), place: None });
         }
+    }
+
+    /// Where on the stage an event happened; for one with no place, where the mouse is now.
+    fn place_or_pointer(&self, place: Option<Vec2>) -> Vec2 {
+        let pointer = self.inner.get_unscaled_mouse_pos(MouseMode::Pass);
+        let place = place.or(pointer.map(|(x, y)| Vec2::new(x.into(), y.into())));
+        place.map_or(self.mouse, |place| self.on_stage(place))
     }
 
     /// The place on the stage that is nearest to a place in the window.
