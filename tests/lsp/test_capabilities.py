@@ -143,7 +143,7 @@ def test_kinds_are_those_that_the_client_knows(start, known):
     completions = {item["kind"] for item in items if "kind" in item}
     symbols = {symbol["kind"] for symbol in session.ask("documentSymbol")}
     assert completions | symbols <= set(known or range(1, 19))
-    assert ({20, 23} <= completions) == (20 in (known or []))
+    assert ({20, 23} <= completions) == (24 in symbols) == (20 in (known or []))
 
 
 def test_related_places_go_in_the_message_unless_they_are_taken(start):
