@@ -1,11 +1,11 @@
 //! Other tools' pictures and fonts, and text in old encodings, as a game meets them.
 
 use encoding_rs::{BIG5, Encoding, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
-use paperstage::{Game, MemoryFiles, Notice, Problem, Registry, Severity};
+use paperstage::{Game, MemoryFiles, Notice, Problems, Registry, Severity};
 
 const STAGE: &str = "[stage]\nsize = 4, 4\nbackground = transparent\n[a]\nanchor = top-left\n";
 
-fn load(files: &[(&str, &[u8])]) -> Result<Game, Vec<Problem>> {
+fn load(files: &[(&str, &[u8])]) -> Result<Game, Problems> {
     let files = files.iter().fold(MemoryFiles::new(), |files, (path, bytes)| files.with(path, *bytes));
     Game::load(files, "scenes/main.txt", Registry::new())
 }
