@@ -75,6 +75,17 @@ fn a_page_is_written_over_nothing_but_a_page() {
     assert_eq!(fs::read_dir(project.path("site")).unwrap().count(), 1);
 }
 
+#[test]
+fn a_page_that_was_edited_is_replaced_only_by_force() {
+    let project = Project::new(&[("scenes/main.txt", "[a]\n"), ("site/game.zip", "mine")]);
+    let status = |arguments| pack(&project, arguments, &player(VERSION)).status;
+    assert_eq!(["--web site", "--web site --force", "--web site"].map(status), [2, 0, 0]);
+    let page = fs::read_to_string(project.path("site/index.html")).unwrap();
+    project.write("site/index.html", page.replace("<title>", "<title>My "));
+    assert_eq!(["--web site", "--web site --force"].map(status), [2, 0]);
+    assert_eq!(["--web site.zip", "--web site.zip"].map(status), [0, 0]);
+}
+
 /// A case's files as a pack, with what they come to here. Nothing if no pack can hold them.
 fn trial(name: &str, files: &[(String, Vec<u8>)]) -> Option<Value> {
     const TICKS: usize = 20;
