@@ -37,8 +37,10 @@ impl Lsp {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let (mut server, messages) = (Server::new(registry), listen());
         while let Ok(first) = messages.recv() {
-            // Keystrokes that arrived during a check are taken together.
-            for message in std::iter::once(first).chain(messages.try_iter()) {
+            // Keystrokes that arrived during a check are taken together. What arrives meanwhile waits, or a quick
+            // client could put the next check off for ever.
+            let waiting: Vec<Message> = messages.try_iter().collect();
+            for message in std::iter::once(first).chain(waiting) {
                 if matches!(&message, Message::Notification(note) if note.method == "exit") {
                     let abrupt = Failure::new("the editor said `exit` before `shutdown`", "nothing is lost");
                     return if server.is_shut_down() { Ok(()) } else { Err(abrupt.into()) };
