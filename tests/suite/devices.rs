@@ -14,12 +14,12 @@ const A: u8 = 38;
 const ONE: u8 = 10;
 const SEMICOLON: u8 = 47;
 const NUMPAD_1: u8 = 87;
-const UP: u8 = 111;
+const HOME: u8 = 110;
 const SPACE: u8 = 65;
 
 /// Each press of one of these adds its number, from 1, to the digits of `heard`.
 const BUTTONS: [&str; 9] =
-    ["w", "a", "1", "semicolon", "numpad1", "up", "mouse.left", "mouse.right", "mouse.wheel_down"];
+    ["w", "a", "1", "semicolon", "numpad1", "home", "mouse.left", "mouse.right", "mouse.wheel_down"];
 
 fn listening_game() -> Project {
     let mut scene = "[stage]\nsize = 400, 300\nbackground = blue\n[ear]\nvar.heard = 0\n".to_owned();
@@ -49,12 +49,13 @@ fn heard(screen: &Screen, game: &mut Playing, actions: &str, count: usize) -> St
 }
 
 fn keys_go_by_place(screen: &Screen, game: &mut Playing) {
-    let keys = format!("key {W} {A} {ONE} {SEMICOLON} {NUMPAD_1} {UP}");
+    let keys = format!("key {W} {A} {ONE} {SEMICOLON} {NUMPAD_1} {HOME}");
     assert_eq!(heard(screen, game, &keys, 6), "123456");
 }
 
 fn nothing_is_lost_or_out_of_order(screen: &Screen, game: &mut Playing) {
-    let actions = format!("key {UP} click 3 key {A} click 1 key {W} click 1 click 5 click 5 click 5 key {A}");
+    let actions =
+        format!("key {HOME} click 3 key {A} click 1 key {W} click 1 click 5 click 5 click 5 key {A}");
     assert_eq!(heard(screen, game, &actions, 10), "6827179992");
     // Long enough for the key to repeat.
     assert_eq!(heard(screen, game, &format!("keydown {W} sleep 1 keyup {W} key {A}"), 2), "12");
@@ -113,7 +114,7 @@ fn play_under_wayland(screen: &Screen, project: &Project, layout: &str) -> (Play
     let game = Playing::start(command.env("WAYLAND_DISPLAY", "wayland").env("XDG_RUNTIME_DIR", &sockets));
     screen.shows("the scene", |shot| shot.at(280, 205) == BLUE);
     // Weston now and then misses that X has given it the focus, until a click.
-    screen.act("windowfocus --sync WINDOW sleep 0.2 click 2 sleep 0.2");
+    screen.act("windowfocus --sync WINDOW sleep 0.2 click 1 sleep 0.2");
     (game, weston)
 }
 
