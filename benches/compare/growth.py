@@ -85,9 +85,14 @@ def levels(count: int) -> Game:
     return {MAIN: "[stage]\n", **{f"scenes/level{n}.txt": level.format((n + 1) % count, n) for n in range(count)}}
 
 
-def clips(count: int, rest: str) -> Game:
+def clips(count: int, rest: str) -> dict[str, str | bytes]:
     sheet = "[stage]\n[sheet.moves]\nframe = 4, 4\n" + each(count, "clip.move@ = frames(0..3)\n")
     return {MAIN: sheet + rest, "assets/moves.png": png(16, 16)}
+
+
+def series(count: int) -> Game:
+    files = {f"assets/hero/move{n}.png": png(16, 16) for n in range(count)}
+    return {**clips(count, "[hero]\nsheet = moves\nimage = hero/{animation}.png\n"), **files}
 
 
 def plays(count: int) -> str:
@@ -127,6 +132,7 @@ MESSAGES = "on every(1t) = send(note@)\non message(note^) = set(y = y + 1)"
 WAITS = "on every(1t) = send(note@)\nscript = forever(wait(until=message(note^)))"
 SENDERS = "[a]\ncount = {}\non every(1t) = send(point)\non message(stop) = hide\n[hud]\non message(point) = show\n"
 SPAWNS = "script = spawn(shot@)\n[shot@]\nactive = false"
+CHILDREN = "[p.child@]\ny = {child^.x}\n"
 SHEETS = "[sheet.own@]\nframe = 4, 4\nclip.walk = frames(0..3)\n[a@]\nsheet = own@\nimage = moves.png\n"
 HANDLERS = "on message(note@) = show\n"
 SCRIPTS = "act@ = wait(1t), run(act^)\n"
@@ -140,6 +146,7 @@ INPUTS = [
     Input("Senders of one message", 1000, lambda n: SENDERS.format(n), PLAY),
     Input("Actors that each follow another", 300, lambda n: actors(n, "y = {thing^.x}"), PLAY),
     Input("Actors that each spawn another prototype", 300, lambda n: actors(n, SPAWNS), TICK),
+    Input("Children of copies that each follow another", 300, lambda n: "[p]\ncount = 2\n" + each(n, CHILDREN), PLAY),
     Input("A chain of includes", 6, includes, CHECK),
     Input("The same, checked as a folder", 6, includes, CHECK_ALL),
     Input("Scenes that lead to one another", 30, levels, CHECK_ALL),
@@ -151,6 +158,7 @@ INPUTS = [
     Input("Clips", 300, lambda n: clips(n, f"[hero]\n{DOLL}"), CHECK),
     Input("Clips that a script plays", 300, lambda n: clips(n, f"[hero]\n{DOLL}script = {plays(n)}"), CHECK),
     Input("Clips, and an actor for each", 300, lambda n: clips(n, each(n, f"[a@]\n{DOLL}animation = move@\n")), TICK),
+    Input("Clips with a file each", 300, series, CHECK),
     Input("Sheets", 300, lambda n: clips(1, each(n, SHEETS)), TICK),
     Input("Images", 100, images, TICK),
     Input("Heirs of one another", 300, lambda n: "[a0]\nsize = 4\n" + heirs(n), TICK),

@@ -50,8 +50,7 @@ impl Art {
             Source::One(image) => return Some(image),
             Source::Series(series) => series,
         };
-        let file =
-            |clip: &Clip| series.files.iter().find(|(name, _)| *name == clip.file).map(|(_, image)| image);
+        let file = |clip: &Clip| series.image(&clip.file);
         match clip {
             Some(clip) => file(clip),
             None => self.sheet.iter().flat_map(|sheet| &sheet.clips).find_map(file),

@@ -31,6 +31,15 @@ pub struct Shelf {
 pub struct Series {
     /// By the name that stands for `{animation}`, in the order of the clips. There is at least one.
     pub files: Vec<(Arc<str>, Arc<Image>)>,
+    /// The place of each among those.
+    places: NameMap<usize>,
+}
+
+impl Series {
+    /// The image that has this in place of `{animation}`.
+    pub fn image(&self, name: &str) -> Option<&Arc<Image>> {
+        self.places.get(&Name::exact(name)).map(|&at| &self.files[at].1)
+    }
 }
 
 fn address(image: &Arc<Image>) -> Name {
@@ -128,6 +137,7 @@ impl LibraryBuilder<'_, '_> {
             problems
                 .push(Diagnostic::error(span, format!("cannot find any file for `{written}`")).help(help));
         }
-        if files.is_empty() { Asset::Missing } else { Asset::Series(Arc::new(Series { files })) }
+        let places = files.iter().enumerate().map(|(at, (name, _))| (Name::exact(name), at)).collect();
+        if files.is_empty() { Asset::Missing } else { Asset::Series(Arc::new(Series { files, places })) }
     }
 }

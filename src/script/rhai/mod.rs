@@ -31,6 +31,8 @@ pub struct Rhai {
     pub functions: Vec<RhaiFunction>,
     /// The `const`s at the top of the files, which every function sees.
     pub constants: NameMap<Dynamic>,
+    /// The places of the functions with each name, whatever its letter case.
+    namesakes: NameMap<Vec<usize>>,
 }
 
 /// One function. Others may have its name, with other numbers of parameters.
@@ -144,6 +146,11 @@ impl Rhai {
         problems: &mut Diagnostics,
     ) {
         let text = &sources.get(file).text;
+        let compiled = ast.into_iter().flat_map(AST::iter_functions);
+        let private: BTreeSet<(&str, usize)> = compiled
+            .filter(|own| own.access == FnAccess::Private)
+            .map(|own| (own.name, own.params.len()))
+            .collect();
         for found in scanned.into_iter().take(MOST_FUNCTIONS + 1) {
             let word = Word::new(&text[found.name.clone()], Span::new(file, found.name.clone()));
             let head =
@@ -151,17 +158,16 @@ impl Rhai {
             let names = head.unwrap_or_default().split(',').map(str::trim).filter(|name| !name.is_empty());
             let parameters: Vec<String> = names.take(MOST_NESTING).map(str::to_owned).collect();
             let is_own = |name: &str, count: usize| name == &*word.text && count == parameters.len();
-            if let Some(first) =
-                self.functions.iter().find(|other| is_own(&other.word.text, other.parameters.len()))
+            if let Some((_, first)) =
+                self.named(word.name).find(|(_, other)| is_own(&other.word.text, other.parameters.len()))
             {
                 let problem =
                     Diagnostic::error(word.span, format!("the function `{}` is defined twice", word.text));
                 let help = "every scene knows all the files in `scripts/`, so rename one of the two";
                 problems.push(problem.help(help).also(first.word.span, "first here"));
             }
-            let mut compiled = ast.into_iter().flat_map(AST::iter_functions);
-            let is_step =
-                !compiled.any(|own| is_own(own.name, own.params.len()) && own.access == FnAccess::Private);
+            let is_step = !private.contains(&(&*word.text, parameters.len()));
+            self.namesakes.entry(word.name).or_default().push(self.functions.len());
             let (fingerprint, mentions) = (found.fingerprint, found.mentions.into_iter().collect());
             self.functions.push(RhaiFunction {
                 word,
@@ -177,9 +183,12 @@ impl Rhai {
     /// Gives each function the fingerprints of all that it reaches, and of the constants if it names one.
     fn follow_calls(&mut self, constants: u64) {
         let all = &self.functions;
-        let names: Vec<Name> = all.iter().map(|function| Name::exact(&function.word.text)).collect();
+        let mut by_spelling = NameMap::<Vec<usize>>::default();
+        for (at, function) in all.iter().enumerate() {
+            by_spelling.entry(Name::exact(&function.word.text)).or_default().push(at);
+        }
         let callees = |function: &RhaiFunction| {
-            (0..all.len()).filter(|&at| function.mentions.contains(&names[at])).collect()
+            function.mentions.iter().filter_map(|name| by_spelling.get(name)).flatten().copied().collect()
         };
         let callees: Vec<Vec<usize>> = all.iter().map(callees).collect();
         let own = |function: &RhaiFunction| {
@@ -206,10 +215,11 @@ impl Rhai {
 
     /// The steps with this name, and their places among the functions.
     pub fn steps(&self, name: Name) -> impl Iterator<Item = (usize, &RhaiFunction)> + Clone {
-        self.functions
-            .iter()
-            .enumerate()
-            .filter(move |(_, function)| function.is_step && function.word.name == name)
+        self.named(name).filter(|(_, function)| function.is_step)
+    }
+
+    fn named(&self, name: Name) -> impl Iterator<Item = (usize, &RhaiFunction)> + Clone {
+        self.namesakes.get(&name).into_iter().flatten().map(|&at| (at, &self.functions[at]))
     }
 }
 

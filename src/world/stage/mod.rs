@@ -30,7 +30,7 @@ pub use tags::TagIndex;
 pub use tree::lost_mark;
 
 use crate::math::{Color, Vec2};
-use crate::scene::{Clip, Costume, Definition, Level, Library, Scene};
+use crate::scene::{Clip, Costume, DefId, Definition, Level, Library, Scene};
 use crate::script::ActorId;
 use crate::source::NameMap;
 use crate::world::shared_keys::{BodySettings, Look, SharedKeys, StageSettings};
@@ -72,6 +72,8 @@ pub struct Stage {
 
     /// The actor of each definition that has just one.
     declared: Vec<Option<ActorId>>,
+    /// The declared children inside copies, by parent and definition, where there are too many to go through.
+    declared_in_copies: BTreeMap<(Slot, DefId), ActorId>,
     /// The next `#n` for each definition's path.
     serials: NameMap<u32>,
     /// Changes whenever actors come or go, or change their tags, `solid` or `body`.
@@ -105,6 +107,7 @@ impl Stage {
             newborn: Vec::new(),
             doomed: Vec::new(),
             declared: vec![None; scene.definitions.len()],
+            declared_in_copies: BTreeMap::new(),
             serials: NameMap::default(),
             version: 0,
             tagged: None,
@@ -190,6 +193,7 @@ impl Stage {
         self.library = new.library.clone();
         self.declared_keys = vec![None; new.definitions.len()];
         self.declared = vec![None; new.definitions.len()];
+        self.declared_in_copies.clear();
         self.patterns = None;
         self.listeners.forget();
         std::mem::replace(&mut self.scene, new)

@@ -8,6 +8,9 @@ use crate::scene::{DefId, STAGE, Scene};
 use crate::script::ActorId;
 use crate::source::Name;
 
+/// A section with no more descendants has its children gone through, to find one by name.
+const FEW_DESCENDANTS: DefId = 32;
+
 impl Stage {
     /// The parent of the prototype that is nearest in the tree to the spawner.
     pub fn sibling_parent(&self, definition: DefId, spawner: Slot) -> Slot {
@@ -28,7 +31,9 @@ impl Stage {
     /// Nothing if the actor declares no such child; else the child, if it is still there.
     pub fn child_named(&self, parent: Slot, name: Name) -> Option<Option<Slot>> {
         let definition = self.scene.child(self.actors.definition.get(parent), name)?;
-        let declared = self.declared[definition as usize].and_then(|id| self.actors.find(id));
+        let in_copy = || self.declared_in_copies.get(&(parent, definition)).copied();
+        let declared =
+            self.declared[definition as usize].or_else(in_copy).and_then(|id| self.actors.find(id));
         let declared = declared.filter(|&slot| self.actors.parent.get(slot) == parent);
         Some(declared.or_else(|| {
             self.actors.children(parent).find(|&child| self.actors.definition.get(child) == definition)
@@ -92,6 +97,11 @@ impl Stage {
             *serial = (copy + 1).max(*serial);
         } else if self.actors.lineage(slot).all(|slot| self.actors.copy.get(slot) == NONE) {
             self.declared[self.actors.definition.get(slot) as usize] = Some(self.actors.id(slot));
+        } else {
+            let (parent, definition) = (self.actors.parent.get(slot), self.actors.definition.get(slot));
+            if self.definition(parent).end - self.actors.definition.get(parent) > FEW_DESCENDANTS {
+                self.declared_in_copies.insert((parent, definition), self.actors.id(slot));
+            }
         }
     }
 

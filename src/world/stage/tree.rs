@@ -60,6 +60,9 @@ impl Stage {
 
     /// Frees the slot of an actor that is out of the tree.
     pub fn release(&mut self, slot: Slot) {
+        while let Some((&child, _)) = self.declared_in_copies.range((slot, 0)..=(slot, DefId::MAX)).next() {
+            self.declared_in_copies.remove(&child);
+        }
         self.actors.release(slot);
         self.note_count_change();
     }
