@@ -14,10 +14,16 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
             *types = *types | line.expr.as_constant().map_or(Types::ANY, Types::of);
         }
     }
-    for site in &survey.sites {
+    for site in survey.sites.iter().filter(|site| site.expr.as_constant().is_none()) {
         if matches!(site.kind, Kind::Color | Kind::Outline | Kind::Swaps | Kind::Direction | Kind::Anchor) {
             check_word(survey, site, site.expr, &starts, problems);
         }
+        if matches!(site.kind, Kind::Flag | Kind::Solid) {
+            check_flag(survey, site, problems);
+        }
+        survey.types.observe(site.expr, site.scope, &mut |part, types| {
+            check_hidden_actor(survey, part, types, problems)
+        });
         if site.line.is_some_and(|line| line.live) || site.kind == Kind::Condition {
             site.expr.for_each(&mut |part| check_changing_name(survey, site, part, problems));
         }
@@ -25,13 +31,46 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
     check_globals(survey, problems);
 }
 
-/// "var" or "actor", if an expression is one of the author's names.
+/// What sort of name an expression is, if it is one of the author's.
 fn own_name(expr: &Expr) -> Option<&'static str> {
     match expr.form {
         Form::Var(..) | Form::Global(_) => Some("var"),
         Form::Actor(_) => Some("actor"),
+        Form::Parameter(_) => Some("parameter"),
         _ => None,
     }
+}
+
+/// Whether a var has the name of an actor or a tag.
+fn is_actor_name(survey: &Survey<'_>, expr: &Expr) -> bool {
+    matches!(expr.form, Form::Var(name, _) | Form::Global(name) if survey.names.actors.has(name) || survey.names.tags.has(name))
+}
+
+/// `coin.x` beside a var `coin`. A number has an `x` too, which is that number.
+fn check_hidden_actor(survey: &Survey<'_>, expr: &Expr, types: &[Types], problems: &mut Diagnostics) {
+    if let Form::Field(whole, _) = &expr.form
+        && is_actor_name(survey, whole)
+        && types[0].is_never(Types::ACTOR | Types::VECTOR | Types::LIST)
+    {
+        let word = survey.text(whole.span);
+        let message = format!("`{word}` is your var here, which is {}", types[0].describe());
+        let help = format!("it hides the actor; write `nearest({word})`, or rename the var");
+        problems.push(Diagnostic::warning(whole.span, message).help(help));
+    }
+}
+
+/// `solid = top` or `visible = no` beside a number of that name, which counts as true or false.
+fn check_flag(survey: &Survey<'_>, site: &Site<'_>, problems: &mut Diagnostics) {
+    let (word, types) = (survey.text(site.expr.span), survey.types.of(site.expr, site.scope));
+    let Some(own) = own_name(site.expr).filter(|_| types.is_never(Types::FLAG | Types::TEXT)) else { return };
+    let instead = match site.kind.coerce(Value::Text(word.into())) {
+        Ok(Value::Text(word)) => format!("{{\"{word}\"}}"),
+        Ok(flag) => flag.to_string(),
+        Err(_) => return,
+    };
+    let message = format!("`{word}` is your {own} here, which is {}", types.describe());
+    let help = format!("it hides the built-in word; write `{instead}`, or rename the {own}");
+    problems.push(Diagnostic::warning(site.expr.span, message).help(help));
 }
 
 /// If a name in the expression hides a built-in word of a wanted type: says so, and how else to write that word.
@@ -49,6 +88,8 @@ pub fn hint(survey: &Survey<'_>, expr: &Expr, wanted: Types) -> Option<String> {
         ("the direction", vector.to_string())
     } else if let Some(vector) = point(Kind::Anchor) {
         ("the anchor", vector.to_string())
+    } else if is_actor_name(survey, expr) && wanted.meets(Types::ACTOR) {
+        ("the actor", format!("\"{word}\""))
     } else if vocabulary.key(name).is_some_and(|(key, _)| Types::of_key(key.into()).meets(wanted)) {
         ("the key", format!("self.{word}"))
     } else {

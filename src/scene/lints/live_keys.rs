@@ -128,6 +128,7 @@ fn check_writes(survey: &Survey<'_>, live: &LiveLines<'_>, problems: &mut Diagno
                 Key::Direction
             }
             "confine" | "wrap" => Key::Position,
+            "bounce" => Key::Velocity,
             _ => continue,
         };
         if let Some(line) = live.undoing(holder, Target::Key(target)) {
