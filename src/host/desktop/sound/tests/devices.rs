@@ -62,12 +62,12 @@ fn the_mix_reaches_a_real_alsa_device() {
     expect(&samples, &[(40_000, 0.25), (40_001, 0.25)]);
 }
 
-/// ALSA's `file` device fails at its first write if it cannot make its file.
+/// ALSA's `file` device is given a pipe that nobody reads, so it soon hangs. When the pipe is gone, it makes a file.
 #[test]
 #[ignore = "needs ALSA's library"]
 #[cfg(target_os = "linux")]
 fn music_returns_to_a_real_alsa_device_that_failed() {
-    use std::{env, fs, path::Path, thread};
+    use std::{env, fs, path::Path, process::Command, thread};
     if let Some(folder) = env::var_os("PAPERSTAGE_TEST_ALSA") {
         let (tell, attempts) = channel();
         let open = move |feed: &Feed| {
@@ -77,13 +77,15 @@ fn music_returns_to_a_real_alsa_device_that_failed() {
         let mut speaker = speaker_on(open, Duration::from_millis(200), |_| {});
         speaker.music(&steady(0.5), 0.5, 0.0);
         (0..2).for_each(|_| attempts.recv_timeout(PATIENCE).unwrap());
-        let socket = Path::new(&folder).join("plugged");
-        fs::create_dir(&socket).unwrap();
-        let heard = || fs::metadata(socket.join("out.raw")).is_ok_and(|out| out.len() > 200_000);
+        let out = Path::new(&folder).join("out.raw");
+        fs::remove_file(&out).unwrap();
+        let heard = || fs::metadata(&out).is_ok_and(|out| out.len() > 200_000);
         return (0..4000).take_while(|_| !heard()).for_each(|_| thread::sleep(Duration::from_millis(5)));
     }
     let folder = tempfile::tempdir().unwrap();
-    let out = folder.path().join("plugged/out.raw");
+    let out = folder.path().join("out.raw");
+    assert!(Command::new("mkfifo").arg(&out).status().unwrap().success());
+    let _unread = fs::File::options().read(true).write(true).open(&out).unwrap();
     let configuration =
         format!("pcm.default {{ type file; file {out:?}; format raw; slave.pcm {{ type null }} }}");
     with_alsa("music_returns_to_a_real_alsa_device", folder.path(), &configuration);
