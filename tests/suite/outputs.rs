@@ -126,6 +126,13 @@ fn the_outputs_of_version_0_1_are_known() {
 }
 
 #[test]
+fn a_recording_with_every_kind_of_line_is_known() {
+    let project = game();
+    project.write("tests/win.play", include_bytes!("../formats/recording-2.play"));
+    passes(&project, RECORD);
+}
+
+#[test]
 fn a_failing_test_spares_a_file_with_its_pictures_name() {
     let project = game();
     project.write("tests/a.play", "1t expect false");
@@ -172,6 +179,7 @@ fn a_test_that_is_misnamed_or_misplaced_is_named() {
     let strays = ["tests/fails.play.txt", "tests/level 1/a.play", "tests/win.txt", "test/b.play"];
     strays.iter().for_each(|path| project.write(path, "1t expect a.x == 2"));
     project.write("tests/ok.play.bak", "1t expect a.x == 2");
+    project.write("tests/inputs/walk.play", "1t press right");
     project.write("tests/scene.txt", "[a]\n");
     let (tested, checked) = (passes(&project, "test"), passes(&project, "check"));
     assert!(tested.stdout.ends_with("1 passed, 0 failed, 4 not run\n"), "{tested:?}");

@@ -62,6 +62,12 @@ impl PlayFile {
         self.cues.seed
     }
 
+    /// Whether it is a test, and not input alone.
+    #[cfg(feature = "desktop")]
+    pub fn has_expectations(&self) -> bool {
+        self.cues.timed.iter().any(|(_, cue)| matches!(cue, Cue::Expect(_)))
+    }
+
     #[cfg(feature = "desktop")]
     pub fn add_problem(&mut self, problem: Diagnostic) {
         self.problems.push(problem);

@@ -8,7 +8,6 @@ use super::{Failure, Folder, Location, packed};
 use crate::diagnostic::{Diagnostic, Problem, Severity};
 use crate::engine::PlayFile;
 use crate::source::{Files, Found, TEXT_LIMIT, Unreadable, fold, is_litter};
-use crate::syntax::is_play_word;
 
 /// Hours of a mouse that never rests are more than a scene may hold.
 const LARGEST: usize = 4 * TEXT_LIMIT;
@@ -67,14 +66,18 @@ pub fn stray_tests(path: &Path) -> Result<Vec<Problem>, Failure> {
     let mut strays = Vec::new();
     for _ in 0..MOST_FOLDERS {
         let Some((folder, is_played)) = folders.pop() else { break };
-        for name in game.list(&folder).iter().filter(|name| !name.starts_with(['.', '~']) && !is_litter(name))
-        {
+        let names = game.list(&folder);
+        // A game that lies among the tests has tests of its own.
+        if !is_played && names.iter().any(|name| matches!(&*fold(name), "scenes/" | "tests/")) {
+            continue;
+        }
+        for name in names.iter().filter(|name| !name.starts_with(['.', '~']) && !is_litter(name)) {
             let file = format!("{folder}{name}");
             let (why, help) = if name.ends_with('/') {
                 folders.push((file, false));
                 continue;
             } else if is_play_file(Path::new(name)) {
-                if is_played {
+                if is_played || !has_expectations(&game, &file) {
                     continue;
                 }
                 ("it is not in `tests/` itself", "move it there, or name it after `paperstage test`")
@@ -98,15 +101,14 @@ pub fn stray_tests(path: &Path) -> Result<Vec<Problem>, Failure> {
 /// Whether a file is `NAME.play` with an editor's ending added, or a text with a line such as `1s expect …`.
 fn is_misnamed_test(game: &Folder, file: &str) -> bool {
     let name = fold(file);
-    let is_timed = |line: &str| {
-        line.starts_with(|first: char| first.is_ascii_digit())
-            && line.split_whitespace().nth(1).is_some_and(is_play_word)
-    };
-    let has_timed_line = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).lines().any(is_timed);
     [".play", ".play.txt", ".play.rtf", ".play.doc", ".play.docx"]
         .iter()
         .any(|ending| name.trim_end_matches([' ', '.']).ends_with(ending))
-        || name.ends_with(".txt") && game.read(file, LARGEST).is_ok_and(has_timed_line)
+        || name.ends_with(".txt") && has_expectations(game, file)
+}
+
+fn has_expectations(game: &Folder, file: &str) -> bool {
+    game.read(file, LARGEST).is_ok_and(|bytes| PlayFile::read(file, bytes).has_expectations())
 }
 
 /// Where the scene of the `.play` file at `path` is: in the game that holds the file, else in the current
