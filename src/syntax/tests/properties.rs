@@ -79,8 +79,12 @@ fn spelled(
 }
 
 fn meaning(path: &str, bytes: impl AsRef<[u8]>) -> String {
+    let bytes = bytes.as_ref();
+    let is_unicode = str::from_utf8(bytes).is_ok() || bytes.contains(&0);
     let parsed = parse(path, bytes);
-    assert_eq!(problems(&parsed), [""; 0]);
+    let said = problems(&parsed);
+    assert!(said.iter().all(|problem| problem.contains("warning this file is not UTF-8")), "{said:?}");
+    assert_eq!(said.len(), usize::from(!is_unicode));
     fold(&outline(&parsed.table)).replace('«', "<").replace('»', ">")
 }
 
