@@ -46,7 +46,7 @@ impl State {
                 Ok(found) => found.path,
                 Err(problem) => match self.renamed_since_save(&go.scene, loader) {
                     Some(path) => path,
-                    None => return self.refuse(vec![self.problem(&problem)], out),
+                    None => return self.refuse(loader.shown(problem, &self.world.scene.sources), out),
                 },
             };
         let (mut entry, mut visited) =
@@ -199,9 +199,10 @@ impl State {
             loader.load_at(&Address { path: path.into(), guests: entry.carryover.guests.clone().into() });
         if !loaded.is_ok() {
             let problem = Diagnostic::warning(span, format!("`{path}` has errors, so the game stays here"));
-            let problem = self.problem(&problem.help("mend them; the next try will enter it"));
+            let problem = problem.help("mend them; the next try will enter it");
+            let warning = loader.shown(problem, &self.world.scene.sources);
             let errors = loaded.problems().iter().filter(|problem| problem.severity() == Severity::Error);
-            self.refuse(errors.cloned().chain([problem]).collect(), out);
+            self.refuse(errors.cloned().chain(warning).collect(), out);
             return None;
         }
         let (loaded, saves) = (Arc::new(loaded), Vec::new());

@@ -1,7 +1,7 @@
 //! Decides which warnings a load gives: an author gets the lints too, less what is silenced, and a player gets none.
 
 use super::Loader;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics, Problem};
 use crate::scene::{Analysis, lints};
 use crate::source::{Reader, Sources};
 use crate::syntax::{drop_silenced, is_scene_file};
@@ -22,6 +22,14 @@ impl Loader {
         } else {
             drop_silenced(problems, sources);
         }
+    }
+
+    /// A problem that has come up in play, unless it is a warning that is not wanted.
+    pub(super) fn shown(&self, problem: Diagnostic, sources: &Sources) -> Vec<Problem> {
+        let mut problems = Diagnostics::default();
+        problems.push(problem);
+        self.drop_unwanted_warnings(&mut problems, sources);
+        problems.iter().map(|problem| Problem::new(problem, sources)).collect()
     }
 
     /// Whether the game may have a scene other than the one that is made of these files. The folders are not

@@ -8,9 +8,9 @@ use paperstage::{Button, Game, Input, MemoryFiles, Notice, Registry};
 
 use crate::process::{Outcome, Project};
 
-/// It has a trap, a warning of the compiler's, and a file whose name differs in case once a script asks for it.
+/// It has a trap and a warning of the compiler's. In play it asks for a file in the wrong case, and for a missing scene.
 const TRAPPED: &str =
-    "[a]\nsize = 80×60\nopacity = 5\nvar.file = \"DOT.png\"\nscript = set(image = {file})\n";
+    "[a]\nsize = 80×60\nopacity = 5\nvar.file = \"DOT.png\"\nscript = set(image = {file}), go({file})\n";
 
 #[test]
 fn authors_see_warnings_and_players_do_not() {
@@ -21,7 +21,7 @@ fn authors_see_warnings_and_players_do_not() {
         assert_eq!(outcome.status, 0, "{outcome:?}");
         (outcome.stdout + outcome.stderr.as_str()).matches("warning:").count()
     };
-    assert_eq!(warnings(project.run("run --headless --ticks 2")), 3);
+    assert_eq!(warnings(project.run("run --headless --ticks 2")), 4);
     assert_eq!(warnings(project.run("pack -o game.zip")), 2);
     assert_eq!(warnings(project.run("check game.zip")), 2);
     assert_eq!(warnings(project.run("run game.zip --headless --ticks 2")), 0);
@@ -92,8 +92,11 @@ fn shared_released_games_draw_no_false_alarm() {
     let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/release/games");
     let mut checked = 0;
     for game in fs::read_dir(games).unwrap() {
-        let outcome = Outcome::of(Project::new(&[]).command("check").arg(game.unwrap().path()));
-        assert!(outcome.stderr.contains("no problems"), "{}", outcome.stdout);
+        let found = Outcome::of(Project::new(&[]).command("check --format json").arg(game.unwrap().path()));
+        // `rpg` does wear layers that its portrait cuts off, and its map has a property that nothing reads.
+        let is_real = |message: &str| message.contains("in `[box.face]`") || message.contains("`enemyTint`");
+        assert!(found.json().iter().all(|it| is_real(it["message"].as_str().unwrap())), "{found:?}");
+        assert!(found.stderr.contains("checked"), "{found:?}");
         checked += 1;
     }
     assert!(checked >= 8);

@@ -258,11 +258,9 @@ impl Looks<'_> {
                 text.expr.span,
                 "with a `text` there is no box, and `color` colours the letters",
             );
-            problems.push(
-                problem.help(format!(
-                    "add `shape = {shape}` for the box, or write `text_color` for bare letters"
-                )),
-            );
+            problems.push(problem.help(format!(
+                "add `shape = {shape}` for the box, or `text_color` in place of `color` for bare letters"
+            )));
         }
     }
 }
