@@ -282,7 +282,7 @@ fn bench_gives_one_line() {
 
 #[test]
 fn a_tag_of_another_level_is_no_mistake_in_the_game() {
-    let hero = "[hero]\npersistent = game\non hit(door) = hide\non hit(dor) = hide\n";
+    let hero = "[hero]\nsize = 9\npersistent = game\non hit(door) = hide\non hit(dor) = hide\n";
     let project = Project::new(&[("scenes/main.txt", hero), ("scenes/cave.txt", "[door]\n")]);
     let found = project.run("check --format json").stdout;
     assert!(found.lines().count() == 1 && found.contains("the tag `dor`"), "{found}");
