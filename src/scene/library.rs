@@ -74,6 +74,13 @@ impl Library {
         })
     }
 
+    /// Whether it holds anything that an actor could show as its picture.
+    pub fn has_pictures(&self) -> bool {
+        self.assets
+            .values()
+            .any(|entry| matches!(entry.asset, Asset::Image(_) | Asset::Sheet(_) | Asset::Series(_)))
+    }
+
     /// An empty library for a scene whose maps have used this much of the limit on pixels.
     pub fn after(pixel_bytes: usize) -> Self {
         Self { pixel_bytes, ..Self::default() }

@@ -211,7 +211,7 @@ impl Painter<'_> {
             None => outer.transform * world.local_transform(slot),
             plane => self.lenses.of(world, plane) * world.transform(slot),
         };
-        if world.actors.first_child.differs(slot) || self.snapping.is_listed(slot) {
+        if self.snapping.may_shift(slot, world.actors.first_child.differs(slot)) {
             transform.origin += self.own_shift(slot, &transform);
         }
         transform

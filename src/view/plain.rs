@@ -24,7 +24,7 @@ impl Painter<'_> {
         }
         // The axes are constants here, which spares most of the arithmetic.
         let mut origin = outer.transform.origin + actors.position.get(slot);
-        if has_children || self.snapping.is_listed(slot) {
+        if self.snapping.may_shift(slot, has_children) {
             origin += self.own_shift(slot, &Affine::translation(origin));
         }
         let transform = Affine::translation(origin);

@@ -32,6 +32,8 @@ pub struct Snapping {
     entries: BTreeMap<Slot, Entry>,
     /// A bit for each slot with an entry, so that a crowd needs no search.
     listed: Vec<u64>,
+    /// False where nothing is rounded to whole pixels, so that no family need be searched for a picture.
+    parents_may_lead: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -52,6 +54,7 @@ impl Snapping {
         if world.stage_settings().filter != Filter::Nearest {
             return snapping;
         }
+        snapping.parents_may_lead = world.library.has_pictures() || world.levels().next().is_some();
         let mut leaders = Vec::new();
         for (rider, solid) in world.riders() {
             if world.actors.lineage(solid).any(|slot| has_moved(&world.actors, slot)) {
@@ -87,8 +90,14 @@ impl Snapping {
         self.entries.entry(slot).or_default()
     }
 
+    /// Whether [`Painter::own_shift`] may be anything but nothing for an actor. It is quick enough for crowds.
     #[inline(always)]
-    pub fn is_listed(&self, slot: Slot) -> bool {
+    pub fn may_shift(&self, slot: Slot, has_children: bool) -> bool {
+        has_children && self.parents_may_lead || self.is_listed(slot)
+    }
+
+    #[inline(always)]
+    fn is_listed(&self, slot: Slot) -> bool {
         self.listed.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
     }
 
@@ -131,13 +140,13 @@ impl Snapping {
 }
 
 impl Painter<'_> {
-    /// How much further than its parent an actor at `transform` is drawn from its true place. That is nothing unless
-    /// it has children or [is listed](Snapping::is_listed).
+    /// How much further than its parent an actor at `transform` is drawn from its true place. Ask only if
+    /// it [may shift](Snapping::may_shift).
     #[inline(never)]
     pub(super) fn own_shift(&self, slot: Slot, transform: &Affine) -> Vec2 {
         if self.snapping.is_listed(slot) {
             self.snapping.entries[&slot].own_shift
-        } else if self.filter == Filter::Nearest && leads_children(self.world, slot, transform) {
+        } else if leads_children(self.world, slot, transform) {
             snap(self.world, slot, transform)
         } else {
             Vec2::ZERO

@@ -61,7 +61,7 @@ fn a_font_that_would_draw_nothing_is_named_in_one_error() {
         (b"info face=\"Pixel\"".to_vec(), "bitmap font"),
     ] {
         let scene = b"[a]\ntext = hello\nfont = a.ttf\n";
-        let problems = load(&[("scenes/main.txt", scene), ("assets/a.ttf", &font)]).err().expect(wanted);
+        let problems = load(&[("scenes/main.txt", scene), ("assets/a.ttf", &font)]).expect_err(wanted);
         assert!(matches!(&problems[..], [only] if only.message().contains(wanted)), "{problems:?}");
     }
 }
