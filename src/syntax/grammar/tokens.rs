@@ -105,6 +105,10 @@ pub fn word_end(text: &str, start: usize) -> usize {
 
 /// The operator that a word spells.
 pub fn keyword(word: &str) -> Option<Kind> {
+    // Most words are told from the keywords by their first letter.
+    if !matches!(sign_at(word, 0)?.0.to_ascii_lowercase(), 'a' | 'o' | 'i' | 'n' | '非') {
+        return None;
+    }
     let is =
         |keyword: &str| word.chars().map(|letter| narrow(letter).to_ascii_lowercase()).eq(keyword.chars());
     let operators = [("and", Binary::And), ("or", Binary::Or), ("in", Binary::In)];
@@ -136,10 +140,14 @@ impl<'a> Tokens<'a> {
     fn read(&mut self, start: usize) -> (Kind, usize) {
         let text = self.text;
         let Some((sign, next)) = sign_at(text, start) else { return (Kind::End, start) };
-        if number::starts(text, start) {
+        if matches!(sign, ',' | '(' | ')' | '[' | ']') {
+            // These are half of all tokens, and begin no longer one.
+            (single(sign), next)
+        } else if number::starts(text, start) {
             number::read(text, start)
         } else if is_name_part(sign) {
-            conjunction(text, start).unwrap_or_else(|| word(text, start))
+            let conjunction = if sign.is_ascii() { None } else { conjunction(text, start) };
+            conjunction.unwrap_or_else(|| word(text, start))
         } else if let Some((inside, end)) = self.quotes.read(text, start) {
             (Kind::Text(inside), end)
         } else if sign == '#' {
