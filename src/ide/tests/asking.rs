@@ -28,7 +28,7 @@ fn files_are_checked_through_the_scenes_that_use_them() {
 #[test]
 fn an_unsaved_text_is_not_decoded_again() {
     let mut project = fixture("[a]").project;
-    project.edit("scenes/new.txt", Some("# encoding: big5\n[飛機]\n顏色 = 紅".into()));
+    project.edit("scenes/new.txt", Some("# encoding: big5\n[飛機]\n半徑 = 5\n顏色 = 紅".into()));
     project.refresh();
     assert_eq!(project.findings(), []);
     assert_eq!(ide::contents(&project, "scenes/new.txt")[0].name, "飛機");
