@@ -28,7 +28,7 @@ impl Animation {
             if self.playheads.at(slot).clip.is_none() || !stage.actors.is(slot, flag::RUNNING) {
                 continue;
             }
-            if let Some(gait) = stage.look(slot).gait {
+            if let Some(&gait) = stage.look(slot).gait.as_deref() {
                 self.follow_gait(stage, slot, gait);
             }
             let seconds = self.playheads.at_mut(slot).fresh.take().unwrap_or(tick);

@@ -154,7 +154,7 @@ impl Animation {
         };
         let sheet = costume.sheet.as_deref();
         let automatic = sheet.and_then(|sheet| Some(sheet.clips[usize::from(sheet.automatic?)].name));
-        let resting = stage.look(slot).gait.map(|[resting, _]| resting);
+        let resting = stage.look(slot).gait.as_deref().map(|&[resting, _]| resting);
         let usual = resting.or(automatic.filter(|_| !stage.actors.is(slot, flag::POSED)));
         if head.clip.is_none() && head.picture.is_none() && usual.is_some() {
             self.start_clip(stage, slot, usual, stage.actors.first_frame.get(slot), 1.0);

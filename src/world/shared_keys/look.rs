@@ -24,9 +24,9 @@ pub struct Look {
     /// Whether its picture may be nine-sliced, tiled or a slice.
     pub is_panel: bool,
     /// The clips for rest and for moving.
-    pub gait: Option<[Name; 2]>,
+    pub gait: Option<Box<[Name; 2]>>,
     pub shape: Option<Shape>,
-    pub points: Vec<Vec2>,
+    pub points: Box<[Vec2]>,
     pub thickness: f64,
     pub text: Option<Arc<LaidOutText>>,
     pub model: Option<Name>,
@@ -86,7 +86,7 @@ impl Look {
             _ => None,
         };
         let mut gait = keys.names(Key::Gait);
-        self.gait = gait.next().zip(gait.next()).map(<[Name; 2]>::from);
+        self.gait = gait.next().zip(gait.next()).map(|(resting, moving)| Box::new([resting, moving]));
 
         let is_asked = [Key::NineSlice, Key::Slice, Key::Tile].into_iter().any(|key| keys.flag(key));
         let sheet = self.costume.as_ref().and_then(|costume| costume.sheet.as_ref());
