@@ -15,7 +15,7 @@ fn files_are_checked_through_the_scenes_that_use_them() {
         "include = part.txt\n[vars]\nhp = 1\n--- scenes/part.txt\n[a]\nx = hp\ny = «mp»",
         "[a]\nscript = hop\n--- scenes/b.txt\n[b]\n--- scripts/a.txt\nhop = «upp»",
         "--- scripts/a.txt\nhop = «upp»\n--- scenes/notes.txt\nLevels go here, one a file.",
-        "[a]\non hit(door) = hide\non hit(«gate») = hide\n--- scenes/b.txt\n[door]",
+        "[a]\nsize = 8\non hit(door) = hide\non hit(«gate») = hide\n--- scenes/b.txt\n[door]",
         "[a]\nsize = «80×60»\nscale = 0,5 # no warning\non hit(gate) = hide # 不警告",
         "--- a.txt\n[a]\nx = «q»\n--- todo.txt\n[ ] milk\n--- Cargo.toml\n[package]\nname = \"a\"",
     ] {
