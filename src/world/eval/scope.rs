@@ -107,7 +107,18 @@ impl LocalStore {
     }
 
     pub fn parameter(&self, id: u32, at: usize) -> Value {
-        self.parameters(id).get(at).cloned().unwrap_or_default()
+        self.parameter_ref(id, at).clone()
+    }
+
+    #[inline]
+    pub fn parameter_ref(&self, id: u32, at: usize) -> &Value {
+        self.parameters(id).get(at).unwrap_or(&Value::None)
+    }
+
+    /// The compiler sees to it that a script names only the locals that it has.
+    #[inline]
+    pub fn parameter_mut(&mut self, id: u32, at: usize) -> &mut Value {
+        &mut self.get_mut(id).parameters[at]
     }
 
     /// Holds a value for a frame until [`Self::drop_kept`].
