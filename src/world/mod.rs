@@ -5,7 +5,7 @@
 //!
 //! | Parts | Job |
 //! |---|---|
-//! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch` | Plain values that the rest share |
+//! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept` | Plain values that the rest share |
 //! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
 //! | `events`, `maps`, `camera`, `animation`, `physics` | What acts on actors without a script |
 //! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
@@ -24,6 +24,7 @@ mod events;
 mod footprint;
 mod input;
 mod inspect;
+mod kept;
 mod maps;
 mod pending;
 mod persistence;
@@ -53,6 +54,7 @@ pub use animation::Play;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
 pub use input::Input;
+pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored};
 pub use physics::{Heading, sideways};
 pub use plane::Plane;
@@ -151,6 +153,15 @@ impl World {
     /// What the world has asked of the outside.
     pub fn effects(&mut self) -> &mut Effects {
         &mut self.sim.effects
+    }
+
+    /// What is kept for the player outside any save.
+    pub fn kept(&self) -> &Kept {
+        &self.sim.kept
+    }
+
+    pub fn kept_mut(&mut self) -> &mut Kept {
+        &mut self.sim.kept
     }
 
     /// Takes a library that has the files which were wanted.

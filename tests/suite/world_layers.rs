@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
-const PARTS: [&str; 24] = [
+const PARTS: [&str; 25] = [
     "input",
     "budget",
     "region",
@@ -15,6 +15,7 @@ const PARTS: [&str; 24] = [
     "shared_keys",
     "effects",
     "stopwatch",
+    "kept",
     "stage",
     "events",
     "maps",

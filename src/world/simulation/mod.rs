@@ -19,6 +19,7 @@ use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::events::Events;
 use crate::world::input::Input;
+use crate::world::kept::Kept;
 use crate::world::maps::Maps;
 use crate::world::physics::Physics;
 use crate::world::stage::{Slot, Stage};
@@ -30,6 +31,7 @@ pub struct Simulation {
     pub input: Input,
     pub budget: Budget,
     pub effects: Effects,
+    pub kept: Kept,
     pub events: Events,
     pub maps: Maps,
     pub camera: Camera,
@@ -44,6 +46,7 @@ impl Simulation {
             input: Input::default(),
             budget: Budget::default(),
             effects: Effects::default(),
+            kept: Kept::default(),
             events: Events::default(),
             maps: Maps::default(),
             camera: Camera::default(),
