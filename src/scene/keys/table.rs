@@ -121,6 +121,9 @@ keys! {
     Title: "title 標題 标题", Stage, Free, Stage[], Kind::Text, "", "The window's title.";
     SaveName: "save_name 存檔名稱 存档名称", Stage, Fixed, Loading[], Kind::Text, "", "In the `main` scene, the name that the game's saves are kept under. It is the `title` unless given.";
     RenamedFrom: "renamed_from 原檔名 原文件名", Stage, Fixed, Loading[], Kind::Names, "", "The earlier names of this scene's file, so that old saves follow it.";
+    Language: "language 語言 语言", Stage, Free, Stage[], Kind::Name, "", "The column of `strings` that texts are shown from, such as `en`. Texts on show follow a change at once.";
+    Strings: "strings 字串表 字符串表", Stage, Fixed, Loading[], Kind::Name, "", "A CSV file of translations, as `paperstage strings` writes it.";
+    TalkBox: "talk_box 對話框 对话框", Stage, Free, Stage[], Kind::Prototype, "", "The actor that shows talks in place of the built-in box. It is active while there is a line to show.";
     Background: "background 背景", Stage, Free, Stage[], Kind::Color, "black", "The colour behind everything.";
     Rate: "rate 頻率 频率", Stage, Fixed, Loading[], Kind::Count, "60", "Ticks a second. Motion does not depend on it.";
     Seed: "seed 種子 种子", Stage, Fixed, Loading[], Kind::Count, "0", "Settles every random number; `random` takes a new one each run.";
