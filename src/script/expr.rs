@@ -64,6 +64,9 @@ impl Field {
 
     /// This part of a value that is not an actor.
     pub fn of(&self, value: &Value) -> Result<Value, Failure> {
+        if let Value::Record(record) = value {
+            return record.field(self.name).cloned().ok_or_else(|| record.missing(None));
+        }
         // A `scale` that is the same both ways reads as one number.
         let vector =
             value.as_vector().or_else(|| value.as_number().map(|both| crate::math::Vec2::new(both, both)));

@@ -1,6 +1,6 @@
 //! Why a script or an expression cannot go on.
 
-use super::{MOST_ITEMS, Value};
+use super::Value;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
@@ -39,7 +39,7 @@ impl Failure {
     #[cold]
     pub(crate) fn long_list() -> Self {
         Self::new(
-            format!("this list is over the limit of {MOST_ITEMS} items"),
+            "this list or record is over the limit of 1,000,000 items",
             "look for a loop that keeps adding to it",
         )
     }

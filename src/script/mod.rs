@@ -36,6 +36,6 @@ pub use kind::{ANIMATION, FileKind, Kind};
 pub use names::{Linker, Meaning, Names, Reference};
 pub use op::{Op, Override, Spawn, Timing};
 pub use rhai::{Rhai, RhaiFunction};
-pub use value::{ActorId, MOST_ITEMS, MOST_NESTING, Value};
+pub use value::{ActorId, Keys, MOST_ITEMS, MOST_LIST_ITEMS, MOST_NESTING, Record, Value};
 pub use vocabulary::{StepId, Vocabulary};
 pub use words::{CHINESE_COLORS, NONE, Spellings, callee_of, choose, color_named, color_names, without_var};

@@ -1,9 +1,10 @@
 //! What the operators do to values.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::choice::direction_named;
-use super::{Failure, MOST_ITEMS, Value};
+use super::{Failure, MOST_LIST_ITEMS, Record, Value};
 use crate::math::Vec2;
 use crate::syntax::grammar::{Binary, Unary};
 
@@ -56,6 +57,8 @@ fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Result<Value, Fa
         (Divide, Vector(a), Number(b)) => Value::vector(*a / *b),
         (Add, List(list), _) => Value::list(list.iter().chain(as_items(right)).cloned().collect()),
         (Subtract, List(list), _) => without(list, as_items(right)),
+        (Add, Value::Record(record), Value::Record(more)) => merged(record, more),
+        (Subtract, Value::Record(record), _) => without_keys(record, as_items(right)),
         (Add, Text(_), _) | (Add, _, Text(_)) => Value::text(&format!("{left}{right}")),
         _ => {
             let message = format!("cannot calculate with {} and {}", left.describe(), right.describe());
@@ -65,6 +68,9 @@ fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Result<Value, Fa
                 }
                 (Value::Actor(_), _) | (_, Value::Actor(_)) => {
                     "take a key or var of the actor, as in `hero.x`"
+                }
+                (Value::Record(_), _) | (_, Value::Record(_)) => {
+                    "take a field of the record, as in `sword.price`; `+` joins two records"
                 }
                 _ => "`+ - * / %` work on numbers; `+` also joins texts and lists",
             };
@@ -79,7 +85,7 @@ fn as_items(value: &Value) -> &[Value] {
 
 /// Takes each of `taken` from the list once.
 fn without(list: &[Value], taken: &[Value]) -> Result<Value, Failure> {
-    if list.len() * taken.len() > 10 * MOST_ITEMS {
+    if list.len() * taken.len() > MOST_LIST_ITEMS {
         return Err(Failure::new("these lists are over the limit for `-`", "take fewer items at a time"));
     }
     let mut items = list.to_vec();
@@ -91,6 +97,25 @@ fn without(list: &[Value], taken: &[Value]) -> Result<Value, Failure> {
     Value::list(items)
 }
 
+/// The fields of both records. Where both have a key, the second one's value wins.
+fn merged(record: &Record, more: &Record) -> Result<Value, Failure> {
+    let fields = more.iter().map(|(key, value)| (key.clone(), value.clone()));
+    Value::record_from((**record.keys()).clone(), record.values().to_vec(), fields)
+}
+
+fn without_keys(record: &Record, keys: &[Value]) -> Result<Value, Failure> {
+    let mut is_kept = vec![true; record.len()];
+    for key in keys {
+        if let Some(place) = record.keys().place(&key.key()?) {
+            is_kept[place] = false;
+        }
+    }
+    let kept = record.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept);
+    let fields = kept.map(|((key, value), _)| (key.clone(), value.clone()));
+    Value::record_from(record.keys().emptied(), Vec::new(), fields)
+}
+
+/// Records are equal if they have the same fields, in whatever order.
 pub fn equal(left: &Value, right: &Value) -> bool {
     let near = |a: f64, b: f64| (a - b).abs() <= TOLERANCE;
     let same = |a: Vec2, b: Vec2| near(a.x, b.x) && near(a.y, b.y);
@@ -98,6 +123,9 @@ pub fn equal(left: &Value, right: &Value) -> bool {
         (Value::Number(a), Value::Number(b)) => near(*a, *b),
         (Value::List(a), Value::List(b)) => {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| equal(a, b))
+        }
+        (Value::Record(a), Value::Record(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| equal(a, b)))
         }
         (Value::Vector(vector), other) | (other, Value::Vector(vector)) => {
             let other = other.as_vector().or_else(|| direction_named(other.as_text()?));
@@ -125,6 +153,7 @@ fn contains(whole: &Value, part: &Value) -> Result<bool, Failure> {
         (Value::Vector(pair), _) => {
             Ok([pair.x, pair.y].iter().any(|&item| equal(&Value::Number(item), part)))
         }
+        (Value::Record(record), _) => Ok(part.as_key().is_some_and(|key| record.get(&key).is_some())),
         (Value::Text(whole), Value::Text(part)) => Ok(whole.contains(&**part)),
         _ => Err(Failure::expected("a list after `in`", whole, "write `item in [a, b]`")),
     }
@@ -132,7 +161,7 @@ fn contains(whole: &Value, part: &Value) -> Result<bool, Failure> {
 
 fn range(first: f64, last: f64) -> Result<Value, Failure> {
     let steps = (last - first).abs();
-    if steps >= MOST_ITEMS as f64 {
+    if steps >= MOST_LIST_ITEMS as f64 {
         return Err(Failure::long_list());
     }
     let sign = if last < first { -1.0 } else { 1.0 };
@@ -154,14 +183,33 @@ pub fn position(index: &Value, length: usize) -> Result<usize, Failure> {
 pub fn length(value: &Value) -> Result<usize, Failure> {
     match value {
         Value::List(list) => Ok(list.len()),
+        Value::Record(record) => Ok(record.len()),
         Value::Vector(_) => Ok(2),
         Value::Text(text) => Ok(text.chars().count()),
         _ => Err(Failure::expected("a list or a text", value, "write a list as `[a, b]`")),
     }
 }
 
+/// What `for` goes through: a list's items, a record's keys, a text's characters or a vector's two numbers.
+pub fn members(whole: &Value) -> Result<Cow<'_, [Value]>, Failure> {
+    Ok(match whole {
+        Value::List(list) => Cow::Borrowed(&list[..]),
+        Value::Record(record) => record.keys().texts().iter().cloned().map(Value::Text).collect(),
+        Value::Text(text) => text.chars().map(|letter| Value::Text(letter.to_string().into())).collect(),
+        Value::Vector(vector) => vec![Value::Number(vector.x), Value::Number(vector.y)].into(),
+        Value::Number(_) => {
+            return Err(Failure::expected("a list", whole, "`range(n)` counts from 0 to n − 1"));
+        }
+        _ => return Err(Failure::expected("a list", whole, "write a list as `[a, b]`")),
+    })
+}
+
 /// `whole[index]`.
 pub fn item(whole: &Value, index: &Value) -> Result<Value, Failure> {
+    if let Value::Record(record) = whole {
+        let key = index.key()?;
+        return record.get(&key).cloned().ok_or_else(|| record.missing(Some(&key)));
+    }
     let at = position(index, length(whole)?)?;
     Ok(match whole {
         Value::Vector(vector) => Value::Number([vector.x, vector.y][at]),

@@ -129,6 +129,9 @@ impl Serialize for Json<'_> {
                 list.iter().try_for_each(|item| items.serialize_element(&Json(world, item)))?;
                 items.end()
             }
+            Value::Record(record) => {
+                out.collect_map(record.iter().map(|(key, value)| (&**key, Json(world, value))))
+            }
             Value::Actor(id) => world.actors.find(*id).map(|slot| world.path(slot)).serialize(out),
         }
     }

@@ -126,7 +126,7 @@ pub(super) fn value_of(property: &Property) -> Value {
         Property::Color(color) => Ok(Value::Color(*color)),
         Property::List(items) => Value::list(items.iter().map(value_of).collect()),
         Property::Members(members) => {
-            Value::record(members.iter().map(|(name, member)| (name.into(), value_of(member))))
+            Value::pairs(members.iter().map(|(name, member)| (name.into(), value_of(member))))
         }
     };
     value.unwrap_or_default()

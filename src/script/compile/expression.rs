@@ -68,7 +68,7 @@ impl Compiler<'_> {
     pub(super) fn folded(&mut self, form: Form, span: Span) -> Expr {
         let expr = Expr { form, span };
         match expr.fold_with(&|part| part.as_constant().cloned(), &|_| None) {
-            Some(Ok(value)) if self.count_parts(value.weight(), span) => Expr::constant(value, span),
+            Some(Ok(value)) if self.count_parts(value.items_made(), span) => Expr::constant(value, span),
             Some(Ok(_)) => Expr { form: Form::Invalid, span },
             Some(Err(failure)) => self.report(failure.at(span).into_diagnostic()),
             None => expr,

@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::scope::Scope;
 use crate::scene::Target;
 use crate::script::operators::{binary, item, unary};
-use crate::script::{Expr, Failure, Field, Form, Kind, MOST_ITEMS, Special, Value};
+use crate::script::{Expr, Failure, Field, Form, Kind, MOST_ITEMS, MOST_LIST_ITEMS, Special, Value};
 use crate::source::Name;
 use crate::syntax::grammar::Binary;
 use crate::world::stage::{NONE, ROOT, Slot};
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         let right = self.eval(&parts[1], scope)?;
         let made = match (operator, &left, &right) {
             (Binary::Range, Value::Number(first), Value::Number(last)) => {
-                ((last - first).abs() as usize).min(MOST_ITEMS)
+                ((last - first).abs() as usize).min(MOST_LIST_ITEMS)
             }
             _ => 0,
         };

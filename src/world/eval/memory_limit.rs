@@ -26,7 +26,7 @@ pub struct MemoryLimit {
 fn items(value: &Value) -> usize {
     match value {
         Value::Text(text) => text.len(),
-        Value::List(_) => value.weight(),
+        Value::List(_) | Value::Record(_) => value.items_made(),
         _ => 0,
     }
 }
@@ -71,6 +71,7 @@ impl Variables {
         let is_new = |value: &&Value| match value {
             Value::Text(text) => seen.insert(Arc::as_ptr(text).addr()),
             Value::List(list) => seen.insert(Arc::as_ptr(list).addr()),
+            Value::Record(record) => seen.insert(Arc::as_ptr(record).addr()),
             _ => false,
         };
         self.globals

@@ -98,7 +98,7 @@ fn tile_value(tile: &TileBox<'_>) -> Value {
     let numbers = numbers.map(|(name, number)| (name, Value::finite(number).unwrap_or_default()));
     let own = [("name", Value::Text(name.clone())), ("solid", solid)].into_iter().chain(numbers);
     let properties = tile.own.properties.iter().chain(&tile.layer.properties).cloned();
-    Value::record(own.map(|(name, value)| (name.into(), value)).chain(properties)).unwrap_or_default()
+    Value::pairs(own.map(|(name, value)| (name.into(), value)).chain(properties)).unwrap_or_default()
 }
 
 /// Like [`Affine::bounds`], but boxes that share an edge still do so exactly afterwards.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::address::address;
 use crate::math::Vec2;
 use crate::scene::TravellerSection;
-use crate::script::{Value, color_named};
+use crate::script::{Keys, Value, color_named};
 use crate::source::Name;
 use crate::world::animation::Playing;
 use crate::world::eval::Locals;
@@ -173,6 +173,11 @@ pub(super) fn to_json(stage: &Stage, value: &Value) -> Json {
         Value::Color(color) => json!({ "color": color.to_string() }),
         Value::Vector(vector) => json!({ "vector": [vector.x, vector.y] }),
         Value::List(list) => list.iter().map(|item| to_json(stage, item)).collect(),
+        Value::Record(record) => {
+            let fields = record.iter().map(|(key, value)| (key.to_string(), to_json(stage, value)));
+            let kind = if record.keys().ignores_case() { "row" } else { "record" };
+            json!({ kind: Json::Object(fields.collect()) })
+        }
         Value::Actor(id) => {
             stage.actors.find(*id).map_or(Json::Null, |slot| json!({ "actor": address(stage, slot) }))
         }
@@ -187,11 +192,18 @@ pub(super) fn value_of(stage: &Stage, json: &Json, find: &dyn Fn(&str) -> Option
         Json::Number(number) => Value::finite(number.as_f64()?).ok(),
         Json::String(text) => Value::text(text).ok(),
         Json::Array(items) => {
-            Value::list(items.iter().map(|item| value_of(stage, item, find)).collect::<Option<_>>()?).ok()
+            Value::saved_list(items.iter().map(|item| value_of(stage, item, find)).collect::<Option<_>>()?)
+                .ok()
         }
         Json::Object(fields) => match fields.iter().next().map(|(kind, inner)| (kind.as_str(), inner))? {
             ("color", text) => color_named(text.as_str()?).map(Value::Color),
             ("vector", parts) => Value::vector(Vec2::new(parts[0].as_f64()?, parts[1].as_f64()?)).ok(),
+            (kind @ ("record" | "row"), Json::Object(fields)) => {
+                let mut keys = if kind == "row" { Keys::headings() } else { Keys::default() };
+                fields.keys().try_for_each(|key| keys.insert(key.as_str().into()).map(drop)).ok()?;
+                let values = fields.values().map(|value| value_of(stage, value, find));
+                Value::saved_record(keys.into(), values.collect::<Option<_>>()?).ok()
+            }
             ("actor", path) => Some(stage.actor_value(find(path.as_str()?))),
             _ => None,
         },

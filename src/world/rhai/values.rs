@@ -33,6 +33,11 @@ pub fn to_rhai(value: &Value, stage: &Stage, layouts: &mut Layouts) -> Result<Dy
         Value::List(list) => Dynamic::from_array(
             list.iter().map(|item| to_rhai(item, stage, layouts)).collect::<Result<_, _>>()?,
         ),
+        Value::Record(record) => {
+            let fields =
+                record.iter().map(|(key, value)| Ok(((&**key).into(), to_rhai(value, stage, layouts)?)));
+            Dynamic::from_map(fields.collect::<Result<_, Failure>>()?)
+        }
         Value::Actor(id) => stage.actors.find(*id).map_or(Dynamic::UNIT, |_| Dynamic::from(Actor(*id))),
     })
 }
@@ -56,7 +61,7 @@ fn nested(value: &Dynamic, layouts: &Layouts, depth: usize) -> Result<Value, Fai
             Held::InMap(value) => Ok((name.into(), nested(value, layouts, depth + 1)?)),
             Held::Repeat(value) => Ok((name.into(), value.clone())),
         });
-        Value::record(fields.collect::<Result<Vec<_>, Failure>>()?.into_iter())
+        Value::pairs(fields.collect::<Result<Vec<_>, Failure>>()?.into_iter())
     } else if let Some(vector) = value.read_lock::<Vec2>() {
         Value::vector(*vector)
     } else if let Some(color) = value.read_lock::<Color>() {

@@ -8,7 +8,7 @@ use crate::syntax::grammar::Binary;
 
 /// A set of the types of [`Value`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Types(u8);
+pub struct Types(u16);
 
 impl BitOr for Types {
     type Output = Self;
@@ -28,7 +28,8 @@ impl Types {
     pub const VECTOR: Self = Self(32);
     pub const LIST: Self = Self(64);
     pub const ACTOR: Self = Self(128);
-    pub const ANY: Self = Self(255);
+    pub const RECORD: Self = Self(256);
+    pub const ANY: Self = Self(511);
 
     pub fn of(value: &Value) -> Self {
         match value {
@@ -40,6 +41,7 @@ impl Types {
             Value::Vector(_) => Self::VECTOR,
             Value::List(_) => Self::LIST,
             Value::Actor(_) => Self::ACTOR,
+            Value::Record(_) => Self::RECORD,
         }
     }
 
@@ -100,9 +102,15 @@ impl Types {
         let alike = when(number, number, number) | when(vector, vector, vector);
         match operator {
             Binary::Add => {
-                alike | when(Self::LIST, any, Self::LIST) | when(text, any, text) | when(any, text, text)
+                alike
+                    | when(Self::LIST, any, Self::LIST)
+                    | when(text, any, text)
+                    | when(any, text, text)
+                    | when(Self::RECORD, Self::RECORD, Self::RECORD)
             }
-            Binary::Subtract => alike | when(Self::LIST, any, Self::LIST),
+            Binary::Subtract => {
+                alike | when(Self::LIST, any, Self::LIST) | when(Self::RECORD, any, Self::RECORD)
+            }
             Binary::Multiply => alike | when(vector, number, vector) | when(number, vector, vector),
             Binary::Divide => when(number, number, number) | when(vector, number, vector),
             Binary::Remainder => when(number, number, number),
@@ -110,7 +118,9 @@ impl Types {
             Binary::Less | Binary::LessOrEqual | Binary::Greater | Binary::GreaterOrEqual => {
                 when(number, number, Self::FLAG) | when(text, text, Self::FLAG)
             }
-            Binary::In => when(any, Self::LIST | vector, Self::FLAG) | when(text, text, Self::FLAG),
+            Binary::In => {
+                when(any, Self::LIST | Self::RECORD | vector, Self::FLAG) | when(text, text, Self::FLAG)
+            }
             Binary::Equal | Binary::NotEqual | Binary::And | Binary::Or => Self::FLAG,
         }
     }
@@ -139,6 +149,7 @@ impl Types {
             (Self::VECTOR, "a vector"),
             (Self::LIST, "a list"),
             (Self::ACTOR, "an actor"),
+            (Self::RECORD, "a record"),
         ];
         let own = words.into_iter().filter(|(types, _)| self.meets(*types)).map(|(_, word)| word);
         own.collect::<Vec<_>>().join(" or ")

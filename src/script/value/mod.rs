@@ -1,16 +1,23 @@
 //! The values that expressions give and vars hold.
 
+mod keys;
+mod record;
+mod size;
+
 use std::fmt::Write;
 use std::sync::Arc;
+
+pub use keys::Keys;
+pub use record::Record;
+pub use size::{MOST_LIST_ITEMS, MOST_NESTING};
 
 use super::Failure;
 use crate::math::{Color, Vec2, mix};
 use crate::source::Name;
+use size::{Origin, Size};
 
-/// The most items in a list, those of lists inside it included, and the most bytes in a text.
+/// The most bytes in a text.
 pub const MOST_ITEMS: usize = 100_000;
-/// How deep actors, brackets, lists and script calls may nest.
-pub const MOST_NESTING: usize = 64;
 
 /// An actor in a world. It names no other actor once this one is gone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,14 +38,20 @@ pub enum Value {
     Vector(Vec2),
     List(Arc<List>),
     Actor(ActorId),
+    Record(Arc<Record>),
 }
 
 /// The items of a list, which knows its whole size so that lists of lists cannot grow without bound.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct List {
     items: Vec<Value>,
-    weight: usize,
-    depth: usize,
+    size: Size,
+}
+
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        self.items == other.items
+    }
 }
 
 impl std::ops::Deref for List {
@@ -72,17 +85,22 @@ impl Value {
 
     /// A list within the limits.
     pub fn list(items: Vec<Self>) -> Result<Self, Failure> {
-        let weight = items.iter().map(Self::weight).sum();
-        let depth_of = |item: &Self| if let Self::List(list) = item { list.depth } else { 0 };
-        let depth = 1 + items.iter().map(depth_of).max().unwrap_or(0);
-        if weight > MOST_ITEMS {
-            return Err(Failure::long_list());
-        }
-        if depth > MOST_NESTING {
-            let message = format!("lists nest deeper than the limit of {MOST_NESTING}");
-            return Err(Failure::new(message, "write `list + item` to add to a list"));
-        }
-        Ok(Self::List(Arc::new(List { items, weight, depth })))
+        Self::list_of(Origin::Script, items)
+    }
+
+    /// A table or a part of one, which the limits on what scripts make do not count.
+    pub fn table_list(items: Vec<Self>) -> Result<Self, Failure> {
+        Self::list_of(Origin::Table, items)
+    }
+
+    /// A list in a save, which may once have been a table.
+    pub fn saved_list(items: Vec<Self>) -> Result<Self, Failure> {
+        Self::list_of(Origin::Save, items)
+    }
+
+    fn list_of(origin: Origin, items: Vec<Self>) -> Result<Self, Failure> {
+        let size = Size::of(&items, origin)?;
+        Ok(Self::List(Arc::new(List { items, size })))
     }
 
     /// What `(a, b)` gives: a vector of two numbers, else a list.
@@ -93,13 +111,13 @@ impl Value {
         }
     }
 
-    /// A list of names with their values, which a dot reaches as it does an actor's vars.
-    pub fn record(fields: impl Iterator<Item = (Arc<str>, Self)>) -> Result<Self, Failure> {
+    /// A list of pairs of a name and its value, as tiles and Rhai's object maps are, which a dot reaches as it does an actor's vars.
+    pub fn pairs(fields: impl Iterator<Item = (Arc<str>, Self)>) -> Result<Self, Failure> {
         let pairs = fields.map(|(name, value)| Self::list(vec![Self::Text(name), value]));
         Self::list(pairs.collect::<Result<_, _>>()?)
     }
 
-    /// Nothing unless this is a [record](Self::record); `none` if it has no such name.
+    /// Nothing unless this is a list of [pairs](Self::pairs); `none` if it has no such name.
     pub fn field(&self, name: Name) -> Option<Self> {
         let mut found = None;
         for pair in self.items() {
@@ -109,16 +127,7 @@ impl Value {
         (!self.items().is_empty()).then(|| found.cloned().unwrap_or_default())
     }
 
-    /// Roughly how much work it is to copy or compare this value.
-    pub fn weight(&self) -> usize {
-        match self {
-            Self::List(list) => list.weight.max(1),
-            Self::Text(text) => 1 + text.len() / 32,
-            _ => 1,
-        }
-    }
-
-    /// Whether it counts as true: everything but `false`, `none`, 0, and an empty text or list.
+    /// Whether it counts as true: everything but `false`, `none`, 0, and an empty text, list or record.
     pub fn is_true(&self) -> bool {
         match self {
             Self::None => false,
@@ -126,6 +135,7 @@ impl Value {
             Self::Number(number) => *number != 0.0,
             Self::Text(text) => !text.is_empty(),
             Self::List(list) => !list.is_empty(),
+            Self::Record(record) => !record.is_empty(),
             Self::Color(_) | Self::Vector(_) | Self::Actor(_) => true,
         }
     }
@@ -175,6 +185,9 @@ impl Value {
             Self::Color(color) => mix(3, u64::from(u32::from_le_bytes([color.r, color.g, color.b, color.a]))),
             Self::Vector(vector) => mix(vector.x.to_bits(), vector.y.to_bits()),
             Self::List(list) => list.iter().fold(4, |sum, item| mix(sum, item.fingerprint())),
+            Self::Record(record) => record
+                .iter()
+                .fold(5, |sum, (key, value)| mix(mix(sum, Name::exact(key).0), value.fingerprint())),
             Self::Actor(id) => mix(u64::from(id.slot), u64::from(id.generation)),
         }
     }
@@ -189,6 +202,7 @@ impl Value {
             Self::Color(color) => format!("the colour {color}"),
             Self::Vector(_) => format!("the vector {self}"),
             Self::List(list) => format!("a list of {}", list.len()),
+            Self::Record(_) => "a record".to_owned(),
             Self::Actor(_) => "an actor".to_owned(),
         }
     }
@@ -205,6 +219,7 @@ impl Value {
                 write_all(&[Self::Number(vector.x), Self::Number(vector.y)], "()", out, actor)
             }
             Self::List(list) => write_all(list, "[]", out, actor),
+            Self::Record(record) => write_record(record, out, actor),
             Self::Actor(id) => actor(*id, out),
         }
     }
@@ -217,6 +232,15 @@ fn write_all(items: &[Value], brackets: &str, out: &mut String, actor: &dyn Fn(A
         item.write(out, actor);
     }
     out.push_str(&brackets[1..]);
+}
+
+fn write_record(record: &Record, out: &mut String, actor: &dyn Fn(ActorId, &mut String)) {
+    out.push_str(if record.is_empty() { "record(" } else { "(" });
+    for (at, (key, value)) in record.iter().enumerate() {
+        _ = write!(out, "{}{key} = ", if at > 0 { ", " } else { "" });
+        value.write(out, actor);
+    }
+    out.push(')');
 }
 
 /// Six decimals at most, so that 0.1 + 0.2 reads 0.3.
