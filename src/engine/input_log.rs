@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{Loader, Outbox, State};
 use crate::math::Vec2;
 use crate::script::Button;
-use crate::world::Input;
+use crate::world::{Edit, Input};
 
 /// What takes a game from one moment to the next: a tick with this input, or a new start of the scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,6 +22,7 @@ pub enum InputChange {
     Point(Vec2),
     Press(Button),
     Release(Button),
+    Edit(Edit),
     /// The changes before it count as made at once, in no order.
     Together,
     Restart,
@@ -39,9 +40,15 @@ impl TickInput {
             InputChange::Point(place) => self.input.point_at(place),
             InputChange::Press(button) => self.input.press(button),
             InputChange::Release(button) => self.input.release(button),
+            InputChange::Edit(edit) => self.input.edit(edit),
             InputChange::Together => self.input.forget_order(),
             InputChange::Restart => self.restarts = true,
         }
+    }
+
+    /// Whether a change fits in this tick. One that does not waits for the next, with all that follow it.
+    pub fn has_room_for(&self, change: InputChange) -> bool {
+        !self.input.is_full() && (self.input.takes_edits() || !matches!(change, InputChange::Edit(_)))
     }
 
     /// The changes that make this input out of the one that follows `last`, in their order.
@@ -49,11 +56,13 @@ impl TickInput {
         let (now, mut made) = (self.input, Changes { input: last.next(), list: SmallVec::new() });
         // Most ticks change nothing, and then no button need be looked at.
         if now != made.input.input {
-            for &stroke in now.strokes() {
+            for (number, &stroke) in now.strokes().iter().enumerate() {
+                now.edits_after_strokes(number).for_each(|edit| made.push(InputChange::Edit(edit)));
                 made.point_at(now.place_of(stroke));
                 let change = if stroke.is_press { InputChange::Press } else { InputChange::Release };
                 made.push(change(stroke.button));
             }
+            now.edits_after_strokes(now.strokes().len()).for_each(|edit| made.push(InputChange::Edit(edit)));
             made.point_at(now.mouse());
             let ordered = made.list.len();
             Button::all().for_each(|button| made.catch_up(button, &now));
@@ -173,9 +182,10 @@ mod tests {
                 if input.input.is_full() {
                     break;
                 }
-                input.apply(match below(5) {
+                input.apply(match below(6) {
                     0 => InputChange::Point(Vec2::new(below(1 << 30) as f64, 0.0)),
                     1 | 2 => InputChange::Press(buttons[below(5)]),
+                    5 => InputChange::Edit(Edit::Insert(['a', '沖'][below(2)])),
                     _ => InputChange::Release(buttons[below(5)]),
                 });
             }

@@ -13,6 +13,7 @@ mod ini;
 mod key;
 mod literal;
 mod play;
+mod play_text;
 mod ron;
 mod signs;
 mod silence;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::play_text::typed_text;
 use super::signs::{Nesting, inside_quotes, is_blank, is_comment_at, starts_with_comment, trim};
 use super::time::UNITS;
 use super::{Snippet, Time, Word};
@@ -10,7 +11,7 @@ use crate::math::Vec2;
 use crate::source::{FileId, Sources, fold, narrow};
 
 /// The version that recordings are written in, and the newest that can be read.
-pub const PLAY_VERSION: u64 = 2;
+pub const PLAY_VERSION: u64 = 3;
 
 /// A later time is a slip, and a test would seem to hang on it.
 const LATEST_SECOND: f64 = 86_400.0;
@@ -26,13 +27,15 @@ enum Verb {
     Tap,
     Click,
     Mouse,
+    Type,
+    Edit,
     Together,
     Restart,
     Expect,
     End,
 }
 
-const VERBS: [(Verb, &str); 12] = [
+const VERBS: [(Verb, &str); 14] = [
     (Verb::Version, "version 版本"),
     (Verb::Scene, "scene 場景 场景"),
     (Verb::Seed, "seed 隨機種子 随机种子 種子 种子"),
@@ -41,6 +44,8 @@ const VERBS: [(Verb, &str); 12] = [
     (Verb::Tap, "tap 輕按 轻按 按一下"),
     (Verb::Click, "click 點擊 点击"),
     (Verb::Mouse, "mouse 滑鼠 鼠标 move"),
+    (Verb::Type, "type 輸入 输入 打字"),
+    (Verb::Edit, "edit 編輯 编辑"),
     (Verb::Together, "together 同時 同时"),
     (Verb::Restart, "restart 重新開始 重新开始"),
     (Verb::Expect, "expect 預期 预期 期望"),
@@ -64,6 +69,9 @@ pub enum Cue {
     Press(Word),
     Release(Word),
     Point(Vec2),
+    Type(String),
+    /// An editing key with its modifiers, such as `shift+left`.
+    Edit(Word),
     /// The input of this tick counts as made at once.
     Together,
     Restart,
@@ -182,6 +190,25 @@ impl Parser {
                     [Cue::Press(button.clone()), Cue::Release(button)].into_iter().for_each(add);
                 }
             }
+            Verb::Type if is_bare => {
+                return Err(error(word, "expected a text after this", format!("write `{name} \"Ann\"`")));
+            }
+            Verb::Type => {
+                // A line break and a tab are keys.
+                for piece in typed_text(value)?.split_inclusive(['\n', '\t']) {
+                    add(Cue::Type(piece.to_owned()));
+                    for (sign, key) in [('\n', "key.enter"), ('\t', "key.tab")] {
+                        if piece.ends_with(sign) {
+                            add(Cue::Press(Word::new(key, value.span())));
+                            add(Cue::Release(Word::new(key, value.span())));
+                        }
+                    }
+                }
+            }
+            Verb::Edit if is_bare => {
+                return Err(error(word, "expected a key after this", format!("write `{name} backspace`")));
+            }
+            Verb::Edit => add(Cue::Edit(Word::new(value.text(), value.span()))),
             Verb::Expect if is_bare => {
                 return Err(error(
                     word,
@@ -273,8 +300,7 @@ fn time(line: &Snippet) -> Result<(Option<Time>, Snippet), Diagnostic> {
 
 /// The verb that starts a text, as it is typed, and what follows it.
 fn verb(text: &Snippet, line: &Snippet) -> Result<(Verb, Snippet, Snippet), Diagnostic> {
-    const KNOWN: &str =
-        "after a time comes `press`, `release`, `tap`, `click`, `mouse`, `restart`, `expect` or `end`";
+    const KNOWN: &str = "after a time comes `press`, `release`, `tap`, `click`, `mouse`, `type`, `edit`, `restart`, `expect` or `end`";
     let typed = text.text();
     if typed.is_empty() {
         return Err(error(line, "nothing happens at this time", KNOWN));

@@ -53,7 +53,7 @@ use std::time::Duration;
 pub use animation::Play;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
-pub use input::Input;
+pub use input::{Chord, Edit, FocusedField, Input, is_typing_key};
 pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored};
 pub use physics::{Heading, sideways};
@@ -162,6 +162,11 @@ impl World {
 
     pub fn kept_mut(&mut self) -> &mut Kept {
         &mut self.sim.kept
+    }
+
+    /// Who takes the player's typing.
+    pub fn typing(&self) -> &input::Typing {
+        &self.sim.typing
     }
 
     /// Takes a library that has the files which were wanted.

@@ -13,7 +13,8 @@
 //!                                 or `paths` for all actors. The value is JSON; `gone` is no such actor.
 //! > 90t pixel 10, 20 = #ff0000ff  A pixel of the frame.
 //! > 2s log hello                  A logged line; `problem WORDS` is a run-time problem. None may go unclaimed.
-//! > 2s press space                Input for the ticks that follow: also `release`, `tap` and `click 10, 20`.
+//! > 2s press space                Input for the ticks that follow: also `release`, `tap`, `click 10, 20`,
+//!                                 `point 10, 20`, which moves the mouse, and `type TEXT`.
 //! > 2s save [PATH]                The lines below are the file now, and the game is reloaded. `reject` expects
 //!                                 the reload to fail, `restart` reloads in that mode, and `write` does not reload.
 //! ```
@@ -137,6 +138,8 @@ struct Trial<'a> {
     rate: &'a str,
     scene: &'a str,
     input: Input,
+    /// What has been typed and did not fit in its tick.
+    untyped: String,
     ticks: u64,
     notices: Vec<Notice>,
 }
@@ -151,6 +154,7 @@ fn run(case: &Case, rate: &str) -> Result<(), String> {
         rate,
         scene: &case.files[0].0,
         input: Input::default(),
+        untyped: String::new(),
         ticks: 0,
         notices: Vec::new(),
     };
@@ -215,6 +219,7 @@ impl Trial<'_> {
         for _ in self.ticks..due {
             game.tick(&self.input);
             self.input = self.input.next();
+            self.untyped = self.input.type_text(&self.untyped).to_owned();
         }
         self.ticks = due;
         self.notices.extend(game.take_notices());
@@ -228,6 +233,8 @@ impl Trial<'_> {
             "press" => self.input.press(Button::named(rest).unwrap()),
             "release" => self.input.release(Button::named(rest).unwrap()),
             "tap" => self.tap(rest),
+            "type" => self.untyped = self.input.type_text(&(self.untyped.clone() + rest)).to_owned(),
+            "point" => self.input.point_at(point(rest)),
             "click" => {
                 self.input.point_at(point(rest));
                 self.tap("mouse.left");

@@ -105,7 +105,11 @@ fn mistakes_have_a_place_and_a_hint() {
         ("seed x", 6, "whole number"),
         ("scene scenes/mian.txt", 7, "did you mean `scenes/main.txt`?"),
         ("scene ../other.txt", 7, "outside"),
-        ("version 3\n1s teleport", 9, "version 3"),
+        ("1s type", 4, "expected a text"),
+        ("1s type \"Ann", 9, "never closed"),
+        ("1s type \"\\u{d800}\"", 9, "names no character"),
+        ("1s edit ctrl+q", 9, "no editing key"),
+        ("version 4\n1s teleport", 9, "version 4"),
     ] {
         let project = project(play);
         let checked = project.run("check tests/a.play --format json");

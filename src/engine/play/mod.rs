@@ -17,6 +17,7 @@ pub use playback::Playback;
 pub use recorder::Recorder;
 
 use super::Loader;
+use crate::world::{Chord, Edit};
 
 /// What stands before a button's name where an action of the same name is not meant.
 const BUTTON_MARKS: [&str; 3] = ["key.", "按鍵.", "按键."];
@@ -42,6 +43,16 @@ impl PlayFile {
         let file = read_text(&found, &mut sources, &knows, &mut problems);
         let cues =
             if problems.has_errors() { Cues::default() } else { parse_play(file, &sources, &mut problems) };
+        for (_, cue) in &cues.timed {
+            if let Cue::Edit(word) = cue
+                && edit_named(word).is_none()
+            {
+                problems.push(Diagnostic::error(word.span, format!("`{}` is no editing key", word.text)).help(
+                    "write `backspace`, `delete`, `left`, `right`, `home` or `end`, perhaps after `shift+` or \
+                     `ctrl+`; or `ctrl+a`",
+                ));
+            }
+        }
         Self { sources, cues, problems }
     }
 
@@ -143,6 +154,10 @@ fn check(cue: &Cue, scene: &Scene, names: &Names, sources: &Sources, problems: &
         }
         _ => {}
     }
+}
+
+fn edit_named(word: &Word) -> Option<Edit> {
+    Chord::named(&word.text)?.edit()
 }
 
 fn button_named(typed: &str) -> Option<Button> {

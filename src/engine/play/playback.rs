@@ -6,13 +6,14 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{PlayFile, button_for, unknown_button};
+use super::{PlayFile, button_for, edit_named, unknown_button};
 use crate::diagnostic::Problem;
 use crate::engine::{InputChange, TickInput};
 use crate::scene::Scene;
 use crate::script::Button;
 use crate::source::NameMap;
 use crate::syntax::{Cue, Elapsed, Snippet, Time, Word};
+use crate::world::Edit;
 
 /// A `.play` file that is being played.
 #[derive(Clone)]
@@ -92,6 +93,11 @@ impl Playback {
                     .or_else(|| self.button(word, scene))
                     .map(InputChange::Release),
                 Cue::Point(place) => Some(InputChange::Point(*place)),
+                Cue::Type(text) => {
+                    self.waiting.extend(text.chars().filter_map(Edit::of_character).map(InputChange::Edit));
+                    None
+                }
+                Cue::Edit(word) => edit_named(word).map(InputChange::Edit),
                 Cue::Restart => Some(InputChange::Restart),
                 Cue::Together => {
                     is_together = true;
@@ -101,7 +107,11 @@ impl Playback {
             };
             self.waiting.extend(change);
         }
-        while let Some(change) = self.waiting.pop_front_if(|_| is_together || !input.input.is_full()) {
+        let fits = |input: &TickInput, change| match change {
+            InputChange::Edit(_) => input.has_room_for(change),
+            _ => is_together || input.has_room_for(change),
+        };
+        while let Some(change) = self.waiting.pop_front_if(|change| fits(&input, *change)) {
             input.apply(change);
         }
         if is_together {

@@ -8,6 +8,7 @@ use crate::scene::Scene;
 use crate::script::Button;
 use crate::source::Span;
 use crate::syntax::{PLAY_VERSION, Word};
+use crate::world::Edit;
 
 /// The text of a recording, in pieces.
 pub struct Recorder;
@@ -30,8 +31,21 @@ impl Recorder {
             let is_clear = button_for(&Word::new(button.name(), Span::default()), scene) == Some(button);
             if is_clear { "" } else { BUTTON_MARKS[0] }
         };
-        for change in input.changes(last) {
+        let mut changes = input.changes(last).peekable();
+        while let Some(change) = changes.next() {
             let _ = match change {
+                InputChange::Edit(Edit::Insert(first)) => {
+                    let mut typed = String::from(first);
+                    while let Some(&InputChange::Edit(Edit::Insert(next))) = changes.peek() {
+                        typed.push(next);
+                        changes.next();
+                    }
+                    // Rust's escapes are among those that a `type` line reads.
+                    writeln!(text, "{moment}t type {typed:?}")
+                }
+                InputChange::Edit(edit) => {
+                    edit.chord().map_or(Ok(()), |chord| writeln!(text, "{moment}t edit {chord}"))
+                }
                 InputChange::Point(place) => writeln!(text, "{moment}t mouse {}, {}", place.x, place.y),
                 InputChange::Press(button) => {
                     writeln!(text, "{moment}t press {}{}", mark(button), button.name())

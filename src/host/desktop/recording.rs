@@ -32,7 +32,8 @@ impl Recording {
         let is_number = |text: &str| text.parse::<u64>().is_ok();
         let is_input = |line: &&str| match line.split(' ').collect::<Vec<_>>()[..] {
             [time, ..] if !time.strip_suffix('t').is_some_and(is_number) => false,
-            [_, "press" | "release", _] | [_, "together" | "restart" | "end"] => true,
+            [_, "type", ..] => line.ends_with('"'),
+            [_, "press" | "release" | "edit", _] | [_, "together" | "restart" | "end"] => true,
             [_, "mouse", x, y] => x.ends_with(',') && y.parse::<f64>().is_ok(),
             _ => false,
         };

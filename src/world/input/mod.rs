@@ -1,12 +1,19 @@
 //! What the player did during one tick.
 
+mod caret;
+mod edits;
 mod strokes;
+mod typing;
 
 use std::fmt;
 
 use crate::math::Vec2;
 use crate::script::Button;
+pub use caret::Caret;
+use edits::Edits;
+pub use edits::{Chord, Edit, Reach, is_typing_key};
 use strokes::{Stroke, Strokes};
+pub use typing::{FocusedField, Typing};
 
 /// What the player did during one tick. A game advances by these alone, so a list of them is a recording.
 ///
@@ -31,6 +38,7 @@ pub struct Input {
     released: Buttons,
     mouse: Vec2,
     strokes: Strokes,
+    edits: Edits,
 }
 
 impl Input {
@@ -82,6 +90,49 @@ impl Input {
         }
     }
 
+    /// Types a text, as a keyboard, an input method or a paste does, and gives the part that must wait for the
+    /// next tick.
+    ///
+    /// A tick takes 64 characters, and none after a press that may move the focus, such as Tab or a click. Control
+    /// characters are left out. To edit the text, [press](Self::press) `backspace`, `left` and the like.
+    ///
+    /// ```
+    /// let mut input = paperstage::Input::default();
+    /// assert_eq!(input.type_text("令狐沖"), "");
+    /// assert_eq!(input.type_text(&"a".repeat(63)), "aa");
+    /// ```
+    #[must_use = "what does not fit belongs to the next tick"]
+    pub fn type_text<'a>(&mut self, text: &'a str) -> &'a str {
+        for (at, character) in text.char_indices() {
+            let Some(edit) = Edit::of_character(character) else { continue };
+            if !self.takes_edits() {
+                return &text[at..];
+            }
+            self.edit(edit);
+        }
+        ""
+    }
+
+    /// Whether an edit may be added. A field takes a tick's edits before the focus moves, so one that follows
+    /// Tab or a click would go to the wrong field.
+    pub(crate) fn takes_edits(&self) -> bool {
+        let may_move_focus = |stroke: &Stroke| stroke.is_press && !is_typing_key(stroke.button);
+        !self.edits.is_full() && !self.strokes().iter().any(may_move_focus)
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit) {
+        self.edits.push(edit, self.strokes.list().len());
+    }
+
+    pub(crate) fn has_edits(&self) -> bool {
+        !self.edits.is_empty()
+    }
+
+    /// The edits that came after just so many of [`Self::strokes`].
+    pub(crate) fn edits_after_strokes(&self, strokes: usize) -> impl Iterator<Item = Edit> + '_ {
+        self.edits.after_strokes(strokes)
+    }
+
     /// The input of the following tick, if the player does nothing new.
     #[must_use]
     pub fn next(&self) -> Self {
@@ -102,6 +153,21 @@ impl Input {
             heard.strokes.add(stroke);
         }
         heard
+    }
+
+    /// This input, as a game receives it, with some buttons kept from the game. Those that it had down in the
+    /// `last` tick come up.
+    pub(crate) fn without(&self, is_kept: impl Fn(Button) -> bool, last: &Self) -> Self {
+        let mut rest = Self { strokes: self.strokes.without_strokes(), ..*self };
+        for button in Button::all().filter(|&button| is_kept(button)) {
+            rest.held.set(button, false);
+            rest.pressed.set(button, false);
+            rest.released.set(button, last.held(button) || last.pressed(button));
+        }
+        for &stroke in self.strokes().iter().filter(|stroke| !is_kept(stroke.button)) {
+            rest.strokes.add(stroke);
+        }
+        rest
     }
 
     /// The presses and releases, in order. Those that are missing count as made together, after these.
@@ -127,6 +193,7 @@ impl Input {
     /// Has all that has been done so far count as done at once.
     pub(crate) fn forget_order(&mut self) {
         self.strokes = Strokes::default();
+        self.edits.forget_strokes();
     }
 }
 
@@ -141,6 +208,12 @@ impl Buttons {
 
     fn add(&mut self, button: Button) {
         self.0[button.index() / 64] |= 1 << (button.index() % 64);
+    }
+
+    fn set(&mut self, button: Button, is_in: bool) {
+        if self.has(button) != is_in {
+            self.flip(button);
+        }
     }
 
     fn flip(&mut self, button: Button) {

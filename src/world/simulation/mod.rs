@@ -18,7 +18,7 @@ use crate::world::budget::Budget;
 use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::events::Events;
-use crate::world::input::Input;
+use crate::world::input::{Input, Typing};
 use crate::world::kept::Kept;
 use crate::world::maps::Maps;
 use crate::world::physics::Physics;
@@ -29,6 +29,7 @@ use crate::world::stage::{Slot, Stage};
 pub struct Simulation {
     pub stage: Stage,
     pub input: Input,
+    pub typing: Typing,
     pub budget: Budget,
     pub effects: Effects,
     pub kept: Kept,
@@ -44,6 +45,7 @@ impl Simulation {
         Self {
             stage: Stage::new(scene, seed),
             input: Input::default(),
+            typing: Typing::default(),
             budget: Budget::default(),
             effects: Effects::default(),
             kept: Kept::default(),
@@ -56,7 +58,7 @@ impl Simulation {
     }
 
     pub fn begin_tick(&mut self, input: &Input) {
-        self.input = input.after(&self.input);
+        self.input = self.typing.begin_tick(input, &self.input);
         self.stage.begin_tick();
         self.budget.begin_tick();
         self.events.begin_tick();
