@@ -13,6 +13,7 @@ mod flow;
 mod function;
 pub mod hints;
 mod kind;
+pub mod markup;
 mod names;
 mod op;
 pub mod operators;

@@ -13,6 +13,7 @@ mod name;
 mod named;
 mod parameters;
 mod rhai;
+mod shown_text;
 mod steps;
 mod thousands;
 mod trigger;
@@ -55,6 +56,7 @@ pub struct Compiler<'a> {
     uses: Vec<Vec<parameters::Use>>,
     /// The same for the script at hand, while that is being found out.
     own_uses: Vec<parameters::Use>,
+    markup: shown_text::MarkupState,
 }
 
 /// What is known about the setting being compiled.
@@ -119,6 +121,7 @@ impl<'a> Compiler<'a> {
             parts: 0,
             uses,
             own_uses,
+            markup: Default::default(),
         }
     }
 
@@ -127,7 +130,7 @@ impl<'a> Compiler<'a> {
         self.current = Current::default();
         let span = written.span();
         let expr = if self.is_within_limits(span) {
-            self.written(written, kind)
+            self.for_kind(kind, |compiler| compiler.written(written, kind))
         } else {
             Expr { form: Form::Invalid, span }
         };

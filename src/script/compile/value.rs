@@ -76,10 +76,7 @@ impl Compiler<'_> {
         self.note_parameter_use(text, kind);
         self.current.unquoted = (kind == Kind::Any && is_plain(text.text())).then(|| text.span());
         let expr = match kind {
-            Kind::Text => match grammar::unquote(text) {
-                Some(inside) => self.template(&inside, true),
-                None => self.parameter(text).unwrap_or_else(|| self.bare_text(text, true)),
-            },
+            Kind::Text => self.for_kind(kind, |compiler| compiler.text_argument(text)),
             _ if text.text().is_empty() => {
                 let (what, example) = kind.describe();
                 self.error(text.span(), format!("expected {what} here"), format!("write it like `{example}`"))
@@ -129,7 +126,8 @@ impl Compiler<'_> {
         match pieces.as_slice() {
             [Piece::Expr(only)] => {
                 self.current.live = true;
-                self.expression(only)
+                let value = self.expression(only);
+                self.whole_text(value)
             }
             _ => self.pieces(&pieces, text.span()),
         }
