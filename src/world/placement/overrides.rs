@@ -109,7 +109,7 @@ fn position_on_map(
     slot: Slot,
 ) -> Vec2 {
     let (stage, actors) = (&runner.sim.stage, &runner.sim.stage.actors);
-    let origin = if actors.is(holder, flag::SPAWNED) { &actors.position } else { &actors.home };
+    let origin = if actors.is(holder, flag::SPAWNED) { &*actors.position } else { &actors.home };
     let to_holder = stage.map_origin(holder, level);
     let to_parent = Affine { origin: origin.get(holder), ..stage.local_transform(holder) } * to_holder;
     let parent = actors.parent.get(slot);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::column::Column;
+use super::tracked::{Changes, Tracked};
 use crate::math::{Color, Vec2};
 use crate::scene::{DefId, Key};
 use crate::script::{ActorId, Value};
@@ -59,9 +60,13 @@ pub mod flag {
     pub const POSED: u32 = 1 << 31;
 }
 
-/// Declares the arena with one column for each `name: type = default`.
+/// Declares the arena with one column for each `name: type = default`. Those that decide where an actor is and
+/// what it is hit by come first, and are [`Tracked`].
 macro_rules! arena {
-    ($($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*) => {
+    (
+        tracked { $($(#[$tracked_doc:meta])* $tracked:ident: $tracked_type:ty = $tracked_default:expr,)* }
+        $($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*
+    ) => {
         /// All actors. Slots that are free or not yet used hold the defaults.
         #[derive(Clone, Debug)]
         pub struct Actors {
@@ -69,16 +74,30 @@ macro_rules! arena {
             free: Vec<Slot>,
             /// The generation that a new slot starts with.
             pub first_generation: u32,
+            $($(#[$tracked_doc])* pub $tracked: Tracked<$tracked_type>,)*
             $($(#[$doc])* pub $name: Column<$type>,)*
         }
 
         impl Actors {
             pub fn new() -> Self {
-                Self { generation: Vec::new(), free: Vec::new(), first_generation: 0, $($name: Column::new($default),)* }
+                Self {
+                    generation: Vec::new(),
+                    free: Vec::new(),
+                    first_generation: 0,
+                    $($tracked: Tracked::new($tracked_default),)*
+                    $($name: Column::new($default),)*
+                }
+            }
+
+            /// Visits the list of changes of each tracked column.
+            #[inline(always)]
+            pub(super) fn each_changes(&mut self, mut visit: impl FnMut(&mut Changes)) {
+                $(visit(self.$tracked.changes());)*
             }
 
             /// Frees a slot that is out of the tree. Ids of its actor are dead from now on.
             pub fn release(&mut self, slot: Slot) {
+                $(self.$tracked.reset(slot);)*
                 $(self.$name.reset(slot);)*
                 self.generation[slot as usize] = self.generation[slot as usize].wrapping_add(1);
                 self.free.push(slot);
@@ -86,6 +105,7 @@ macro_rules! arena {
 
             pub fn shrink_to_fit(&mut self) {
                 self.generation.shrink_to_fit();
+                $(self.$tracked.shrink_to_fit();)*
                 $(self.$name.shrink_to_fit();)*
             }
         }
@@ -93,6 +113,17 @@ macro_rules! arena {
 }
 
 arena! {
+    tracked {
+        position: Vec2 = Vec2::ZERO,
+        rotation: f64 = const { Key::Rotation.default_number() },
+        scale: Vec2 = Vec2::ONE * const { Key::Scale.default_number() },
+        size: Vec2 = Vec2::new(UNSET, UNSET),
+        /// The clip, facing and frame that it shows.
+        pose: crate::scene::Pose = crate::scene::Pose::STILL,
+        /// The keys that have no column. Only a free slot has none.
+        shared_keys: Option<Arc<SharedKeys>> = None,
+    }
+
     flags: u32 = 0,
     definition: DefId = 0,
     parent: Slot = ROOT,
@@ -100,12 +131,13 @@ arena! {
     next: Slot = NONE,
     /// The sibling before it; for the first, the last.
     previous: Slot = NONE,
+    /// Rises from each sibling to the next.
+    rank: u32 = 0,
     /// The `n` in `name#n`.
     copy: u32 = NONE,
     /// What `index` means to it, unless that is left to an ancestor.
     index: u32 = NONE,
 
-    position: Vec2 = Vec2::ZERO,
     /// The position that the file gives it.
     home: Vec2 = Vec2::ZERO,
     /// How far it has moved in this tick, jumps aside.
@@ -114,21 +146,14 @@ arena! {
     /// Of any length; zero while its rotation stands in for it.
     direction: Vec2 = Vec2::ZERO,
     speed: f64 = const { Key::Speed.default_number() },
-    rotation: f64 = const { Key::Rotation.default_number() },
-    scale: Vec2 = Vec2::ONE * const { Key::Scale.default_number() },
-    size: Vec2 = Vec2::new(UNSET, UNSET),
     color: Option<Color> = None,
     tint: Color = Color::WHITE,
     opacity: f64 = const { Key::Opacity.default_number() },
     depth: f64 = const { Key::Depth.default_number() },
-    /// The clip, facing and frame that it shows.
-    pose: crate::scene::Pose = crate::scene::Pose::STILL,
 
     animation_speed: f64 = const { Key::AnimationSpeed.default_number() },
     /// Its `frame` as it was given, for a clip or a sheet that comes later.
     first_frame: u32 = 0,
-    /// The keys that have no column. Only a free slot has none.
-    shared_keys: Option<Arc<SharedKeys>> = None,
 
     /// In the order of its definition's.
     vars: Vec<Value> = Vec::new(),
@@ -186,6 +211,9 @@ impl Actors {
 
     #[inline(always)]
     pub fn mark(&mut self, slot: Slot, flags: u32, on: bool) {
+        if flags & (flag::FLIP_X | flag::FLIP_Y | flag::ATTACHED) != 0 {
+            self.scale.changes().note(slot);
+        }
         let own = self.flags.at_mut(slot);
         *own = if on { *own | flags } else { *own & !flags };
     }
@@ -228,14 +256,37 @@ impl Actors {
             NONE => {
                 self.first_child.set(parent, slot);
                 self.previous.set(slot, slot);
+                self.rank.set(slot, 0);
             }
             first => {
                 let last = self.previous.get(first);
                 self.next.set(last, slot);
                 self.previous.set(slot, last);
                 self.previous.set(first, slot);
+                match self.rank.get(last).checked_add(1) {
+                    Some(rank) => self.rank.set(slot, rank),
+                    None => self.rank_again(parent),
+                }
             }
         }
+    }
+
+    #[cold]
+    fn rank_again(&mut self, parent: Slot) {
+        let children: Vec<Slot> = self.children(parent).collect();
+        (0..).zip(children).for_each(|(rank, child)| self.rank.set(child, rank));
+    }
+
+    /// Which of two actors comes first in tree order.
+    #[inline]
+    pub fn tree_order(&self, one: Slot, other: Slot) -> std::cmp::Ordering {
+        if self.parent.get(one) == self.parent.get(other) && one != ROOT && other != ROOT {
+            return self.rank.get(one).cmp(&self.rank.get(other));
+        }
+        let ranks = |slot: Slot| -> smallvec::SmallVec<[u32; 8]> {
+            self.lineage(slot).map(|slot| self.rank.get(slot)).collect()
+        };
+        ranks(one).iter().rev().cmp(ranks(other).iter().rev())
     }
 
     /// Takes an actor from among its parent's children.

@@ -17,6 +17,7 @@ mod names;
 mod paths;
 mod points;
 mod tags;
+mod tracked;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -78,6 +79,8 @@ pub struct Stage {
     serials: NameMap<u32>,
     /// Changes whenever actors come or go, or change their tags, `solid` or `body`.
     version: u64,
+    /// How often an actor has become present, or ceased to be.
+    presence_changes: u64,
     /// Missing until it is needed, and while it is being filled.
     tagged: Option<TagIndex>,
     /// The names of the sections that others are made from, once they have been needed.
@@ -110,6 +113,7 @@ impl Stage {
             declared_in_copies: BTreeMap::new(),
             serials: NameMap::default(),
             version: 0,
+            presence_changes: 0,
             tagged: None,
             patterns: None,
             map_names: NameMap::default(),

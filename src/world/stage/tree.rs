@@ -28,6 +28,10 @@ impl Stage {
                 // A second switch in one tick undoes the first.
                 flags ^= flag::SWITCHED;
             }
+            if (own ^ flags) & flag::PRESENT != 0 {
+                actors.position.changes().note(slot);
+                self.presence_changes += 1;
+            }
             actors.flags.set(slot, flags);
             if is_running && !was_running && own & flag::STARTED == 0 {
                 self.newborn.push(actors.id(slot));
@@ -49,6 +53,7 @@ impl Stage {
     /// Notes that the tree has changed in any way.
     pub fn note_tree_change(&mut self) {
         self.listeners.forget();
+        self.actors.position.changes().note_all();
         self.note_count_change();
     }
 
@@ -144,6 +149,7 @@ impl Stage {
 
     /// Notes that an actor's `tags`, `solid` or `body` has changed.
     pub fn note_tag_change(&mut self) {
+        self.actors.position.changes().note_all();
         self.version += 1;
     }
 
