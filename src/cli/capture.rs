@@ -60,8 +60,7 @@ impl Capture {
             if moment >= first {
                 trails.observe(&state.world, moment);
             }
-            let input =
-                playback.as_mut().map(|playback| playback.next(&state.world.scene)).unwrap_or_default();
+            let input = playback.as_mut().map(|playback| playback.next(&state.world)).unwrap_or_default();
             input.play(&mut state, game.loader(), &mut Outbox::default());
         }
         if let Some(name) = names.first().filter(|_| !trails.has_requested_one()) {
@@ -102,7 +101,7 @@ impl Capture {
         let mut gif = Gif::new(Vec::new(), width as u16, height as u16).map_err(no_gif)?;
         gif.add(first.pixels(), 0.0).map_err(no_gif)?;
         let mut shown = 1.0;
-        while !self.run.session.has_reached(end) {
+        while !self.run.session.has_reached(end) && !self.run.session.game.state().has_quit {
             if self.run.session.has_reached(Time::Seconds(began + shown * period)) {
                 let seconds = self.run.session.seconds() - began;
                 gif.add(&centred(self.draw(width.into(), height.into())?, width, height), seconds)

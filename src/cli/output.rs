@@ -112,6 +112,7 @@ pub fn notice(notice: &Notice) {
     match notice {
         Notice::Log(text) => text.lines().for_each(|line| note(printable(line))),
         Notice::Problem(problem) => problems(std::slice::from_ref(problem)),
+        Notice::Quit => note("the game has quit"),
         _ => {}
     }
 }

@@ -5,6 +5,8 @@ use crate::scene::Asset;
 use crate::script::FileKind;
 use crate::world::{MissingFile, ROOT, World};
 
+const LOUDEST: f64 = 4.0;
+
 /// A sound file, and how to play it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Audio {
@@ -19,7 +21,7 @@ impl Audio {
         self.sound.bytes()
     }
 
-    /// From 0 to 4; 1 is as recorded.
+    /// From 0 to 4; 1 is as recorded. The player's `sound_level` or `music_level` is part of it.
     pub fn volume(&self) -> f64 {
         self.volume
     }
@@ -29,17 +31,23 @@ impl Audio {
         self.pitch
     }
 
-    /// Nothing if the file could not be had, which has been reported.
+    /// What a `sound` step plays.
     pub(super) fn of(world: &World, written: &str, volume: f64, pitch: f64) -> Option<Self> {
+        Self::from_file(world, written, volume * world.stage_settings().sound_level, pitch)
+    }
+
+    /// Nothing if the file could not be had, which has been reported.
+    fn from_file(world: &World, written: &str, volume: f64, pitch: f64) -> Option<Self> {
         let Asset::Sound(sound) = world.library.get(FileKind::Sound, written)? else { return None };
-        Some(Self { sound: sound.clone(), volume, pitch })
+        Some(Self { sound: sound.clone(), volume: volume.min(LOUDEST), pitch })
     }
 }
 
 /// The stage's music, and the seconds that a change to it takes.
 pub fn music(world: &World) -> (Option<Audio>, f64) {
     let music = &world.stage_settings().music;
-    let audio = music.file.as_ref().and_then(|written| Audio::of(world, written, music.volume.min(4.0), 1.0));
+    let volume = music.volume.min(LOUDEST) * music.level;
+    let audio = music.file.as_ref().and_then(|written| Audio::from_file(world, written, volume, 1.0));
     (audio, music.fade)
 }
 

@@ -51,6 +51,8 @@ pub enum Notice {
         /// The save, as JSON.
         bytes: Arc<[u8]>,
     },
+    /// A script has ended the game with `quit`. Further ticks change nothing, until it is [restarted](Game::restart).
+    Quit,
 }
 
 /// A running game: a scene and its state.

@@ -23,6 +23,8 @@ pub enum InputChange {
     Press(Button),
     Release(Button),
     Edit(Edit),
+    Tilt(Vec2),
+    Fullscreen(bool),
     /// The changes before it count as made at once, in no order.
     Together,
     Restart,
@@ -41,6 +43,8 @@ impl TickInput {
             InputChange::Press(button) => self.input.press(button),
             InputChange::Release(button) => self.input.release(button),
             InputChange::Edit(edit) => self.input.edit(edit),
+            InputChange::Tilt(tilt) => self.input.tilt(tilt),
+            InputChange::Fullscreen(is_on) => self.input.set_fullscreen(is_on),
             InputChange::Together => self.input.forget_order(),
             InputChange::Restart => self.restarts = true,
         }
@@ -64,6 +68,12 @@ impl TickInput {
             }
             now.edits_after_strokes(now.strokes().len()).for_each(|edit| made.push(InputChange::Edit(edit)));
             made.point_at(now.mouse());
+            if now.stick() != last.input.stick() {
+                made.push(InputChange::Tilt(now.stick()));
+            }
+            if let Some(is_on) = now.fullscreen() {
+                made.push(InputChange::Fullscreen(is_on));
+            }
             let ordered = made.list.len();
             Button::all().for_each(|button| made.catch_up(button, &now));
             if now.strokes().is_empty() && made.list.len() > ordered {
@@ -182,9 +192,13 @@ mod tests {
                 if input.input.is_full() {
                     break;
                 }
-                input.apply(match below(6) {
+                input.apply(match below(8) {
                     0 => InputChange::Point(Vec2::new(below(1 << 30) as f64, 0.0)),
                     1 | 2 => InputChange::Press(buttons[below(5)]),
+                    6 => {
+                        InputChange::Tilt(Vec2::new(below(999) as f64 / 400.0 - 1.2, below(99) as f64 / 77.0))
+                    }
+                    7 => InputChange::Fullscreen(below(2) == 0),
                     5 => InputChange::Edit(Edit::Insert(['a', '沖'][below(2)])),
                     _ => InputChange::Release(buttons[below(5)]),
                 });

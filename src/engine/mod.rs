@@ -20,6 +20,7 @@ mod state;
 pub mod touch_controls;
 mod trails;
 mod warnings;
+mod window_keys;
 
 pub use audio::Audio;
 pub use game::{Game, Notice, Reload};
@@ -37,3 +38,5 @@ pub use save::MOST_SLOTS;
 pub use save::Save;
 pub use state::{Outbox, Outset, Saves, State};
 pub use trails::{TRAIL_LEGEND, TrailPainter, Trails};
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use window_keys::names_button;

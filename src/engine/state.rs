@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::save::{LoadedSave, Save, Visited};
 use super::scene_change::SceneChange;
-use super::{Address, Audio, Loaded, Loader, Notice, Reload, audio};
+use super::{Address, Audio, Loaded, Loader, Notice, Reload, audio, window_keys};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::scene::Scene;
 use crate::script::FileKind;
@@ -56,6 +56,8 @@ pub struct State {
     pub(super) change: Option<Box<SceneChange>>,
     /// The seconds that a dark picture takes to come back.
     pub(super) fade_in: f64,
+    /// Whether a script has ended the game. It then stands still until it is started again.
+    pub has_quit: bool,
     /// The scene changes since the last tick.
     pub(super) changes_in_a_row: usize,
     /// What has been said in this scene about requests that were not carried out.
@@ -84,6 +86,7 @@ impl State {
             visited: Visited::new(),
             change: None,
             fade_in: 0.0,
+            has_quit: false,
             changes_in_a_row: 0,
             outset,
             entry,
@@ -95,8 +98,12 @@ impl State {
 
     /// Lets one tick pass.
     pub fn tick(&mut self, input: &Input, loader: &Loader, out: &mut Outbox) {
+        if self.has_quit {
+            return;
+        }
         if !self.fade() {
-            self.world.step(input);
+            let switched = window_keys::with_f11_as_switch(input, &self.world);
+            self.world.step(switched.as_ref().unwrap_or(input));
         }
         self.resolve_effects(loader, out);
     }
@@ -119,6 +126,7 @@ impl State {
         self.reads = Arc::new(loaded.reads().clone());
         self.refusals.clear();
         if mode == Reload::Restart {
+            self.has_quit = false;
             self.enter(scene, loader);
         } else {
             let seed = self.outset.seed_for(&scene);
@@ -130,6 +138,7 @@ impl State {
 
     /// Starts the current scene again, as it was entered.
     pub fn restart(&mut self, loader: &Loader, out: &mut Outbox) {
+        self.has_quit = false;
         self.enter(self.world.scene.clone(), loader);
         self.resolve_effects(loader, out);
     }
@@ -155,6 +164,10 @@ impl State {
             for (request, span) in requests.drain(..) {
                 match request {
                     Request::Go(go) => self.go(&go, span, loader, out),
+                    Request::Quit => {
+                        self.has_quit = true;
+                        out.notices.push(Notice::Quit);
+                    }
                     Request::Save(slot) => self.save(slot, span, out),
                     Request::Load(slot) => self.load(&slot, span, loader, out),
                     Request::Sound { written, volume, pitch } => {

@@ -73,7 +73,7 @@ pub(super) fn play_file(game: &mut Game, bytes: &[u8]) {
     let (mut playback, mut checker) = (Playback::new(Arc::new(file)), ExpectationChecker::default());
     for _ in 0..4 * TICKS {
         show(&checker.check(&playback, game));
-        let input: TickInput = playback.next(&game.state().world.scene);
+        let input: TickInput = playback.next(&game.state().world);
         if playback.is_over() || tick(game, |game| game.play(&input)).is_none() {
             break;
         }

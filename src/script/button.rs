@@ -132,6 +132,10 @@ impl Button {
         self.name().starts_with("mouse.")
     }
 
+    pub(crate) fn is_on_pad(self) -> bool {
+        self.index() >= DESK.len()
+    }
+
     /// Their names, to choose a suggestion from.
     pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
         NAMES.iter().map(String::as_str)

@@ -26,6 +26,7 @@ pub enum Query {
     Nearest,
     At,
     Held,
+    Buttons,
     Saved,
     Touching,
 }
@@ -228,6 +229,12 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
             "saved 有存檔 有存档",
             &[Parameter::new("slot 欄位 槽位", Kind::Name, "")],
             "Whether there is a save that `load` can go back to.",
+        ),
+        query(
+            Query::Buttons,
+            "buttons 按鍵名稱 按键名称",
+            &[Parameter::new("action 動作 动作", Kind::Action, "").required()],
+            "The names of an action's buttons, as `rebind` has left them: a list.",
         ),
         query(
             Query::Held,

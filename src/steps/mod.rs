@@ -8,6 +8,7 @@ mod costume;
 mod curves;
 mod edges;
 mod levels;
+mod options;
 mod steering;
 mod straight;
 mod timing;
@@ -30,6 +31,7 @@ pub fn register(steps: &mut impl Register) {
     control::register(steps);
     commands::register(steps);
     levels::register(steps);
+    options::register(steps);
     costume::register(steps);
     camera::register(steps);
 }

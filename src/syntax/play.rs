@@ -29,13 +29,15 @@ enum Verb {
     Mouse,
     Type,
     Edit,
+    Stick,
+    Fullscreen,
     Together,
     Restart,
     Expect,
     End,
 }
 
-const VERBS: [(Verb, &str); 14] = [
+const VERBS: [(Verb, &str); 16] = [
     (Verb::Version, "version 版本"),
     (Verb::Scene, "scene 場景 场景"),
     (Verb::Seed, "seed 隨機種子 随机种子 種子 种子"),
@@ -46,6 +48,8 @@ const VERBS: [(Verb, &str); 14] = [
     (Verb::Mouse, "mouse 滑鼠 鼠标 move"),
     (Verb::Type, "type 輸入 输入 打字"),
     (Verb::Edit, "edit 編輯 编辑"),
+    (Verb::Stick, "stick 搖桿 摇杆"),
+    (Verb::Fullscreen, "fullscreen 全螢幕 全屏"),
     (Verb::Together, "together 同時 同时"),
     (Verb::Restart, "restart 重新開始 重新开始"),
     (Verb::Expect, "expect 預期 预期 期望"),
@@ -69,6 +73,9 @@ pub enum Cue {
     Press(Word),
     Release(Word),
     Point(Vec2),
+    /// Where the stick of the first gamepad is.
+    Tilt(Vec2),
+    Fullscreen(bool),
     Type(String),
     /// An editing key with its modifiers, such as `shift+left`.
     Edit(Word),
@@ -190,6 +197,15 @@ impl Parser {
                     [Cue::Press(button.clone()), Cue::Release(button)].into_iter().for_each(add);
                 }
             }
+            Verb::Stick => {
+                let help = format!("write `{name} 0.5, 0`: right and down, each from -1 to 1");
+                add(Cue::Tilt(place(word, value).map_err(|problem| problem.help(help))?));
+            }
+            Verb::Fullscreen => match fold(value.text()).as_str() {
+                "" | "true" | "on" | "是" | "真" => add(Cue::Fullscreen(true)),
+                "false" | "off" | "否" | "假" => add(Cue::Fullscreen(false)),
+                _ => return Err(error(value, "expected `true` or `false`", format!("write `{name} true`"))),
+            },
             Verb::Type if is_bare => {
                 return Err(error(word, "expected a text after this", format!("write `{name} \"Ann\"`")));
             }
@@ -300,7 +316,8 @@ fn time(line: &Snippet) -> Result<(Option<Time>, Snippet), Diagnostic> {
 
 /// The verb that starts a text, as it is typed, and what follows it.
 fn verb(text: &Snippet, line: &Snippet) -> Result<(Verb, Snippet, Snippet), Diagnostic> {
-    const KNOWN: &str = "after a time comes `press`, `release`, `tap`, `click`, `mouse`, `type`, `edit`, `restart`, `expect` or `end`";
+    const KNOWN: &str = "after a time comes `press`, `release`, `tap`, `click`, `mouse`, `stick`, `type`, `edit`, \
+        `fullscreen`, `restart`, `expect` or `end`";
     let typed = text.text();
     if typed.is_empty() {
         return Err(error(line, "nothing happens at this time", KNOWN));

@@ -1,6 +1,6 @@
 //! A game that follows its files: it starts when they are good, and takes in each edit.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::host::{Event, Host};
 use super::panel::{Cause, Panel};
@@ -210,7 +210,8 @@ impl LiveGame {
         for problem in session.take_input_problems() {
             host.notify(Event::Notice(&Notice::Problem(problem)))?;
         }
-        host.notify(Event::Reached(&session.game))
+        host.notify(Event::Reached(&session.game))?;
+        if notices.iter().any(|notice| matches!(notice, Notice::Quit)) { Break(()) } else { Continue(()) }
     }
 
     /// Shows a load's errors or, if it has none, brings it into the game.

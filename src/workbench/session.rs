@@ -42,7 +42,7 @@ impl Session {
     pub fn tick_through(&mut self, devices: TickInput, play: impl FnOnce(&TickInput, &mut Game)) {
         self.elapsed.tick(self.game.rate());
         let input = match &mut self.playback {
-            Some(playback) => playback.next(&self.game.state().world.scene),
+            Some(playback) => playback.next(&self.game.state().world),
             None => devices,
         };
         play(&input, &mut self.game);

@@ -316,6 +316,7 @@ fn catch_up(input: &mut TickInput, devices: &Input, with_mouse: bool) {
             input.apply(InputChange::Release(button));
         }
     }
+    input.apply(InputChange::Tilt(devices.stick()));
     if with_mouse {
         input.apply(InputChange::Point(devices.mouse()));
     }

@@ -27,6 +27,7 @@ pub enum Effect {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Go(Go),
+    Quit,
     /// Each with the name of a slot.
     Save(Arc<str>),
     Load(Arc<str>),

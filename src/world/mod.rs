@@ -133,6 +133,7 @@ impl World {
         runner.sim.stage.actors.first_generation = entry.first_generation();
         restore_plain_globals(&runner.sim.stage, runner.variables, entry);
         runner.spawner().set_stage();
+        runner.sim.apply_choices();
         self.placements.place_all(runner, ROOT);
         let pending = self.persistence.restore(runner, &mut self.triggers, entry);
         runner.sim.stage.refresh(&mut runner.sim.budget, ROOT);
@@ -144,8 +145,10 @@ impl World {
     /// Goes on under an edited scene, with the seed that goes with it.
     pub fn merge(&mut self, scene: Arc<Scene>, seed: u64) {
         self.sim.stage.seed = seed;
+        self.sim.forget_edited_options(&scene);
         let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
         self.removed.merge(runner, &mut self.triggers, &mut self.placements, scene);
+        self.sim.apply_choices();
         self.run_pending();
         self.update_live_keys();
     }
@@ -167,6 +170,11 @@ impl World {
     /// Who takes the player's typing.
     pub fn typing(&self) -> &input::Typing {
         &self.sim.typing
+    }
+
+    /// The buttons that the player has chosen.
+    pub fn rebinding(&self) -> &simulation::Rebinding {
+        &self.sim.rebinding
     }
 
     /// Takes a library that has the files which were wanted.

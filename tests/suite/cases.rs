@@ -14,7 +14,7 @@
 //! > 90t pixel 10, 20 = #ff0000ff  A pixel of the frame.
 //! > 2s log hello                  A logged line; `problem WORDS` is a run-time problem. None may go unclaimed.
 //! > 2s press space                Input for the ticks that follow: also `release`, `tap`, `click 10, 20`,
-//!                                 `point 10, 20`, which moves the mouse, and `type TEXT`.
+//!                                 `point 10, 20`, which moves the mouse, `stick 0.5, 0` and `type TEXT`.
 //! > 2s save [PATH]                The lines below are the file now, and the game is reloaded. `reject` expects
 //!                                 the reload to fail, `restart` reloads in that mode, and `write` does not reload.
 //! ```
@@ -234,6 +234,7 @@ impl Trial<'_> {
             "release" => self.input.release(Button::named(rest).unwrap()),
             "tap" => self.tap(rest),
             "type" => self.untyped = self.input.type_text(&(self.untyped.clone() + rest)).to_owned(),
+            "stick" => self.input.tilt(point(rest)),
             "point" => self.input.point_at(point(rest)),
             "click" => {
                 self.input.point_at(point(rest));

@@ -17,7 +17,7 @@ pub use playback::Playback;
 pub use recorder::Recorder;
 
 use super::Loader;
-use crate::world::{Chord, Edit};
+use crate::world::{Chord, Edit, World};
 
 /// What stands before a button's name where an action of the same name is not meant.
 const BUTTON_MARKS: [&str; 3] = ["key.", "按鍵.", "按键."];
@@ -171,6 +171,16 @@ fn button_for(word: &Word, scene: &Scene) -> Option<Button> {
     match scene.actions.get(&word.name) {
         Some(buttons) => namesake.filter(|own| buttons.contains(own)).or(buttons.first().copied()),
         None => namesake,
+    }
+}
+
+/// The same while a game runs, where `rebind` may have changed the action. A namesake stays the key that it names,
+/// since recordings write keys so.
+fn rebound_button_for(word: &Word, world: &World) -> Option<Button> {
+    let declared = button_for(word, &world.scene);
+    match world.rebinding().buttons(word.name, &world.scene) {
+        Some(buttons) if declared != button_named(&word.text) => buttons.first().copied(),
+        _ => declared,
     }
 }
 

@@ -6,14 +6,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{PlayFile, button_for, edit_named, unknown_button};
+use super::{PlayFile, edit_named, rebound_button_for, unknown_button};
 use crate::diagnostic::Problem;
 use crate::engine::{InputChange, TickInput};
-use crate::scene::Scene;
 use crate::script::Button;
 use crate::source::NameMap;
 use crate::syntax::{Cue, Elapsed, Snippet, Time, Word};
-use crate::world::Edit;
+use crate::world::{Edit, World};
 
 /// A `.play` file that is being played.
 #[derive(Clone)]
@@ -72,25 +71,25 @@ impl Playback {
         self.due(rate).into_iter().filter_map(condition).collect()
     }
 
-    /// What takes the game from this moment, in this scene, to the next.
-    pub fn next(&mut self, scene: &Scene) -> TickInput {
+    /// What takes the game from this moment, in this world, to the next.
+    pub fn next(&mut self, world: &World) -> TickInput {
         let (file, mut input) = (self.file.clone(), self.last.next());
         let mut is_together = file.cues.is_unordered;
-        for cue in self.due(scene.rate) {
+        for cue in self.due(world.scene.rate) {
             let (time, cue) = &file.cues.timed[cue];
             match time {
                 Time::Seconds(_) => self.by_seconds.pop(),
                 Time::Ticks(_) => self.by_ticks.pop(),
             };
             let change = match cue {
-                Cue::Press(word) => self.button(word, scene).map(|button| {
+                Cue::Press(word) => self.button(word, world).map(|button| {
                     self.down.insert(word.name, button);
                     InputChange::Press(button)
                 }),
                 Cue::Release(word) => self
                     .down
                     .remove(&word.name)
-                    .or_else(|| self.button(word, scene))
+                    .or_else(|| self.button(word, world))
                     .map(InputChange::Release),
                 Cue::Point(place) => Some(InputChange::Point(*place)),
                 Cue::Type(text) => {
@@ -98,6 +97,8 @@ impl Playback {
                     None
                 }
                 Cue::Edit(word) => edit_named(word).map(InputChange::Edit),
+                Cue::Tilt(tilt) => Some(InputChange::Tilt(*tilt)),
+                Cue::Fullscreen(is_on) => Some(InputChange::Fullscreen(*is_on)),
                 Cue::Restart => Some(InputChange::Restart),
                 Cue::Together => {
                     is_together = true;
@@ -117,7 +118,7 @@ impl Playback {
         if is_together {
             input.apply(InputChange::Together);
         }
-        self.elapsed.tick(scene.rate);
+        self.elapsed.tick(world.scene.rate);
         self.last = input;
         input
     }
@@ -127,10 +128,10 @@ impl Playback {
         std::mem::take(&mut self.problems)
     }
 
-    fn button(&mut self, word: &Word, scene: &Scene) -> Option<Button> {
-        let button = self.down.get(&word.name).copied().or_else(|| button_for(word, scene));
+    fn button(&mut self, word: &Word, world: &World) -> Option<Button> {
+        let button = self.down.get(&word.name).copied().or_else(|| rebound_button_for(word, world));
         if button.is_none() {
-            self.problems.push(Problem::new(&unknown_button(word, scene), &self.file.sources));
+            self.problems.push(Problem::new(&unknown_button(word, &world.scene), &self.file.sources));
         }
         button
     }

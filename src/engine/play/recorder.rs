@@ -53,6 +53,8 @@ impl Recorder {
                 InputChange::Release(button) => {
                     writeln!(text, "{moment}t release {}{}", mark(button), button.name())
                 }
+                InputChange::Tilt(tilt) => writeln!(text, "{moment}t stick {}, {}", tilt.x, tilt.y),
+                InputChange::Fullscreen(is_on) => writeln!(text, "{moment}t fullscreen {is_on}"),
                 InputChange::Together => writeln!(text, "{moment}t together"),
                 InputChange::Restart => writeln!(text, "{moment}t restart"),
             };

@@ -44,6 +44,7 @@ pub struct Controls {
     queue: VecDeque<Change>,
     last: Input,
     wheel: Wheel,
+    stick: Vec2,
 }
 
 impl Controls {
@@ -79,6 +80,11 @@ impl Controls {
         self.queue.push_back(Change::Point(place));
     }
 
+    /// Reports where the first gamepad's stick is.
+    pub fn tilt(&mut self, stick: Vec2) {
+        self.stick = stick;
+    }
+
     /// Reports the state of a mouse button, and where the mouse was then.
     pub fn click(&mut self, button: Button, down: bool, place: Vec2) {
         if down && !self.holds(Source::Mouse, button) {
@@ -106,6 +112,7 @@ impl Controls {
     /// elsewhere waits for the tick after.
     pub fn take(&mut self) -> Input {
         let mut input = self.last.next();
+        input.tilt(self.stick);
         let mut clicked = false;
         while let Some(&change) = self.queue.front() {
             let waits = match change {

@@ -1,12 +1,16 @@
 //! Gives each gamepad a player's number, and turns what it reports into buttons.
 
 use super::controls::{Controls, Source};
+use crate::math::Vec2;
 use crate::script::Button;
 
 /// How far a stick or trigger goes to press, and how far it comes back to release. The gap keeps one that
 /// rests at the edge from chattering.
 const PRESS_AT: f32 = 0.4;
 const RELEASE_AT: f32 = 0.3;
+
+/// A stick at rest is seldom quite in the middle, so this much of its way counts as nothing.
+const DEAD_ZONE: f64 = 0.2;
 
 /// What a device did.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,15 +30,23 @@ pub enum Report {
     },
 }
 
-/// The device of each player. A new one takes the lowest free number, so unplugging one moves no other.
 #[derive(Default)]
-pub struct Gamepads([Option<usize>; Button::PADS]);
+pub struct Gamepads {
+    /// The device of each player. A new one takes the lowest free number, so unplugging one moves no other.
+    devices: [Option<usize>; Button::PADS],
+    /// The first player's left stick, as it was reported.
+    stick: Vec2,
+}
 
 impl Gamepads {
     pub fn apply(&mut self, device: usize, report: Report, controls: &mut Controls) {
-        let known = self.0.iter().position(|&other| other == Some(device));
-        let Some(player) = known.or_else(|| self.0.iter().position(Option::is_none)) else { return };
-        self.0[player] = (report != Report::Unplugged).then_some(device);
+        let known = self.devices.iter().position(|&other| other == Some(device));
+        let Some(player) = known.or_else(|| self.devices.iter().position(Option::is_none)) else { return };
+        self.devices[player] = (report != Report::Unplugged).then_some(device);
+        if player == 0 {
+            self.follow_stick(report);
+            controls.tilt(without_dead_zone(self.stick));
+        }
         match report {
             Report::Plugged => {}
             Report::Unplugged => {
@@ -51,6 +63,22 @@ impl Gamepads {
             }
         }
     }
+
+    fn follow_stick(&mut self, report: Report) {
+        match report {
+            Report::Moved { names: ["left", "right"], amount, .. } => self.stick.x = amount.into(),
+            Report::Moved { names: ["up", "down"], amount, .. } => self.stick.y = amount.into(),
+            Report::Moved { names: ["down", "up"], amount, .. } => self.stick.y = (-amount).into(),
+            Report::Unplugged => self.stick = Vec2::ZERO,
+            Report::Plugged | Report::Moved { .. } => {}
+        }
+    }
+}
+
+/// The rest of the way is stretched, so that the stick still goes smoothly from 0 to 1.
+fn without_dead_zone(stick: Vec2) -> Vec2 {
+    let length = stick.length();
+    if length <= DEAD_ZONE { Vec2::ZERO } else { stick * ((length - DEAD_ZONE) / (1.0 - DEAD_ZONE) / length) }
 }
 
 #[cfg(test)]
@@ -73,6 +101,22 @@ mod tests {
         let stick = |amount| (7, Report::Moved { code: 0, names: ["left", "right"], amount });
         let held = held_after(&[0.35, 0.45, 0.35, 0.2, 1.0, -1.0].map(stick));
         assert_eq!(held, ["", "pad.right", "pad.right", "", "pad.right", "pad.left"]);
+    }
+
+    #[test]
+    fn the_first_stick_is_analogue_past_its_dead_zone() {
+        let (mut gamepads, mut controls) = (Gamepads::default(), Controls::default());
+        let moved = |names, amount| Report::Moved { code: 0, names, amount };
+        for (device, report, wanted) in [
+            (1, moved(["left", "right"], 0.15), Vec2::ZERO),
+            (1, moved(["left", "right"], 0.6), Vec2::new(0.5, 0.0)),
+            (2, moved(["left", "right"], -1.0), Vec2::new(0.5, 0.0)),
+            (1, moved(["down", "up"], 0.8), Vec2::new(0.6, -0.79)),
+            (1, Report::Unplugged, Vec2::ZERO),
+        ] {
+            gamepads.apply(device, report, &mut controls);
+            assert!((controls.take().stick() - wanted).length() < 0.015, "{report:?}");
+        }
     }
 
     #[test]

@@ -33,8 +33,8 @@ impl Recording {
         let is_input = |line: &&str| match line.split(' ').collect::<Vec<_>>()[..] {
             [time, ..] if !time.strip_suffix('t').is_some_and(is_number) => false,
             [_, "type", ..] => line.ends_with('"'),
-            [_, "press" | "release" | "edit", _] | [_, "together" | "restart" | "end"] => true,
-            [_, "mouse", x, y] => x.ends_with(',') && y.parse::<f64>().is_ok(),
+            [_, "press" | "release" | "edit" | "fullscreen", _] | [_, "together" | "restart" | "end"] => true,
+            [_, "mouse" | "stick", x, y] => x.ends_with(',') && y.parse::<f64>().is_ok(),
             _ => false,
         };
         let lines: Vec<&str> = str::from_utf8(bytes).unwrap_or_default().lines().collect();

@@ -134,5 +134,8 @@ keys! {
     Music: "music 音樂 音乐", Stage, Free, Stage[], Kind::File(FileKind::Sound), "", "A WAV, Ogg Vorbis or MP3 file to loop. It plays on into a scene that has the same.";
     MusicVolume: "music_volume 音樂音量 音乐音量", Stage, Free, Stage[], Kind::Size, "1", "1 is as recorded, and 4 the most.";
     MusicFade: "music_fade 音樂淡入 音乐淡入", Stage, Free, Stage[], Kind::Time, "0", "How long a change of music takes.";
+    Fullscreen: "fullscreen 全螢幕 全屏", Stage, Free, Stage[], Kind::Flag, "false", "Whether the game fills the screen. F11 and Alt+Enter switch it, and the player's choice is kept.";
+    SoundLevel: "sound_level 音效大小", Stage, Free, Stage[], Kind::Size, "1", "Multiplies the volume of every `sound`. The player's choice is kept.";
+    MusicLevel: "music_level 音樂大小 音乐大小", Stage, Free, Stage[], Kind::Size, "1", "Multiplies `music_volume`. The player's choice is kept.";
     Zoom: "zoom 放大", Stage, Free, Stage[], Kind::Size, "", "Window pixels to a stage pixel.";
 }

@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::scope::Scope;
 use crate::math::Vec2;
 use crate::scene::{Key, Target};
-use crate::script::{Expr, Failure, Kind, Query, Value, spread};
+use crate::script::{Button, Expr, Failure, Kind, Query, Value, spread};
 use crate::source::Name;
 use crate::world::stage::{ROOT, SCANNED_PER_STEP, Slot};
 use crate::world::who::Who;
@@ -62,6 +62,12 @@ impl Evaluator<'_> {
             Query::Saved => {
                 let slot = arguments.first().map_or(Ok(Name::new("")), |slot| self.name_of(slot, scope))?;
                 Ok(Value::Flag(self.variables.saved_slots.contains(&slot)))
+            }
+            Query::Buttons => {
+                let action = self.name_of(&arguments[0], scope)?;
+                let bound = self.sim.rebinding.buttons(action, &self.sim.stage.scene).cloned();
+                let buttons = bound.unwrap_or_else(|| Vec::from_iter(Button::called(action)));
+                Value::list(buttons.iter().map(|button| Value::Text(button.name().into())).collect())
             }
             Query::Held => {
                 let action = self.name_of(&arguments[0], scope)?;

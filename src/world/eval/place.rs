@@ -88,6 +88,9 @@ impl Evaluator<'_> {
             value = with_item(&widened(self.fetch(Location { part: None, ..location })?), part, value)?;
             self.sim.budget.spend(value.weight() / 4)?;
         }
+        if let Target::Key(key) = location.target {
+            self.sim.keep_option(key, &value);
+        }
         match (location.actor, location.target) {
             (None, Target::Var(name)) => self.set_global(name, value),
             (actor, target) => self.write(self.holder(actor)?, target, value, span),

@@ -39,6 +39,10 @@ pub struct Input {
     mouse: Vec2,
     strokes: Strokes,
     edits: Edits,
+    /// The stick, in hundredths.
+    tilt: [i8; 2],
+    /// Whether the player has put the window into full screen or out of it.
+    fullscreen: Option<bool>,
 }
 
 impl Input {
@@ -90,6 +94,30 @@ impl Input {
         }
     }
 
+    /// How far the first gamepad's left stick is pushed to the right and down. Its length is at most 1.
+    pub fn stick(&self) -> Vec2 {
+        Vec2::new(f64::from(self.tilt[0]) / 100.0, f64::from(self.tilt[1]) / 100.0)
+    }
+
+    /// Moves the [stick](Self::stick), in steps of a hundredth. Take its dead zone out first, and press `pad.left`
+    /// and the others as well. A tilt that is not finite is ignored.
+    pub fn tilt(&mut self, tilt: Vec2) {
+        let length = tilt.length();
+        if length.is_finite() {
+            // Toward zero, so that it stays within the circle, but never past a step that was hit.
+            let steps = |part: f64| (part / length.max(1.0) * 100.0 + 1e-6_f64.copysign(part)) as i8;
+            self.tilt = [steps(tilt.x), steps(tilt.y)];
+        }
+    }
+
+    pub(crate) fn fullscreen(&self) -> Option<bool> {
+        self.fullscreen
+    }
+
+    pub(crate) fn set_fullscreen(&mut self, is_on: bool) {
+        self.fullscreen = Some(is_on);
+    }
+
     /// Types a text, as a keyboard, an input method or a paste does, and gives the part that must wait for the
     /// next tick.
     ///
@@ -136,7 +164,7 @@ impl Input {
     /// The input of the following tick, if the player does nothing new.
     #[must_use]
     pub fn next(&self) -> Self {
-        Self { held: self.held, mouse: self.mouse, ..Self::default() }
+        Self { held: self.held, mouse: self.mouse, tilt: self.tilt, ..Self::default() }
     }
 
     /// This input as a game receives it. A tap is down for the whole of its tick, and so comes up in the next.

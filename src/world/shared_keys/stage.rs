@@ -22,6 +22,9 @@ pub struct StageSettings {
     pub title: Option<Arc<str>>,
     /// Window pixels to a stage pixel.
     pub window_zoom: Option<f64>,
+    pub is_fullscreen: bool,
+    /// Multiplies the volume of every sound but the music.
+    pub sound_level: f64,
 }
 
 /// What the camera has been told. Where it has come to is the world's `Camera`.
@@ -48,6 +51,8 @@ pub struct MusicSettings {
     /// As the author wrote it.
     pub file: Option<Arc<str>>,
     pub volume: f64,
+    /// The player's own setting, which multiplies the volume.
+    pub level: f64,
     /// The seconds that a change of music takes.
     pub fade: f64,
 }
@@ -66,10 +71,13 @@ impl StageSettings {
             music: MusicSettings {
                 file: text(Key::Music),
                 volume: keys.number(Key::MusicVolume),
+                level: keys.number(Key::MusicLevel),
                 fade: keys.number(Key::MusicFade),
             },
             title: text(Key::Title),
             window_zoom: keys.value(Key::Zoom).as_number().filter(|&zoom| zoom > 0.0),
+            is_fullscreen: keys.flag(Key::Fullscreen),
+            sound_level: keys.number(Key::SoundLevel),
         }
     }
 }

@@ -22,7 +22,7 @@ pub struct Turn {
 impl Simulation {
     /// The buttons of an action, or the button of that name.
     pub fn buttons(&self, action: Name) -> impl Iterator<Item = Button> + Clone {
-        let bound = self.stage.scene.actions.get(&action);
+        let bound = self.rebinding.buttons(action, &self.stage.scene);
         let namesake = if bound.is_none() { Button::called(action) } else { None };
         bound.into_iter().flat_map(|buttons| buttons.iter().copied()).chain(namesake)
     }

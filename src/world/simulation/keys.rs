@@ -161,6 +161,7 @@ impl Simulation {
     }
 
     fn set_shared(&mut self, slot: Slot, key: Key, value: Option<Value>, span: Span) {
+        let value = if slot == ROOT { self.chosen_option(key).or(value) } else { value };
         if self.stage.shared_keys(slot).get(key) == value.as_ref() {
             return;
         }

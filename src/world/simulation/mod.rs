@@ -6,11 +6,14 @@
 
 mod actions;
 mod keys;
+mod options;
 mod outfit;
+mod rebinding;
 
 use std::sync::Arc;
 
 pub use actions::{MOUSE_LEFT, Turn};
+pub use rebinding::Rebinding;
 
 use crate::scene::Scene;
 use crate::world::animation::Animation;
@@ -30,6 +33,7 @@ pub struct Simulation {
     pub stage: Stage,
     pub input: Input,
     pub typing: Typing,
+    pub rebinding: Rebinding,
     pub budget: Budget,
     pub effects: Effects,
     pub kept: Kept,
@@ -46,6 +50,7 @@ impl Simulation {
             stage: Stage::new(scene, seed),
             input: Input::default(),
             typing: Typing::default(),
+            rebinding: Rebinding::default(),
             budget: Budget::default(),
             effects: Effects::default(),
             kept: Kept::default(),
@@ -58,7 +63,11 @@ impl Simulation {
     }
 
     pub fn begin_tick(&mut self, input: &Input) {
-        self.input = self.typing.begin_tick(input, &self.input);
+        let heard = self.typing.begin_tick(input, &self.input);
+        self.input = self.rebinding.begin_tick(heard, &self.input, &mut self.kept, &self.stage.scene);
+        if let Some(is_on) = input.fullscreen() {
+            self.note_fullscreen(is_on);
+        }
         self.stage.begin_tick();
         self.budget.begin_tick();
         self.events.begin_tick();
