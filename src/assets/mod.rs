@@ -31,4 +31,4 @@ pub use sound::Sound;
 pub use sound::SoundStream;
 pub use sprite::{Opacity, Sprite, Trim, premultiply};
 pub use tags::{Playback, Slice, SliceKey, Tag};
-pub use text::{Align, Font, Layout, TextStyle};
+pub use text::{Align, Appearance, Drawing, Font, GlyphCache, Layout, RunStyle, Styling, TextStyle};

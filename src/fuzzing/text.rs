@@ -1,15 +1,19 @@
-//! Text that is read and never run: encodings, INI, TOML, RON, scripts, Rhai, `.play`, and what an editor asks.
+//! Text that is read and never run: encodings, INI, TOML, RON, scripts, markup, Rhai, `.play`, and what an editor asks.
 
 use std::sync::Arc;
 
 use super::bundle::Bundle;
 use super::show;
+use crate::assets::TextStyle;
 use crate::diagnostic::Diagnostics;
 use crate::engine::PlayFile;
 use crate::ide::{self, Project};
 use crate::math::{Color, mix};
+use crate::scene::Library;
+use crate::script::markup;
 use crate::source::{FileId, Sources, Span, fingerprint};
 use crate::syntax::{Item, Table, Written, grammar, parse_document};
+use crate::world::LaidOutText;
 
 /// Reads the first file of a bundle in each way that its name allows.
 pub fn text(data: &[u8]) {
@@ -50,10 +54,28 @@ fn parse_values(table: &Table, problems: &mut Diagnostics) {
                 grammar::parse_expr(text, problems);
                 grammar::parse_text(text, true, problems);
                 grammar::fingerprint(text);
+                set_with_markup(text.text());
             }
             Item::Value(Written::List(..)) => {}
         }
     }
+}
+
+/// Any text can be set and drawn with markup, and has none once it is quoted.
+fn set_with_markup(text: &str) {
+    let text = &text[..text.floor_char_boundary(200)];
+    let ordinary = markup::plain(text);
+    assert_eq!(markup::strip(&markup::quote(&ordinary)), ordinary);
+    if !ordinary.contains('[') && text.is_ascii() {
+        return;
+    }
+    let style = TextStyle { size: 8.0, wrap: Some(40.0), ..TextStyle::default() };
+    let layout = LaidOutText::marked(text, None, style, &Library::default()).layout;
+    let words = markup::strip(text);
+    assert_eq!(layout.characters(), words.chars().count());
+    assert!(words.is_char_boundary(layout.offset_at(layout.caret(words.len() / 2).centre())));
+    let scale = (16.0 / layout.margin()).min(1.0);
+    layout.rasterize(scale, Color::WHITE, Color::CLEAR, layout.characters() / 2);
 }
 
 /// A file that is rewritten at one place keeps its bytes before and after it.

@@ -68,7 +68,7 @@ impl Library {
             Asset::Image(only) => vec![image(only)],
             Asset::Sheet(sheet) => sheet.image.iter().chain(&sheet.further_pages).map(image).collect(),
             Asset::Series(series) => series.files.iter().map(|(_, each)| image(each)).collect(),
-            Asset::Font(font) => font.file().into_iter().map(file).collect(),
+            Asset::Font(font) => font.footprints(),
             Asset::Sound(sound) => vec![file(sound.bytes())],
             Asset::Missing => Vec::new(),
         })
@@ -180,6 +180,11 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
         if let Some(asset) = self.compound(kind, written, span, problems) {
             return Entry { asset, path: written.into() };
         }
+        if kind == FileKind::Font
+            && let Some(asset) = self.font_list(written, span, problems)
+        {
+            return Entry { asset, path: written.into() };
+        }
         let found = match self.reader.find(written, self.sources.path(span.file), FILE_LIMIT) {
             Ok(found) => found,
             Err(why) => {
@@ -242,6 +247,12 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
                 let left_out = self.left_out;
                 let sheet = self.sheet_file(found);
                 return if self.left_out == left_out { sheet } else { Ok(Asset::Missing) };
+            }
+            // So is a bitmap font.
+            (_, FileKind::Font) if Font::is_bitmap(&found.bytes) => {
+                let left_out = self.left_out;
+                let font = self.bitmap_font(found).map(|font| Asset::Font(Arc::new(font)));
+                return if self.left_out == left_out { font } else { Ok(Asset::Missing) };
             }
             (Some(known), _) => known.clone(),
             (None, FileKind::Image) => {

@@ -3,6 +3,7 @@
 mod analysis;
 mod checks;
 mod definition;
+mod fonts;
 mod keys;
 mod library;
 mod limits;

@@ -177,6 +177,12 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
             Ok(Value::Number(length(&v[0])? as f64))
         }),
         pure(
+            "markup 標記 标记",
+            &[const { Parameter::new("text 文字 文本", Kind::Any, "").required() }],
+            "The text with its tags counting as markup, even inside braces.",
+            super::markup::ACTIVATE,
+        ),
+        pure(
             "polar 極座標 极坐标",
             &[number("length 長度 长度"), ANGLE],
             "The vector of this length and angle.",

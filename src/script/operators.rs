@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use super::choice::direction_named;
+use super::markup::plain;
 use super::{Failure, MOST_LIST_ITEMS, Record, Value};
 use crate::math::Vec2;
 use crate::syntax::grammar::{Binary, Unary};
@@ -131,6 +132,7 @@ pub fn equal(left: &Value, right: &Value) -> bool {
             let other = other.as_vector().or_else(|| direction_named(other.as_text()?));
             other.is_some_and(|other| same(*vector, other))
         }
+        (Value::Text(a), Value::Text(b)) => a == b || plain(a) == plain(b),
         _ => left == right,
     }
 }
@@ -154,7 +156,7 @@ fn contains(whole: &Value, part: &Value) -> Result<bool, Failure> {
             Ok([pair.x, pair.y].iter().any(|&item| equal(&Value::Number(item), part)))
         }
         (Value::Record(record), _) => Ok(part.as_key().is_some_and(|key| record.get(&key).is_some())),
-        (Value::Text(whole), Value::Text(part)) => Ok(whole.contains(&**part)),
+        (Value::Text(whole), Value::Text(part)) => Ok(plain(whole).contains(&*plain(part))),
         _ => Err(Failure::expected("a list after `in`", whole, "write `item in [a, b]`")),
     }
 }

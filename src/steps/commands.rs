@@ -91,6 +91,6 @@ fn log(start: &mut Start<'_>) -> Result<(), Failure> {
         }
         start.sim.stage.write_value(value, &mut line);
     }
-    start.sim.effects.log(line);
+    start.sim.effects.log(crate::script::markup::plain(&line).into_owned());
     Ok(())
 }

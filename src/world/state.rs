@@ -4,7 +4,7 @@ use serde::ser::{Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::World;
 use super::stage::{Slot, flag};
-use crate::script::Value;
+use crate::script::{Value, markup};
 
 #[derive(serde::Serialize)]
 struct State<'a> {
@@ -33,7 +33,7 @@ struct Actor<'a> {
     height: f64,
     opacity: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<&'a str>,
+    text: Option<std::borrow::Cow<'a, str>>,
     #[serde(skip_serializing_if = "Wear::is_empty")]
     wear: Wear<'a>,
 }
@@ -82,7 +82,11 @@ impl World {
             width: size.x,
             height: size.y,
             opacity: actors.opacity.get(slot),
-            text: self.shared_keys(slot).get(crate::scene::Key::Text).and_then(Value::as_text),
+            text: self
+                .shared_keys(slot)
+                .get(crate::scene::Key::Text)
+                .and_then(Value::as_text)
+                .map(markup::plain),
         }
     }
 }
@@ -117,7 +121,7 @@ impl Serialize for Json<'_> {
                 out.serialize_i64(*number as i64)
             }
             Value::Number(number) => out.serialize_f64(*number),
-            Value::Text(text) => out.serialize_str(text),
+            Value::Text(text) => out.serialize_str(&markup::plain(text)),
             Value::Color(color) => out.collect_str(color),
             Value::Vector(vector) => [vector.x, vector.y]
                 .map(Value::Number)

@@ -1,9 +1,9 @@
 //! Fills the outline of a glyph.
 
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use skrifa::font::glyph::outline::PathElement;
 use zeno::{Command, Point};
 
-use super::font::ems;
+use super::face::Face;
 use super::mask::{Mask, Window};
 
 /// The most lines and curves of one glyph that are drawn.
@@ -22,11 +22,21 @@ pub(super) struct Contour {
 
 impl Contour {
     /// The glyph at `em` pixels to the em.
-    pub fn of(face: &Face<'_>, id: u16, em: f64) -> Self {
+    pub fn of(face: &Face, id: u32, em: f64) -> Self {
         let (min, max) = (Point::new(REACH, REACH), Point::new(-REACH, -REACH));
-        let mut contour = Self { path: Vec::new(), scale: ems(face, em) as f32, min, max };
-        if face.outline_glyph(GlyphId(id), &mut contour).is_none() {
-            return Self { path: Vec::new(), min, max, ..contour };
+        let mut contour = Self { path: Vec::new(), scale: face.ems(em) as f32, min, max };
+        for element in face.outline(id).into_iter().take(COMMAND_LIMIT) {
+            let mut point = |x, y| contour.point(x, y);
+            let command = match element {
+                PathElement::MoveTo { x, y } => Command::MoveTo(point(x, y)),
+                PathElement::LineTo { x, y } => Command::LineTo(point(x, y)),
+                PathElement::QuadTo { cx0, cy0, x, y } => Command::QuadTo(point(cx0, cy0), point(x, y)),
+                PathElement::CurveTo { cx0, cy0, cx1, cy1, x, y } => {
+                    Command::CurveTo(point(cx0, cy0), point(cx1, cy1), point(x, y))
+                }
+                PathElement::Close => Command::Close,
+            };
+            contour.path.push(command);
         }
         contour
     }
@@ -61,37 +71,5 @@ impl Contour {
         self.min = Point::new(self.min.x.min(point.x), self.min.y.min(point.y));
         self.max = Point::new(self.max.x.max(point.x), self.max.y.max(point.y));
         point
-    }
-
-    fn push(&mut self, command: Command) {
-        if self.path.len() < COMMAND_LIMIT {
-            self.path.push(command);
-        }
-    }
-}
-
-impl OutlineBuilder for Contour {
-    fn move_to(&mut self, x: f32, y: f32) {
-        let command = Command::MoveTo(self.point(x, y));
-        self.push(command);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        let command = Command::LineTo(self.point(x, y));
-        self.push(command);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let command = Command::QuadTo(self.point(x1, y1), self.point(x, y));
-        self.push(command);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let command = Command::CurveTo(self.point(x1, y1), self.point(x2, y2), self.point(x, y));
-        self.push(command);
-    }
-
-    fn close(&mut self) {
-        self.push(Command::Close);
     }
 }

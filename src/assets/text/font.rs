@@ -1,98 +1,162 @@
-//! Fonts, and which of them draws each character.
+//! Fonts: the files that a `font` lists, and the typefaces that a text is set from.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use ttf_parser::{Face, GlyphId, Tag};
-use unicode_width::UnicodeWidthChar;
+use skrifa::font::Blob;
+use skrifa::raw::CollectionRef;
+use smallvec::SmallVec;
 
-use super::kerning::Kerning;
-use super::{composites, subroutines};
-use crate::assets::AssetError;
+use super::bitmap_font::BitmapFont;
+use super::bmfont;
+use super::face::{self, Face};
+use crate::assets::{AssetError, Image};
+use crate::source::fold;
 
-/// A font is taken to draw nothing if this many of its first letters have no outline.
-const SAMPLED_LETTERS: usize = 256;
+/// The most faces of a collection that can be chosen.
+const FACE_LIMIT: u32 = 256;
 
-/// A typeface. What it lacks is drawn from the built-in fonts. Cheap to clone.
+static BUILTIN: LazyLock<Arc<Face>> = LazyLock::new(|| {
+    Arc::new(Face::parse(Blob::from(ttf_noto_sans::REGULAR), 0).expect("the built-in font is sound"))
+});
+
+/// Font files in the order that they are tried. What they all lack is drawn from the built-in fonts. Cheap to clone.
 #[derive(Clone, Default)]
 pub struct Font {
-    /// The author's file, known to parse.
-    own: Option<Arc<[u8]>>,
+    files: Vec<FontFile>,
+}
+
+#[derive(Clone)]
+enum FontFile {
+    /// With the face that is chosen.
+    Outlines(Arc<Collection>, Arc<Face>),
+    Bitmap(Arc<BitmapFont>),
+}
+
+/// A TrueType or OpenType file. Its faces are read when they are first asked for.
+struct Collection {
+    bytes: Arc<[u8]>,
+    faces: Vec<OnceLock<Result<Arc<Face>, AssetError>>>,
+    /// The names of each face.
+    names: OnceLock<Vec<Vec<String>>>,
+}
+
+impl Collection {
+    fn face(&self, index: usize) -> Result<Arc<Face>, AssetError> {
+        let read = || {
+            let bytes: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(self.bytes.clone());
+            Face::parse(Blob::from(bytes), index as u32).map(Arc::new)
+        };
+        self.faces[index].get_or_init(read).clone()
+    }
+
+    fn names(&self) -> &[Vec<String>] {
+        self.names
+            .get_or_init(|| (0..self.faces.len() as u32).map(|at| face::names(&self.bytes, at)).collect())
+    }
+
+    /// The face that has this number or name.
+    fn find(&self, wanted: &str) -> Option<usize> {
+        let wanted = fold(wanted.trim());
+        match wanted.parse() {
+            Ok(index) => (index < self.faces.len()).then_some(index),
+            Err(_) => self.names().iter().position(|names| names.iter().any(|name| fold(name) == wanted)),
+        }
+    }
 }
 
 impl Font {
+    /// The most files that one `font` may list.
+    pub const MOST_FILES: usize = 16;
+
     /// Noto Sans, and Unifont for Chinese and whatever else Noto Sans lacks.
     pub fn builtin() -> Self {
         Self::default()
     }
 
-    /// Reads a TrueType or OpenType font, or the first font of a collection.
+    /// Reads a TrueType or OpenType font, or a collection of them.
     pub fn parse(bytes: &[u8]) -> Result<Self, AssetError> {
-        const AGAIN: &str = "copy or download the font again";
-        const OTHER: &str = "use a .ttf, .otf or .ttc file";
-        let refuse = |message: &str, help: &str| Err(AssetError::new(message, help));
+        let refuse = |message: &str| Err(AssetError::new(message, "use a .ttf, .otf, .ttc or .fnt file"));
         match bytes.first_chunk() {
             Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") => {}
-            Some(b"wOFF" | b"wOF2") => {
-                return refuse("this is a web font (WOFF), which cannot be read", OTHER);
-            }
+            Some(b"wOFF" | b"wOF2") => return refuse("this is a web font (WOFF), which cannot be read"),
             Some(b"PK\x03\x04") => {
-                return refuse("this is a zip archive, not a font", "unpack the font from it");
+                return Err(AssetError::new("this is a zip archive, not a font", "unpack the font from it"));
             }
-            Some(b"info" | b"BMF\x03" | b"STAR" | b"\x01fcp") => {
-                return refuse("this is a bitmap font (BMFont, BDF or PCF), which cannot be read", OTHER);
+            Some(b"STAR" | b"\x01fcp") => {
+                return refuse("this is a bitmap font of a kind (BDF or PCF) that cannot be read");
             }
-            Some(b"%!PS" | [0x80, 1, ..]) => {
-                return refuse("this is a Type 1 font, which cannot be read", OTHER);
-            }
-            _ => return refuse("this file is not a font that can be read", OTHER),
+            Some(b"%!PS" | [0x80, 1, ..]) => return refuse("this is a Type 1 font, which cannot be read"),
+            _ => return refuse("this file is not a font that can be read"),
         }
-        let Ok(face) = Face::parse(bytes, 0) else {
-            return refuse("this font is damaged or cut short", AGAIN);
+        let count = CollectionRef::new(bytes).map_or(1, |faces| faces.len().clamp(1, FACE_LIMIT));
+        let faces = (0..count).map(|_| OnceLock::new()).collect();
+        let collection = Arc::new(Collection { bytes: bytes.into(), faces, names: OnceLock::new() });
+        let first = collection.face(0)?;
+        Ok(Self { files: vec![FontFile::Outlines(collection, first)] })
+    }
+
+    /// Whether a file is for [`Self::parse_bitmap`].
+    pub fn is_bitmap(bytes: &[u8]) -> bool {
+        bmfont::is_bmfont(bytes)
+    }
+
+    /// Reads a BMFont file. `page` gives each picture that it names.
+    pub fn parse_bitmap(
+        bytes: &[u8],
+        page: &mut dyn FnMut(&str) -> Result<Arc<Image>, AssetError>,
+    ) -> Result<Self, AssetError> {
+        let font = BitmapFont::new(bmfont::read(bytes)?, page)?;
+        Ok(Self { files: vec![FontFile::Bitmap(Arc::new(font))] })
+    }
+
+    /// The fonts as one, in which each stands in for what those before it lack.
+    pub fn chain(fonts: &[Arc<Self>]) -> Self {
+        Self { files: fonts.iter().flat_map(|font| font.files.clone()).take(Self::MOST_FILES).collect() }
+    }
+
+    /// The same font with a face chosen, by number or by name, from each file that has it.
+    pub fn with_face(&self, wanted: &str) -> Result<Self, AssetError> {
+        let (mut font, mut is_found) = (self.clone(), false);
+        for file in &mut font.files {
+            if let FontFile::Outlines(collection, face) = file
+                && let Some(index) = collection.find(wanted)
+            {
+                (*face, is_found) = (collection.face(index)?, true);
+            }
+        }
+        if is_found {
+            return Ok(font);
+        }
+        let help = match self.collections().find(|collection| collection.faces.len() > 1) {
+            Some(collection) => {
+                let named = |(index, names): (usize, &Vec<String>)| match names.first() {
+                    Some(name) => format!("{index} ({name})"),
+                    None => index.to_string(),
+                };
+                let faces: Vec<_> = collection.names().iter().enumerate().take(12).map(named).collect();
+                format!("its faces are {}", faces.join(", "))
+            }
+            None => "only a .ttc file has several faces".to_owned(),
         };
-        let ends =
-            face.raw_face().table_records.into_iter().map(|it| u64::from(it.offset) + u64::from(it.length));
-        if ends.max() > Some(bytes.len() as u64) {
-            return refuse("this font is cut short", AGAIN);
-        }
-        let tables = face.tables();
-        if tables.cff2.is_some() {
-            return refuse(
-                "this is a variable OTF font, which cannot be read",
-                "use its .ttf, or one of its fixed weights",
-            );
-        }
-        if tables.glyf.is_none() && tables.cff.is_none() {
-            return refuse(
-                "this font has only pictures of its letters, and no outlines",
-                "choose another font",
-            );
-        }
-        if !tables.cmap.is_some_and(|map| map.subtables.into_iter().any(|table| table.is_unicode())) {
-            return refuse("this font has no Unicode characters", "choose a Unicode version of the font");
-        }
-        let program = face.raw_face().table(Tag::from_bytes(b"CFF "));
-        let is_quick_to_search = tables.cmap.is_some_and(|map| map.subtables.len() <= 64);
-        if !is_quick_to_search
-            || !composites::are_within_limit(&face)
-            || !program.is_none_or(subroutines::are_within_limit)
-        {
-            return refuse("this font is damaged: its letters have broken or endless parts", AGAIN);
-        }
-        let glyphs = ('!'..=char::MAX).filter_map(|letter| face.glyph_index(letter)).filter(|id| id.0 != 0);
-        if !glyphs.take(SAMPLED_LETTERS).any(|id| face.glyph_bounding_box(id).is_some()) {
-            let message = match has_pictures(&face) {
-                true => "this is a colour or bitmap font with no outlines, so it would draw nothing",
-                false => "this font's letters are empty, so it would draw nothing",
-            };
-            return refuse(message, "choose a font whose letters are plain outlines");
-        }
-        Ok(Self { own: Some(bytes.into()) })
+        Err(AssetError::new(format!("the font has no face `{wanted}`"), help))
+    }
+
+    fn collections(&self) -> impl Iterator<Item = &Collection> {
+        self.files.iter().filter_map(|file| match file {
+            FontFile::Outlines(collection, _) => Some(&**collection),
+            FontFile::Bitmap(_) => None,
+        })
+    }
+
+    /// The size that it was drawn at, if it is a bitmap font.
+    pub fn natural_size(&self) -> Option<f64> {
+        if let FontFile::Bitmap(font) = self.files.first()? { Some(font.size) } else { None }
     }
 
     /// What the file asks for and does not get.
     pub fn warning(&self) -> Option<AssetError> {
-        has_colours(&Face::parse(self.own.as_deref()?, 0).ok()?).then(|| {
+        matches!(self.files.first()?, FontFile::Outlines(_, face) if face.has_colours).then(|| {
             AssetError::new(
                 "this is a colour font, and only its plain outlines are drawn",
                 "the built-in font stands in for letters that have none; use images for coloured signs",
@@ -100,112 +164,73 @@ impl Font {
         })
     }
 
-    /// The author's file; the built-in font has none.
-    pub fn file(&self) -> Option<&Arc<[u8]>> {
-        self.own.as_ref()
+    /// The address and the memory of each of the author's files.
+    pub fn footprints(&self) -> Vec<(usize, usize)> {
+        let of_file = |file: &FontFile| match file {
+            FontFile::Outlines(collection, _) => {
+                vec![(collection.bytes.as_ptr().addr(), collection.bytes.len())]
+            }
+            FontFile::Bitmap(font) => {
+                font.pages.iter().map(|page| (Arc::as_ptr(page).addr(), 2 * page.bytes())).collect()
+            }
+        };
+        self.files.iter().flat_map(of_file).collect()
     }
 
-    /// Opens the font and its fallback, which only finds their tables and is quick.
-    pub(super) fn faces(&self) -> Faces<'_> {
-        let files = self.own.as_deref().into_iter().chain([ttf_noto_sans::REGULAR]);
-        Faces(files.filter_map(|file| Face::parse(file, 0).ok()).collect())
-    }
-}
-
-fn has_colours(face: &Face<'_>) -> bool {
-    let tables = face.tables();
-    tables.colr.is_some() || tables.svg.is_some() || tables.sbix.is_some() || tables.cbdt.is_some()
-}
-
-/// Whether a font has another way to draw letters than by their outlines.
-fn has_pictures(face: &Face<'_>) -> bool {
-    has_colours(face) || face.tables().ebdt.is_some() || face.tables().bdat.is_some()
-}
-
-/// A face's glyph for a letter, unless it has none or only a picture.
-fn outlined_glyph(face: &Face<'_>, letter: char) -> Option<GlyphId> {
-    let id = face.glyph_index(letter).filter(|id| id.0 != 0)?;
-    (!has_pictures(face) || letter.is_whitespace() || face.glyph_bounding_box(id).is_some()).then_some(id)
-}
-
-/// Fonts are equal when one is a clone of the other.
-impl PartialEq for Font {
-    fn eq(&self, other: &Self) -> bool {
-        self.own.as_ref().map(|own| own.as_ptr()) == other.own.as_ref().map(|own| own.as_ptr())
+    /// Its typefaces at a weight, in the order that they are tried. The last is the built-in one.
+    pub(super) fn typefaces(&self, weight: f32) -> Typefaces {
+        let own = self.files.iter().map(|file| match file {
+            FontFile::Outlines(_, face) => Typeface::Outlines(face.at_weight(weight)),
+            FontFile::Bitmap(font) => Typeface::Bitmap(font.clone()),
+        });
+        own.chain([Typeface::Outlines(BUILTIN.clone())]).collect()
     }
 }
 
 impl fmt::Debug for Font {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if self.own.is_some() { "Font(own)" } else { "Font(built in)" })
+        write!(out, "Font of {} files", self.files.len())
     }
 }
 
-/// What draws a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Glyph {
-    Blank,
-    Outline {
-        face: u8,
-        id: u16,
-    },
-    /// A character of Unifont, whose glyphs are bitmaps 16 texels high.
-    Unifont(char),
+/// One source of letters.
+#[derive(Clone)]
+pub(super) enum Typeface {
+    Outlines(Arc<Face>),
+    Bitmap(Arc<BitmapFont>),
 }
 
-/// The outline fonts in the order that they are tried. The last is the built-in one.
-pub(super) struct Faces<'a>(pub Vec<Face<'a>>);
+pub(super) type Typefaces = SmallVec<[Typeface; 2]>;
 
-/// A font's measure as a fraction of its size.
-pub(super) fn ems(face: &Face<'_>, units: impl Into<f64>) -> f64 {
-    units.into() / f64::from(face.units_per_em())
-}
-
-impl Faces<'_> {
-    /// The glyph for a character, and how far it moves the pen, in ems.
-    pub fn glyph(&self, letter: char) -> (Glyph, f64) {
-        match letter {
-            '\t' => return (Glyph::Blank, self.glyph(' ').1 * 4.0),
-            // Soft hyphens, joiners, direction marks, variation selectors and byte order marks.
-            '\u{AD}'
-            | '\u{200B}'..='\u{200F}'
-            | '\u{2028}'..='\u{202E}'
-            | '\u{2060}'..='\u{206F}'
-            | '\u{FE00}'..='\u{FE0F}'
-            | '\u{FEFF}' => return (Glyph::Blank, 0.0),
-            _ if letter.is_control() => return (Glyph::Blank, 0.0),
-            _ => {}
-        }
-        let outline = |face: usize, id: GlyphId| {
-            let advance = ems(&self.0[face], self.0[face].glyph_hor_advance(id).unwrap_or(0));
-            (Glyph::Outline { face: face as u8, id: id.0 }, advance)
-        };
-        let mut found = self.0.iter().map(|face| outlined_glyph(face, letter)).enumerate();
-        if let Some((face, id)) = found.find_map(|(face, id)| Some((face, id?))) {
-            return outline(face, id);
-        }
-        match unifont::get_glyph(letter) {
-            // Unifont shows marks beside a dotted ring, as a chart does.
-            _ if letter.width() == Some(0) => (Glyph::Blank, 0.0),
-            Some(bitmap) => (Glyph::Unifont(letter), bitmap.get_width() as f64 / 16.0),
-            None => outline(self.0.len() - 1, GlyphId(0)),
+impl Typeface {
+    pub fn id(&self) -> u64 {
+        match self {
+            Self::Outlines(face) => face.id,
+            Self::Bitmap(font) => font.id,
         }
     }
 
-    /// Each face's kerning, in the order of the faces.
-    pub fn kerning(&self) -> Vec<Kerning<'_>> {
-        self.0.iter().map(Kerning::of).collect()
+    pub fn has(&self, letter: char) -> bool {
+        match self {
+            Self::Outlines(face) => face.has(letter),
+            Self::Bitmap(font) => font.has(letter),
+        }
     }
 
     /// How far a line reaches above its baseline, and its whole height, in ems.
     pub fn line(&self) -> (f64, f64) {
-        let face = &self.0[0];
-        let (above, below) = (ems(face, face.ascender()), -ems(face, face.descender()));
-        let gap = ems(face, face.line_gap()).max(0.0);
-        if above <= 0.0 || above + below < 0.5 {
-            (0.9, 1.2)
-        } else {
-            (above + gap / 2.0, above + below + gap)
+        match self {
+            Self::Outlines(face) => face.line(),
+            Self::Bitmap(font) => font.line(),
         }
     }
+}
+
+/// What draws a letter, or a part of one. A `face` is a place among a text's typefaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Glyph {
+    /// The `id` of a bitmap font's glyph is its character.
+    Own { face: u8, id: u32 },
+    /// A character of Unifont, whose glyphs are bitmaps 16 texels high.
+    Unifont(char),
 }

@@ -24,6 +24,10 @@ impl Window {
         usize::try_from((self.bottom - self.top).max(0)).unwrap_or(usize::MAX)
     }
 
+    pub fn area(&self) -> usize {
+        self.width().saturating_mul(self.height())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.left >= self.right || self.top >= self.bottom
     }
@@ -56,11 +60,74 @@ pub(super) struct Mask {
     pub window: Window,
     /// Row by row; 255 is a pixel that is all ink.
     pub ink: Vec<u8>,
+    /// The premultiplied colour of each pixel. It is empty if the ink has none of its own.
+    pub colors: Vec<u32>,
 }
 
 impl Mask {
     pub fn blank(window: Window) -> Self {
-        Self { window, ink: vec![0; window.width() * window.height()] }
+        Self { window, ink: vec![0; window.area()], colors: Vec::new() }
+    }
+
+    pub fn blank_with_colours(window: Window) -> Self {
+        Self { colors: vec![0; window.area()], ..Self::blank(window) }
+    }
+
+    /// The same ink in the smallest window that holds it.
+    pub fn trimmed(&self) -> Self {
+        let Window { left, top, right, bottom } = self.window;
+        let places = |window: Window| {
+            (window.top..window.bottom).flat_map(move |y| (window.left..window.right).map(move |x| (x, y)))
+        };
+        let inked = places(self.window).filter(|&(x, y)| self.ink[self.window.index(x, y)] > 0);
+        let none = Window { left: right, top: bottom, right: left, bottom: top };
+        let window = inked
+            .fold(none, |all, (x, y)| all.union(Window { left: x, top: y, right: x + 1, bottom: y + 1 }));
+        let kept = || places(window).map(|(x, y)| self.window.index(x, y));
+        let colors = kept().filter_map(|at| self.colors.get(at).copied()).collect();
+        Self { window, ink: kept().map(|at| self.ink[at]).collect(), colors }
+    }
+
+    /// Spreads the ink to the right, as a pen that is so many pixels wider would. The window must have room for it.
+    pub fn thicken(&mut self, by: f64) {
+        let (whole, mut done) = (by as usize, 0);
+        // Each pass doubles how far the ink has been spread, so a great width costs few passes.
+        while done < whole {
+            let step = (done + 1).min(whole - done);
+            self.take_from_left(step, 1.0);
+            done += step;
+        }
+        self.take_from_left(1, by - whole as f64);
+    }
+
+    /// Moves each pixel, by a share of the way, toward the one `step` to its left if that has more ink.
+    fn take_from_left(&mut self, step: usize, share: f64) {
+        let width = self.window.width().max(1);
+        let toward =
+            |own: u8, other: u8| (f64::from(own) + (f64::from(other) - f64::from(own)) * share + 0.5) as u8;
+        for at in (0..self.ink.len()).rev().filter(|at| at % width >= step) {
+            if self.ink[at - step] > self.ink[at] {
+                self.ink[at] = toward(self.ink[at], self.ink[at - step]);
+                if !self.colors.is_empty() {
+                    let [own, other] = [at, at - step].map(|at| self.colors[at].to_le_bytes());
+                    self.colors[at] =
+                        u32::from_le_bytes(std::array::from_fn(|it| toward(own[it], other[it])));
+                }
+            }
+        }
+    }
+
+    /// Adds the ink of `other`, moved by `x`, `y`, and its colours times a premultiplied `color`.
+    pub fn add_in_colour(&mut self, other: &Self, x: i64, y: i64, color: u32) {
+        self.add(other, x, y);
+        let shared = self.window.overlap(other.window.moved(x, y));
+        for row in shared.top..shared.bottom {
+            for column in shared.left..shared.right {
+                let (from, to) = (other.window.index(column - x, row - y), self.window.index(column, row));
+                let own = other.colors.get(from).copied().unwrap_or(u32::from(other.ink[from]) * 0x0101_0101);
+                self.colors[to] = added(self.colors[to], multiplied(own, color));
+            }
+        }
     }
 
     /// Adds the ink of `other`, moved by `x`, `y`.
@@ -76,4 +143,16 @@ impl Mask {
             }
         }
     }
+}
+
+/// Two pixels multiplied, channel by channel, and rounded down.
+pub(super) fn multiplied(one: u32, other: u32) -> u32 {
+    let (one, other) = (one.to_le_bytes(), other.to_le_bytes());
+    u32::from_le_bytes(std::array::from_fn(|at| (u32::from(one[at]) * u32::from(other[at]) / 255) as u8))
+}
+
+/// Two pixels added, channel by channel.
+pub(super) fn added(one: u32, other: u32) -> u32 {
+    let (one, other) = (one.to_le_bytes(), other.to_le_bytes());
+    u32::from_le_bytes(std::array::from_fn(|at| one[at].saturating_add(other[at])))
 }

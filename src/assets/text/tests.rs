@@ -1,6 +1,14 @@
 //! Text: where lines break, where letters go, and their pixels.
 
-use super::wrap::{self, Letter};
+use skrifa::font::glyph::outline::{DrawMemory, DrawOptions, NullSink};
+use skrifa::raw::FontRef;
+use skrifa::{GlyphId, Tag};
+
+use super::face::Face;
+use super::font::Glyph;
+use super::layout::Placed;
+use super::letters::Letter;
+use super::wrap;
 use super::{Align, Font, Layout, TextStyle};
 use crate::assets::testing::corruptions;
 use crate::assets::{Sprite, premultiply};
@@ -27,7 +35,8 @@ fn pixels(sprite: &Sprite) -> Vec<u32> {
 /// The lines of `text` with `|` between them, when every character is 1 wide.
 fn broken(text: &str, width: u32) -> String {
     let advance = |letter: char| f64::from(!letter.is_control());
-    let letters: Vec<_> = text.chars().map(|letter| Letter { letter, advance: advance(letter) }).collect();
+    let letters: Vec<_> =
+        text.char_indices().map(|(at, it)| Letter { advance: advance(it), ..Letter::new(at, it) }).collect();
     let lines = wrap::lines(text, &letters, width.into()).into_iter();
     lines.map(|line| letters[line].iter().map(|it| it.letter).collect()).collect::<Vec<String>>().join("|")
 }
@@ -46,6 +55,8 @@ fn lines_break_where_a_typesetter_would() {
         ("他說「好。」走", 3, "他說|「好。」|走"),
         ("好。好", 1, "好。|好"),
         ("好。\n好", 1, "好。|好"),
+        ("你好嗎～再見", 3, "你好|嗎～再|見"),
+        ("ไปเอามา", 3, "ไป|เอา|มา"),
         ("abcd。", 4, "abc|d。"),
         ("！！！！！！！！！", 3, "！！！|！！！|！！！"),
     ];
@@ -172,12 +183,88 @@ fn damaged_fonts_are_refused_or_drawn() {
 }
 
 #[test]
-fn a_letter_made_of_itself_is_refused() {
+fn a_letter_made_of_itself_draws_nothing() {
     let mut file = ttf_noto_sans::REGULAR.to_vec();
-    let face = ttf_parser::Face::parse(ttf_noto_sans::REGULAR, 0).unwrap();
-    let outlines = face.raw_face().table(ttf_parser::Tag::from_bytes(b"glyf")).unwrap();
-    let first = outlines.as_ptr().addr() - ttf_noto_sans::REGULAR.as_ptr().addr();
+    let outlines = FontRef::new(ttf_noto_sans::REGULAR).unwrap().table_data(Tag::new(b"glyf")).unwrap();
+    let first = outlines.as_bytes().as_ptr().addr() - ttf_noto_sans::REGULAR.as_ptr().addr();
+    let outline = |file: &[u8]| Face::parse(file.to_vec().into(), 0).unwrap().outline(0);
+    assert!(!outline(&file).is_empty());
     file[first..first + 2].fill(255);
     file[first + 10..first + 14].fill(0);
-    assert!(Font::parse(&file).unwrap_err().message.contains("endless parts"));
+    assert!(outline(&file).is_empty());
+}
+
+#[test]
+fn routines_that_multiply_come_to_an_end() {
+    let list = |items: &[Vec<u8>]| {
+        let ends = (0..=items.len()).map(|count| items[..count].concat().len() as u8 + 1);
+        [vec![0, items.len() as u8, 1], ends.collect(), items.concat()].concat()
+    };
+    // Each of nine subroutines calls the next so many times, and then the glyph draws a line.
+    let draws = |calls: usize| {
+        let mut routines: Vec<_> =
+            (1..9).map(|next| [[32 + next, 29].repeat(calls), vec![11]].concat()).collect();
+        routines.push(vec![11]);
+        let start = |at: usize| {
+            let top = list(&[vec![28, 0, at as u8, 17]]);
+            [vec![1, 0, 4, 1], list(&[b"A".into()]), top, vec![0, 0], list(&routines)].concat()
+        };
+        let table = [start(start(0).len()), list(&[vec![32, 29, 139, 22, 149, 149, 5, 14]])].concat();
+        let font = skrifa::Font::new(table, 0).unwrap();
+        let glyph = font.outline_glyphs().get(GlyphId::new(0)).unwrap();
+        glyph.draw(&DrawOptions::new(), DrawMemory::Scratch, &mut NullSink).is_ok()
+    };
+    assert!(draws(1) && draws(2));
+    assert!(!draws(10));
+}
+
+#[test]
+fn a_caret_stands_between_clusters() {
+    let layout = set("飛e\u{301}機 \nאב", sized(16.0));
+    let stops = [0, 3, 6, 9, 10, 11, 13, 15];
+    for offset in stops {
+        assert_eq!(layout.offset_at(layout.caret(offset).centre()), offset);
+    }
+    let x = |offset| layout.caret(offset).min.x;
+    assert_eq!((x(0), x(3), x(4), x(9) - x(6)), (0.0, 16.0, 16.0, 16.0));
+    assert!(x(10) > x(9), "a space at the end of a line moves the caret");
+    assert!(x(11) > x(13) && x(13) > x(15), "Hebrew runs to the left");
+    assert_eq!((layout.caret(10).min.y, layout.caret(11).min.y), (0.0, 22.0));
+    assert_eq!(set("", sized(16.0)).caret(0).size(), Vec2::new(0.0, 22.0));
+}
+
+/// The glyphs of a line from left to right, each with its place in the font's units; and the line's width.
+fn places(layout: &Layout) -> (Vec<(u32, i64, i64)>, i64) {
+    let row = &layout.rows[0];
+    let place = |placed: &Placed| {
+        let Glyph::Own { face: 0, id } = placed.glyph else { panic!("{placed:?} is from another font") };
+        (id, placed.origin.x.round() as i64, (row.baseline - placed.origin.y).round() as i64)
+    };
+    (layout.glyphs.iter().map(place).collect(), row.width.round() as i64)
+}
+
+#[test]
+#[ignore = "needs libharfbuzz-bin and fonts-noto-core"]
+fn shaping_is_that_of_hb_shape() {
+    let lines = [
+        ("Arabic", "السَّلَامُ عَلَيْكُمْ، لا تنسَ المفتاح"),
+        ("Hebrew", "שָׁלוֹם עוֹלָם הַמַּפְתֵּחַ אֶצְלִי"),
+        ("Thai", "สวัสดี น้ำที่ป่านี้ ผู้ใหญ่กตัญญู"),
+        ("Devanagari", "नमस्ते दुनिया क्षत्रिय की शक्ति और कर्म"),
+    ];
+    for (script, line) in lines {
+        let path = format!("/usr/share/fonts/truetype/noto/NotoSans{script}-Regular.ttf");
+        let arguments = [&path, line, "--output-format=json", "--no-glyph-names"];
+        let output = std::process::Command::new("hb-shape").args(arguments).env("LC_ALL", "C.UTF-8").output();
+        let glyphs: Vec<serde_json::Value> = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+        let (mut wanted, mut pen) = (Vec::new(), 0);
+        for glyph in glyphs {
+            let [id, x, y, advance] = ["g", "dx", "dy", "ax"].map(|field| glyph[field].as_i64().unwrap());
+            wanted.push((id as u32, pen + x, y));
+            pen += advance;
+        }
+        // These fonts have 1000 units to the em.
+        let layout = Font::parse(&std::fs::read(path).unwrap()).unwrap().layout(line, &sized(1000.0));
+        assert_eq!(places(&layout), (wanted, pen), "{script}");
+    }
 }

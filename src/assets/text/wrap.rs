@@ -4,14 +4,10 @@ use std::ops::Range;
 
 use unicode_linebreak::{BreakClass, BreakOpportunity, break_property, linebreaks};
 
+use super::letters::Letter;
+
 /// How many marks may hang past the edge of a line that is too narrow for them and their letter.
 const HANGING: usize = 2;
-
-/// A character, and how far it moves the pen.
-pub(super) struct Letter {
-    pub letter: char,
-    pub advance: f64,
-}
 
 impl Letter {
     /// Whether it takes no room at the end of a line.
@@ -26,7 +22,9 @@ impl Letter {
     fn may_start_line(&self) -> bool {
         use BreakClass::*;
         !self.is_space()
-            && !matches!(self.letter, '”' | '’')
+            && !self.is_joined
+            // With the closing quotes and the wave go the Thai and Lao signs that end a syllable.
+            && !matches!(self.letter, '”' | '’' | '～' | 'ะ' | 'า' | 'ๅ' | 'ๆ' | 'ฯ' | 'ະ' | 'າ' | 'ໆ')
             && !matches!(
                 self.class(),
                 ClosePunctuation
@@ -37,11 +35,16 @@ impl Letter {
                     | CombiningMark
             )
     }
+
+    fn may_end_line(&self) -> bool {
+        // These Thai and Lao vowels are written before the consonant that they belong to.
+        self.class() != BreakClass::OpenPunctuation && !matches!(self.letter, 'เ'..='ไ' | 'ເ'..='ໄ')
+    }
 }
 
 /// The lines of `text`, as ranges of its `letters` without trailing spaces. There is at least one.
 pub(super) fn lines(text: &str, letters: &[Letter], width: f64) -> Vec<Range<usize>> {
-    let breaks = breaks(text);
+    let breaks = breaks(text, letters);
     let mut lines = Vec::new();
     let mut start = 0;
     while start < letters.len() {
@@ -57,9 +60,19 @@ pub(super) fn lines(text: &str, letters: &[Letter], width: f64) -> Vec<Range<usi
 }
 
 /// For each character, whether a line may or must start with it.
-fn breaks(text: &str) -> Vec<Option<BreakOpportunity>> {
+fn breaks(text: &str, letters: &[Letter]) -> Vec<Option<BreakOpportunity>> {
     let mut found = linebreaks(text).peekable();
-    text.char_indices().map(|(at, _)| found.next_if(|next| next.0 == at).map(|next| next.1)).collect()
+    let mut before = ' ';
+    let opportunity = |letter: &Letter| {
+        let own = found.next_if(|next| next.0 == letter.byte as usize).map(|next| next.1);
+        // Unicode takes ～ for a Chinese character, but it draws out the sound of the one before.
+        let is_drawl = letter.letter == '～' && !before.is_whitespace();
+        before = letter.letter;
+        own.filter(|own| {
+            *own == BreakOpportunity::Mandatory || !(letter.is_joined || letter.stays || is_drawl)
+        })
+    };
+    letters.iter().map(opportunity).collect()
 }
 
 /// How many of `letters` the next line takes; at least one.
@@ -82,13 +95,14 @@ fn line_length(letters: &[Letter], breaks: &[Option<BreakOpportunity>], width: f
 
 /// Where to split a word that is longer than a line, whose letter `over` is the first not to fit.
 fn split_word(letters: &[Letter], breaks: &[Option<BreakOpportunity>], over: usize) -> usize {
-    let is_fair =
-        |at: usize| letters[at].may_start_line() && letters[at - 1].class() != BreakClass::OpenPunctuation;
+    let is_fair = |at: usize| letters[at].may_start_line() && letters[at - 1].may_end_line();
     if let Some(at) = (1..=over).rev().find(|&at| is_fair(at)) {
         return at;
     }
     let ends_word = |at: usize| letters.get(at).is_none_or(Letter::is_space);
-    let Some(end) = (over + 1..=over + HANGING).find(|&at| ends_word(at) || is_fair(at)) else { return over };
+    let Some(end) = (over + 1..=over + HANGING).find(|&at| ends_word(at) || is_fair(at)) else {
+        return over + letters[over..].iter().take_while(|letter| letter.is_joined).count();
+    };
     // The spaces and the line end after hanging marks belong to their line.
     let trails = |&at: &usize| letters[at].is_space() && breaks[at] != Some(BreakOpportunity::Mandatory);
     end + (end..letters.len()).take_while(trails).count()

@@ -153,7 +153,7 @@ impl Completer<'_> {
     fn assets(&mut self, kind: FileKind) {
         self.files(match kind {
             FileKind::Image => &["png", "jpg", "jpeg", "gif", "bmp", "webp", "aseprite", "ase"],
-            FileKind::Font => &["ttf", "otf", "ttc"],
+            FileKind::Font => &["ttf", "otf", "ttc", "fnt"],
             FileKind::Sheet => &["json", "xml", "aseprite", "ase"],
             FileKind::Sound => &["wav", "ogg", "mp3"],
         });

@@ -76,8 +76,11 @@ keys! {
     Points: "points 頂點 顶点", Actor, Free, Look[Plain], Kind::Points, "", "The corners of a polygon or line, relative to the actor.";
     Thickness: "thickness 粗細 粗细", Actor, Free, Look[Plain], Kind::Size, "2", "The width of a line.";
     Text: "text 文字 文本", Actor, Free, Text[Shows, Sizes], Kind::Text, "", "Words to show. What is in `{braces}` stays up to date.";
-    Font: "font 字型 字体 字體", Both, Free, Text[], Kind::File(FileKind::Font), "", "A TTF or OTF file; the stage's serves all its texts. The built-in font has Latin and Chinese.";
+    Font: "font 字型 字体 字體", Both, Free, Text[], Kind::File(FileKind::Font), "", "A TTF, OTF, TTC or BMFont file, or a list of fallbacks; the stage's serves all its texts. The built-in font has Latin and Chinese.";
     FontSize: "font_size 字級 字号 字號", Actor, Free, Text[Sizes], Kind::Size, "16", "The height of the letters, in pixels.";
+    FontFace: "font_face 字面", Both, Free, Text[Sizes], Kind::Name, "", "Which face of a TTC file: its number, from 0, or its name.";
+    FontWeight: "font_weight 字重", Both, Free, Text[Sizes], Kind::Size, "400", "How heavy the letters are, from 1 to 1000. A variable font follows it; any other is made bold from 600 up.";
+    Markup: "markup 標記 标记", Actor, Free, Text[Sizes], Kind::Flag, "false", "Whether tags such as `[red]…[/]`, `[b]` and `[image=coin.png]` style the text.";
     Align: "align 對齊 对齐", Actor, Free, Text[], Kind::Choice(Align::WORDS), "left", "How the lines of a text line up.";
     Valign: "valign 垂直對齊 垂直对齐", Actor, Free, Text[], Kind::Choice(Valign::WORDS), "top", "Where a text lies within the actor's height. A label on a shape or an image is in the middle unless given.";
     Padding: "padding 內距 内边距 內邊距", Actor, Free, Text[Sizes], Kind::Sides, "", "The room round a text. A shape or a nine-slice that has no size then fits its text.";

@@ -137,6 +137,9 @@ impl Looks<'_> {
             }
             Key::Font
             | Key::FontSize
+            | Key::FontFace
+            | Key::FontWeight
+            | Key::Markup
             | Key::Align
             | Key::Valign
             | Key::TextColor

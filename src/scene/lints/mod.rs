@@ -17,6 +17,7 @@ mod live_keys;
 mod number_signs;
 mod stray_text;
 mod survey;
+mod texts;
 mod units;
 mod wrong_actor;
 
@@ -46,6 +47,7 @@ pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn 
     dead_handlers::check(&survey, problems);
     dead_steps::check(&survey, problems);
     number_signs::check(&survey, problems);
+    texts::check(&survey, problems);
     units::check(&survey, problems);
     stray_text::check(&survey, read_as_text, problems);
     drop(survey);

@@ -54,10 +54,11 @@ impl Compiler<'_> {
 
     pub(super) fn pieces(&mut self, pieces: &[Piece], span: Span) -> Expr {
         let parts = pieces.iter().map(|piece| match piece {
-            Piece::Literal(text) => Expr::constant(Value::Text(text.as_str().into()), span),
+            Piece::Literal(text) => self.words(text, span),
             Piece::Expr(inner) => {
                 self.current.live = true;
-                self.expression(inner)
+                let value = self.expression(inner);
+                self.braced(value)
             }
         });
         let form = Form::Text(parts.collect());

@@ -40,6 +40,12 @@ impl Compiler<'_> {
                     .collect();
                 self.folded(Form::Text(lines), *span)
             }
+            (Written::List(items, span), Kind::File(FileKind::Font)) => {
+                let comma = Expr::constant(Value::Text(", ".into()), *span);
+                let files = items.iter().flat_map(|file| [comma.clone(), self.written(file, Kind::Text)]);
+                let list = Form::Text(files.skip(1).collect());
+                self.folded(list, *span)
+            }
             (Written::List(items, span), _) => {
                 let inner = if kind == Kind::Names { Kind::Name } else { Kind::Any };
                 let is_numeric = matches!(

@@ -24,14 +24,14 @@ use std::cell::Cell;
 pub use mistakes::{known_text, mistakes, place_of};
 pub use tags::{Mistake, Tag, Token, UNKNOWN_PART, tokens};
 
-use super::{Failure, Pure, Value};
+use super::{Expr, Failure, Form, Pure, Value};
 
 const ORDINARY: [char; 2] = ['[', ']'];
 const QUOTED: [char; 2] = ['\u{FDD0}', '\u{FDD1}'];
 const LIVE: [char; 2] = ['\u{FDD2}', '\u{FDD3}'];
 
 /// What braces do to the one value in them.
-pub const QUOTE: Pure = |values| quote_value(&values[0]);
+pub static QUOTE: Pure = |values| quote_value(&values[0]);
 /// The function `markup(text)`.
 pub const ACTIVATE: Pure = |values| match &values[0] {
     Value::Text(text) => Value::text(&activate(text)),
@@ -79,6 +79,19 @@ pub fn strip(text: &str) -> String {
         }
     }
     words
+}
+
+/// Whether a value is a text that went through `markup(text)`.
+pub fn has_live(value: &Value) -> bool {
+    value.as_text().is_some_and(|text| text.contains(LIVE))
+}
+
+/// What is in the braces, if this part of a text quotes it.
+pub fn quoted_part(part: &Expr) -> Option<&Expr> {
+    match &part.form {
+        Form::Pure(function, parts) if std::ptr::fn_addr_eq(*function, QUOTE) => parts.first(),
+        _ => None,
+    }
 }
 
 fn quote_value(value: &Value) -> Result<Value, Failure> {

@@ -8,6 +8,7 @@
 //! colliding read plain fields. Whoever changes a value must call it before the next read.
 
 mod body;
+mod laid_out_text;
 mod look;
 mod panel;
 mod stage;
@@ -18,10 +19,11 @@ use std::sync::Arc;
 
 pub use crate::script::Solid;
 pub use body::{BodySettings, Hitbox};
+pub use laid_out_text::LaidOutText;
 pub use look::Look;
 pub use panel::Panel;
 pub use stage::{CameraBounds, StageSettings};
-pub use text::{LaidOutText, TextSettings};
+pub use text::TextSettings;
 use values::{KeyValues, Keys};
 
 use crate::scene::{Asset, Key, Library, Persistence, Pose, Scene};
@@ -54,8 +56,8 @@ pub struct Surroundings<'a> {
     pub library: &'a Library,
     /// The actor's `width`, if given.
     pub wrap: Option<f64>,
-    /// The stage's `font`.
-    pub font: Option<&'a Value>,
+    /// The stage's keys, whose font serves all texts.
+    pub stage: Option<&'a SharedKeys>,
 }
 
 /// Is told of each file that is named and not in the library.
@@ -115,13 +117,9 @@ impl SharedKeys {
             **stage = StageSettings::new(keys);
         }
         // The text comes last, since it wraps inside a padding that may be the rim of the picture.
-        let font = match around.asset(FileKind::Font, self.get(Key::Font).or(around.font), on_missing) {
-            Some(Asset::Font(font)) => Some(font),
-            _ => None,
-        };
         let padding = self.padding(Pose::STILL).unwrap_or_default().total();
         let wrap = around.wrap.map(|width| (width - padding.x).max(width.min(1.0)));
-        self.look.text = self.text.lay_out(keys, &self.look, font, wrap);
+        self.look.text = self.text.lay_out(keys, &self.look, around, wrap, on_missing);
     }
 }
 

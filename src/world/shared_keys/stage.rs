@@ -60,7 +60,7 @@ pub struct MusicSettings {
 impl StageSettings {
     pub(super) fn new(keys: Keys<'_>) -> Self {
         let text = |key| match keys.given.get(key) {
-            Some(Value::Text(text)) => Some(text.clone()),
+            Some(Value::Text(text)) => Some(crate::script::markup::plain(text).into()),
             _ => None,
         };
         Self {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Keys, Look};
-use crate::assets::{Align, Font, Layout, TextStyle};
-use crate::math::{Color, Vec2, mix};
-use crate::scene::{Key, Valign};
-use crate::source::Name;
+use super::laid_out_text::{LaidOutText, TextSource};
+use super::{Keys, Look, OnMissing, Surroundings};
+use crate::assets::{Align, TextStyle};
+use crate::math::{Color, Vec2};
+use crate::scene::{Asset, Key, Valign};
+use crate::script::{FileKind, Value};
 
 /// How an actor's text is placed and coloured. The keys that shape its lines go into its [`LaidOutText`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,29 +18,6 @@ pub struct TextSettings {
     pub color: Option<Color>,
     /// How much of the text shows, from 0 to 1.
     pub reveal: f64,
-}
-
-/// A text that has been broken into lines of placed letters.
-pub struct LaidOutText {
-    pub layout: Layout,
-    /// Equal for equal layouts.
-    pub fingerprint: u64,
-    /// How far the letters may reach beyond the layout.
-    pub margin: f64,
-    /// Kept so that no other font can get its address, which is part of `fingerprint`.
-    _font: Option<Arc<Font>>,
-}
-
-impl LaidOutText {
-    /// A line in the built-in font.
-    pub fn plain(text: &str, size: f64, fingerprint: u64) -> Self {
-        Self {
-            layout: Font::builtin().layout(text, &TextStyle { size, ..TextStyle::default() }),
-            fingerprint,
-            margin: size,
-            _font: None,
-        }
-    }
 }
 
 impl TextSettings {
@@ -77,33 +55,45 @@ impl TextSettings {
         &self,
         keys: Keys<'_>,
         look: &Look,
-        font: Option<&Arc<Font>>,
+        around: &Surroundings<'_>,
         wrap: Option<f64>,
+        on_missing: OnMissing<'_>,
     ) -> Option<Arc<LaidOutText>> {
-        let text = keys.given.get(Key::Text)?.as_text()?;
+        let own_or_stage = |key| keys.given.get(key).or_else(|| around.stage?.get(key));
+        let font = match around.asset(FileKind::Font, own_or_stage(Key::Font), on_missing) {
+            Some(Asset::Font(font)) => Some(font),
+            _ => None,
+        };
+        let Value::Text(text) = keys.given.get(Key::Text)? else { return None };
+        // The stage's face goes with the stage's font.
+        let has_own_font = keys.given.get(Key::Font).is_some();
+        let face =
+            match if has_own_font { keys.given.get(Key::FontFace) } else { own_or_stage(Key::FontFace) } {
+                Some(Value::Text(face)) => Some(face),
+                _ => None,
+            };
+        let natural_size = font.and_then(|font| font.natural_size());
+        let weight = own_or_stage(Key::FontWeight).and_then(Value::as_number);
         let style = TextStyle {
-            size: keys.number(Key::FontSize),
+            size: natural_size
+                .filter(|_| keys.given.get(Key::FontSize).is_none())
+                .unwrap_or_else(|| keys.number(Key::FontSize)),
+            weight: weight.unwrap_or_else(|| keys.number(Key::FontWeight)),
             align: self.align,
+            follows_direction: !look.is_labelled() && keys.given.get(Key::Align).is_none(),
             wrap,
             // Where there is a shape, the outline goes round that instead.
             outline: look.outline.filter(|_| look.shape.is_none()).map_or(0.0, |(_, width)| width),
             line_spacing: keys.number(Key::LineSpacing),
         };
-        let numbers = [style.size, wrap.unwrap_or(-1.0), style.outline, style.line_spacing].map(f64::to_bits);
-        let others = [self.align as u64, font.map_or(0, |font| Arc::as_ptr(font).addr() as u64)];
-        let fingerprint = numbers.into_iter().chain(others).fold(Name::exact(text).0, mix);
-        if let Some(same) = look.text.as_ref().filter(|old| old.fingerprint == fingerprint) {
-            return Some(same.clone());
-        }
-        let layout = match font {
-            Some(font) => font.layout(text, &style),
-            None => Font::builtin().layout(text, &style),
+        let source = match keys.flag(Key::Markup) {
+            true => TextSource::marked(text, style, around.library, on_missing),
+            false => TextSource::plain(text, style),
         };
-        Some(Arc::new(LaidOutText {
-            layout,
-            fingerprint,
-            margin: style.size + style.outline,
-            _font: font.cloned(),
-        }))
+        let source = source.in_font(font, face);
+        match look.text.as_ref().filter(|old| old.fingerprint == source.fingerprint()) {
+            Some(same) => Some(same.clone()),
+            None => Some(Arc::new(source.lay_out())),
+        }
     }
 }

@@ -168,7 +168,7 @@ impl Simulation {
         self.change_shared_keys(slot, span, |keys| keys.put(key, value));
         match key {
             Key::Tags | Key::Solid | Key::Body => self.stage.note_tag_change(),
-            Key::Font if slot == ROOT => self.resolve_all_keys(),
+            Key::Font | Key::FontFace | Key::FontWeight if slot == ROOT => self.resolve_all_keys(),
             _ => {}
         }
     }

@@ -23,10 +23,10 @@ impl Stage {
         wrap: Option<f64>,
         span: Span,
     ) {
-        let font = self.actors.shared_keys.at(ROOT).as_ref().and_then(|stage| stage.get(Key::Font));
+        let stage = self.actors.shared_keys.at(ROOT).as_deref();
 
         keys.resolve(
-            &Surroundings { scene: &self.scene, library: &self.library, wrap, font },
+            &Surroundings { scene: &self.scene, library: &self.library, wrap, stage },
             &mut |kind, written| {
                 if !effects.has_just_wanted(written) {
                     effects.want(MissingFile { kind, written: written.clone(), span });
