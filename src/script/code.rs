@@ -31,6 +31,10 @@ pub struct Node {
     pub op: Op,
     pub length: Length,
     pub span: Span,
+    /// Of its name and its own arguments, without the steps inside it. An edit finds the step again by this.
+    pub fingerprint: u64,
+    /// Whether it is a call after which its named script has nothing left to do. Such a call does not nest.
+    pub is_last_call: bool,
 }
 
 /// The script of one setting.
@@ -60,6 +64,8 @@ pub struct NamedScript {
     pub word: Word,
     /// Each with its default, which may use the ones before it.
     pub parameters: Vec<(Word, Option<Expr>)>,
+    /// An [`Op::Argument`] for each parameter whose default is a script. They are part of its unit.
+    pub default_scripts: Vec<NodeId>,
     pub unit: UnitId,
 }
 

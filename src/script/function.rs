@@ -49,11 +49,17 @@ pub enum Special {
     OnCeiling,
     OnLedge,
     Name,
+    Caller,
 }
 
 /// Every [`Special`], with its names and help.
 pub const SPECIALS: &[(Special, Spellings, &str)] = &[
     (Special::Own, Spellings("self 自己"), "The actor whose script this is. `self.speed` is always the key."),
+    (
+        Special::Caller,
+        Spellings("caller 呼叫者 调用者"),
+        "Inside `each`, the actor whose script it is. `self` is then the one whose turn it is.",
+    ),
     (Special::Parent, Spellings("parent 父層 父级"), "The actor's parent."),
     (Special::Stage, Spellings("stage 舞台 舞臺"), "The stage, as in `stage.width`."),
     (

@@ -35,7 +35,7 @@ pub use flow::Flow;
 pub use function::{Function, Pure, Query, SPECIALS, Special, spread};
 pub use kind::{ANIMATION, FileKind, Kind};
 pub use names::{Linker, Meaning, Names, Reference};
-pub use op::{Op, Override, Spawn, Timing};
+pub use op::{Argument, Block, For, LetName, Match, Op, Override, Spawn, Timing};
 pub use rhai::{Rhai, RhaiFunction};
 pub use value::{ActorId, Keys, MOST_ITEMS, MOST_LIST_ITEMS, MOST_NESTING, Record, Value};
 pub use vocabulary::{StepId, Vocabulary};

@@ -15,7 +15,7 @@ pub fn register(steps: &mut impl Register) {
     const WHO: Parameter = Parameter::new(
         "who 對象 对象",
         Kind::Who,
-        "An actor, the nearest with a tag, or a point such as `mouse`.",
+        "An actor, the nearest with a tag or in a list, or a point such as `mouse`.",
     )
     .required();
     let chase = Declaration::endless("chase 追逐 追", "Moves toward another actor, while there is one.")
@@ -54,14 +54,24 @@ pub fn register(steps: &mut impl Register) {
 
 #[derive(Clone, Copy)]
 struct Pursuit {
-    who: Who,
+    /// Nothing for a list, which the step keeps.
+    who: Option<Who>,
     speed: Option<f64>,
     within: Option<f64>,
 }
 
 impl Pursuit {
-    fn of(start: &Start<'_>) -> Result<Self, Failure> {
-        Ok(Self { who: start.who("who")?, speed: start.given("speed"), within: start.given("within") })
+    fn of(start: &mut Start<'_>) -> Result<Self, Failure> {
+        Ok(Self {
+            who: start.who_to_follow("who")?,
+            speed: start.given("speed"),
+            within: start.given("within"),
+        })
+    }
+
+    /// Whom it is about now.
+    fn who(&self, context: &mut Context<'_>) -> Result<Who, Failure> {
+        self.who.map_or_else(|| context.nearest_kept(), Ok)
     }
 
     /// How far it can go in the time that is passing.
@@ -106,7 +116,8 @@ impl Step for Chase {
 
     fn advance(&self, chasing: &mut Chasing, context: &mut Context<'_>) -> Result<Progress, Failure> {
         let (slot, pursuit) = (context.slot, chasing.pursuit);
-        let Some(goal) = context.evaluator().whereabouts(slot, pursuit.who)? else {
+        let who = pursuit.who(context)?;
+        let Some(goal) = context.evaluator().whereabouts(slot, who)? else {
             return Ok(Progress::STILL);
         };
         let (way, stride) = (walked(context, way_to(context, goal)), pursuit.stride(context));
@@ -118,7 +129,7 @@ impl Step for Chase {
             chasing.around.unwrap_or(context.sim.stage.is_body(slot) && context.sim.stage.up(slot).is_none());
         let is_stale = chasing.plan.is_none_or(|(_, since)| context.time() - since >= PLAN_LASTS);
         if goes_round && is_stale {
-            let prey = context.sim.stage.find(&mut context.sim.budget, slot, pursuit.who)?;
+            let prey = context.sim.stage.find(&mut context.sim.budget, slot, who)?;
             let sim = &mut *context.sim;
             if let Some(heading) = sim.physics.find_way(&sim.stage, &sim.maps, slot, goal, prey) {
                 chasing.plan = Some((heading, context.time()));
@@ -149,8 +160,8 @@ impl Step for Flee {
     }
 
     fn advance(&self, pursuit: &mut Pursuit, context: &mut Context<'_>) -> Result<Progress, Failure> {
-        let slot = context.slot;
-        let Some(danger) = context.evaluator().whereabouts(slot, pursuit.who)? else {
+        let (slot, who) = (context.slot, pursuit.who(context)?);
+        let Some(danger) = context.evaluator().whereabouts(slot, who)? else {
             return Ok(Progress::STILL);
         };
         let away = -way_to(context, danger);
@@ -174,8 +185,8 @@ impl Step for Aim {
         (pursuit, rotates): &mut Self::State,
         context: &mut Context<'_>,
     ) -> Result<Progress, Failure> {
-        let slot = context.slot;
-        let target = context.evaluator().whereabouts(slot, pursuit.who)?;
+        let (slot, who) = (context.slot, pursuit.who(context)?);
+        let target = context.evaluator().whereabouts(slot, who)?;
         let Some(mut heading) = target.and_then(|target| way_to(context, target).unit()) else {
             return Ok(Progress::STILL);
         };

@@ -8,6 +8,8 @@ use crate::script::Failure;
 
 /// The steps that one run of a script may take in a tick.
 const PER_RUN: usize = crate::math::limit(1_000_000);
+/// The same for a run that goes through its data with `for`, `while` or `each`, as one over a whole board does.
+const PER_LONG_RUN: usize = crate::math::limit(4_000_000);
 /// The steps of a run that are its own, so that scripts which run away do not stop the others.
 const FREE: usize = 100;
 /// Once so many runs have been stopped in a tick, even their free steps add up, and are cut to a tenth.
@@ -30,6 +32,7 @@ const MOST_CHAINED_ACTORS: usize = crate::math::limit(100_000);
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
     run: usize,
+    is_long_run: bool,
     tick: usize,
     /// How many runs have been stopped in this tick.
     stopped: usize,
@@ -72,16 +75,27 @@ impl Budget {
             _ if self.stopped > MOST_STOPPED => FREE - FREE / 10,
             _ => 0,
         };
-        self.fractions = 0;
+        (self.fractions, self.is_long_run) = (0, false);
+    }
+
+    /// Lets the present run take [`PER_LONG_RUN`] steps.
+    #[inline]
+    pub fn allow_long_run(&mut self) {
+        self.is_long_run = true;
+    }
+
+    #[inline]
+    fn is_run_spent(&self) -> bool {
+        self.run > if self.is_long_run { PER_LONG_RUN } else { PER_RUN }
     }
 
     /// Sets the count of the present run aside while others run inside it.
-    pub fn suspend_run(&self) -> (usize, usize) {
-        (self.run, self.fractions)
+    pub fn suspend_run(&self) -> (usize, usize, bool) {
+        (self.run, self.fractions, self.is_long_run)
     }
 
-    pub fn resume_run(&mut self, suspended: (usize, usize)) {
-        (self.run, self.fractions) = suspended;
+    pub fn resume_run(&mut self, suspended: (usize, usize, bool)) {
+        (self.run, self.fractions, self.is_long_run) = suspended;
     }
 
     /// Notes a fraction of a step, which the next [`Self::spend`] pays for.
@@ -99,7 +113,7 @@ impl Budget {
             return Ok(());
         }
         self.tick = self.tick.saturating_add(steps);
-        if self.run > PER_RUN || self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
+        if self.is_run_spent() || self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
     }
 
     /// Pays for a message, a step for each actor that it reaches. None of those is free.
@@ -138,7 +152,10 @@ impl Budget {
         if self.round >= CHAINED {
             self.flood += 1;
         }
-        let message = match self.run > PER_RUN {
+        let message = match self.is_run_spent() {
+            true if self.is_long_run => {
+                "this script passed the limit of 4,000,000 steps without any time going by"
+            }
             true => "this script passed the limit of 1,000,000 steps without any time going by",
             false => "the scripts together passed the limit of 8,000,000 steps without any time going by",
         };

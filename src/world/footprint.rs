@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::World;
-use super::eval::Locals;
 use crate::script::Value;
 
 /// Each of these is rounded up, to cover what the allocator adds.
@@ -24,7 +23,7 @@ impl World {
             + self.actors.flags.written().len() * PER_SLOT
             + own_keys * PER_SHARED_KEYS
             + self.scripts.frame_capacity() * PER_FRAME
-            + self.scripts.locals().capacity() * 2 * size_of::<Locals>()
+            + 2 * self.scripts.locals().bytes()
             + (2 * self.weight() + self.variables.count_held(&self.sim.stage, self.scripts.locals()))
                 * size_of::<Value>()
     }

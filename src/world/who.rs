@@ -26,3 +26,8 @@ impl Who {
         }
     }
 }
+
+/// Whether a `who` is a list of actors, tags or points. A list of two numbers is one point.
+pub fn is_list_of_several(who: &Value) -> bool {
+    matches!(who, Value::List(_)) && who.as_vector().is_none()
+}

@@ -106,13 +106,15 @@ impl<'a> Search<'a> {
             let inside = match (op, reach) {
                 (Op::Run(_), _) => Reach::Glances,
                 // The actor that `with` names may well be free of gravity.
-                (Op::With(..), Reach::WholeOnFloor) => Reach::Whole,
+                (Op::With(..) | Op::Each(..), Reach::WholeOnFloor) => Reach::Whole,
                 _ => reach,
             };
             waiting.extend(op.children().map(|child| (child, inside)));
             match op {
-                Op::Call(script, _) => {
-                    waiting.push((scene.code.unit(scene.code.scripts[*script].unit).root(), reach));
+                Op::Call(script, ..) => {
+                    let script = &scene.code.scripts[*script];
+                    waiting.push((scene.code.unit(script.unit).root(), reach));
+                    waiting.extend(script.default_scripts.iter().map(|&default| (default, reach)));
                 }
                 Op::Spawn(spawn) => {
                     let path = spawn.prototype.as_constant().and_then(|path| path.as_text());
@@ -148,7 +150,7 @@ impl<'a> Search<'a> {
                 }
             }
             Op::Until(condition, _) if reach != Reach::Glances => self.expression(condition),
-            Op::Call(script, arguments) => {
+            Op::Call(script, arguments, _) => {
                 let defaults = scene.code.scripts[*script].parameters.iter().map(|(_, default)| default);
                 arguments.iter().chain(defaults).flatten().for_each(|argument| self.expression(argument));
             }
@@ -156,7 +158,14 @@ impl<'a> Search<'a> {
                 arguments.iter().for_each(|argument| self.expression(argument));
                 self.found.add_all(self.in_rhai);
             }
-            Op::Repeat(value, _) | Op::If(value, ..) | Op::With(value, _) => self.expression(value),
+            Op::Repeat(value, _)
+            | Op::If(value, ..)
+            | Op::With(value, _)
+            | Op::Each(value, _)
+            | Op::While(value, _) => self.expression(value),
+            Op::For(each) => self.expression(&each.list),
+            Op::Match(cases) => cases.tests.iter().for_each(|test| self.expression(test)),
+            Op::Let(values) => values.iter().for_each(|(_, value)| self.expression(value)),
             Op::Set(changes) => {
                 changes.iter().flat_map(|(place, value)| [place, value]).for_each(|it| self.expression(it));
             }
@@ -166,6 +175,11 @@ impl<'a> Search<'a> {
             }
             Op::Until(..)
             | Op::Nothing
+            | Op::Argument(_)
+            | Op::Perform(_)
+            | Op::Block(_)
+            | Op::Break
+            | Op::Return
             | Op::Sequence(_)
             | Op::Together(_)
             | Op::Forever(_)

@@ -110,7 +110,9 @@ fn in_text(text: &str, is_script: bool, vocabulary: &Vocabulary) -> usize {
 fn inside_of(step: &str, vocabulary: &Vocabulary) -> Inside {
     match vocabulary.step(Name::new(step)).and_then(|(_, declaration)| declaration.flow) {
         Some(Flow::Forever | Flow::OneOf | Flow::Run) => Inside::Steps,
-        Some(Flow::Repeat | Flow::Until | Flow::If | Flow::With) => Inside::StepsAfterComma,
+        Some(Flow::Repeat | Flow::Until | Flow::If | Flow::With | Flow::Each | Flow::For | Flow::While) => {
+            Inside::StepsAfterComma
+        }
         _ => Inside::Values,
     }
 }

@@ -30,6 +30,12 @@ fn runs_at_first(scene: &Scene, definition: &Definition) -> bool {
     })
 }
 
+/// Whether a node has a `break` or a `return` in it.
+fn may_leave(code: &Code, id: NodeId) -> bool {
+    let op = &code.node(id).op;
+    matches!(op, Op::Break | Op::Return) || op.children().any(|child| may_leave(code, child))
+}
+
 struct Counter<'a> {
     code: &'a Code,
     by_unit: Vec<Option<f64>>,
@@ -58,10 +64,12 @@ impl Counter<'_> {
             Op::Step(..) => return 1.0,
             Op::Together(members) => members.iter().map(|&member| self.of_node(member, depth)).sum(),
             Op::Sequence(members) => {
-                members.iter().copied().find(takes_time).map_or(0.0, |first| self.of_node(first, depth))
+                let first = members.iter().copied().find(|id| takes_time(id) || may_leave(code, *id));
+                first.map_or(0.0, |first| self.of_node(first, depth))
             }
             Op::Forever(body) => self.of_node(*body, depth),
-            Op::Call(script, _) => self.of_unit(code.scripts[*script].unit, depth),
+            Op::Block(block) => self.of_node(block.body, depth),
+            Op::Call(script, ..) => self.of_unit(code.scripts[*script].unit, depth),
             _ => 0.0,
         };
         if inside > 0.0 { 1.0 + inside } else { 0.0 }

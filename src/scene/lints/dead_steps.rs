@@ -27,7 +27,10 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
     for node in &scene.code.nodes {
         let stalls = match &node.op {
             Op::Forever(body) => only_commands(survey, *body) || only_tests(survey, *body),
-            Op::Until(condition, Some(body)) => {
+            Op::While(condition, body) if condition.as_constant().is_some_and(|value| value.is_true()) => {
+                only_commands(survey, *body) || only_tests(survey, *body)
+            }
+            Op::Until(condition, Some(body)) | Op::While(condition, body) => {
                 condition.any(&needs_time) && (only_commands(survey, *body) || only_tests(survey, *body))
             }
             _ => false,
@@ -42,6 +45,10 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
 const AFTER_RUN: Fault = (
     "this is never reached: `run` has replaced the script",
     "to come back afterwards, write the steps or the script's name without `run`",
+);
+const AFTER_EXIT: Fault = (
+    "this is never reached: the step before it always leaves",
+    "leave only at times, as in `if(hp <= 0, return)`, or move this step before it",
 );
 const AFTER_DESTROY: Fault = (
     "this has no time to run: the actor is destroyed at the end of the tick",
@@ -65,6 +72,9 @@ fn cut_short(survey: &Survey<'_>, visit: &Visit) -> Vec<(Span, Option<Fault>)> {
     let is_own = context.owner.is_some() && context.with.is_none();
     for (at, &member) in members.iter().enumerate() {
         let (op, mut rest) = (&code.node(member).op, members[at + 1..].iter().map(|&it| code.node(it)));
+        if let Op::Break | Op::Return = op {
+            return rest.take(1).map(|next| (next.span, Some(AFTER_EXIT))).collect();
+        }
         if let Op::Run(_) = op {
             let fault = (is_own && context.is_main).then_some(AFTER_RUN);
             return rest.take(1).map(|next| (next.span, fault)).collect();
@@ -101,7 +111,10 @@ fn needs_time(part: &Expr) -> bool {
 fn only_commands(survey: &Survey<'_>, id: NodeId) -> bool {
     let node = survey.scene.code.node(id);
     node.length == Length::Instant
-        && !matches!(node.op, Op::Run(_) | Op::Rhai(..) | Op::Call(..) | Op::Until(..))
+        && !matches!(
+            node.op,
+            Op::Run(_) | Op::Rhai(..) | Op::Call(..) | Op::Until(..) | Op::Break | Op::Return
+        )
         && node.op.children().all(|child| only_commands(survey, child))
 }
 
@@ -109,6 +122,9 @@ fn only_commands(survey: &Survey<'_>, id: NodeId) -> bool {
 fn only_tests(survey: &Survey<'_>, id: NodeId) -> bool {
     let is_random = |part: &Expr| matches!(part.form, Form::Query(Query::Random | Query::Pick, _));
     match &survey.scene.code.node(id).op {
+        Op::Match(cases) => {
+            cases.branches.len() == cases.tests.len() && !cases.tests.iter().any(|it| it.any(&is_random))
+        }
         Op::If(condition, _, otherwise) => {
             condition.as_constant().is_none()
                 && !condition.any(&is_random)

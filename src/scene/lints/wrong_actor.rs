@@ -1,8 +1,10 @@
 //! Names that belong to another actor than they seem to: inside `with`, on the stage, and `other` with nobody there.
 
-use super::survey::{Holder, How, Survey, Visit};
+use std::collections::BTreeSet;
+
+use super::survey::{Holder, How, Survey, Visit, at_fault_for_all};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::scene::{Key, STAGE, Target};
+use crate::scene::{DefId, Key, STAGE, Target};
 use crate::script::{self, EventKind, Expr, Form, NodeId, Op, Query, Special, Value};
 use crate::source::{Name, NameMap};
 
@@ -18,6 +20,7 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
             check_with(survey, visit, with, &holders, problems);
         }
     }
+    check_each(survey, problems);
     check_holders(survey, problems);
     check_other(survey, problems);
 }
@@ -63,7 +66,7 @@ fn check_with(
     let op = &scene.code.node(visit.node).op;
     let read = match (op, survey.steps.call(op)) {
         (Op::Set(changes), _) => changes.iter().find_map(|(place, value)| in_change(whole_of(place), value)),
-        (Op::If(condition, ..) | Op::Until(condition, _), _) => {
+        (Op::If(condition, ..) | Op::Until(condition, _) | Op::While(condition, _), _) => {
             let is_vars =
                 |part: &Expr| matches!(part.form, Form::Var(name, _) if owner_has(name)) && both_have(part);
             bare_name(condition, &is_vars).map(|read| read.span)
@@ -91,7 +94,7 @@ fn check_with(
         format!("write `{whom}.{name}` for that one's")
     } else {
         format!(
-            "to let each use its own, write `send(change, to={whom})` and give them `on message(change) = …`"
+            "to let each use its own, write `each({whom}, …)`; or `send(change, to={whom})`, with a handler for it"
         )
     };
     let is_global = survey.names.globals.has(Name::new(name)) && !owner_has(Name::new(name));
@@ -105,6 +108,41 @@ fn check_with(
     };
     let message = format!("inside `with`, this `{name}` is still {source}, not that of `{whom}`");
     problems.push(Diagnostic::warning(span, message).help(help));
+}
+
+/// `each(enemy, set(hp -= power))`, where `power` is a var of the caller and of no enemy.
+fn check_each(survey: &Survey<'_>, problems: &mut Diagnostics) {
+    let scene = survey.scene;
+    let in_each = |visit: &&Visit| visit.context.each.is_some() && visit.context.with.is_none();
+    let nodes: BTreeSet<NodeId> = survey.visits.iter().filter(in_each).map(|visit| visit.node).collect();
+    if nodes.is_empty() {
+        return;
+    }
+    // Of a line that several actors run, `None` among them, one that has the var is enough.
+    let mut uses = Vec::new();
+    let mut note = |expr: &Expr, owner: Option<DefId>| {
+        let is_var = |part: &Expr| matches!(part.form, Form::Var(_, None));
+        let is_missing = |part: &Expr| match (&part.form, owner) {
+            (Form::Var(name, None), Some(id)) => scene.definition(id).var(*name).is_none(),
+            _ => false,
+        };
+        let missing = bare_name(expr, &is_missing).map(|name| name.span);
+        uses.extend(bare_name(expr, &is_var).map(|_| (expr.span, missing.zip(owner))));
+    };
+    for site in survey.sites.iter().filter(|site| site.node.is_some_and(|node| nodes.contains(&node))) {
+        note(site.expr, site.scope.owner);
+    }
+    for visit in survey.visits.iter().filter(|visit| nodes.contains(&visit.node)) {
+        if let Op::Set(changes) = &scene.code.node(visit.node).op {
+            changes.iter().for_each(|(place, _)| note(place, visit.context.subject));
+        }
+    }
+    for (span, member) in at_fault_for_all(|| uses.iter().copied()).into_values() {
+        let (name, member) = (survey.text(span), survey.title(member));
+        let message = format!("inside `each`, this `{name}` is that of `{member}`, which has no such var");
+        let help = format!("write `caller.{name}` for that of the actor whose script it is");
+        problems.push(Diagnostic::warning(span, message).help(help));
+    }
 }
 
 /// `velocity` for `velocity.y`.

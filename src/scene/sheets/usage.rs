@@ -157,8 +157,9 @@ pub fn of_script(scene: &Scene, unit: UnitId) -> Vec<(Option<Name>, Use)> {
         uses.extend(own.into_iter().map(|used| (who, used)));
         // A subject that is worked out at run time gets a name that no actor has.
         let subject = op.subject().map(|subject| word(subject).map_or(Name(0), |it| it.name));
+        let subject = subject.or(matches!(op, Op::Argument(it) if it.on_other_actor).then_some(Name(0)));
         pending.extend(op.children().map(|child| (child, subject.or(who))));
-        if let Op::Call(script, _) = *op {
+        if let Op::Call(script, ..) = *op {
             pending.push((code.unit(code.scripts[script].unit).root(), who));
         }
     }

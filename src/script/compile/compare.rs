@@ -44,7 +44,7 @@ impl Compiler<'_> {
     }
 
     /// What is compared with `known`, which is compiled already.
-    fn beside(&mut self, known: &Expr, parsed: &grammar::Expr) -> Expr {
+    pub(super) fn beside(&mut self, known: &Expr, parsed: &grammar::Expr) -> Expr {
         let kind = self.kind_of(known);
         if !self.is_literal(parsed, kind) {
             return self.expression(parsed);

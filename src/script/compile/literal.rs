@@ -190,12 +190,25 @@ impl Compiler<'_> {
 
     /// An actor's name or a tag stays a text, so that it can mean the nearest or all of several.
     pub(super) fn who(&mut self, text: &Snippet) -> Expr {
-        let word = Word::new(text.text(), text.span());
-        let is_named = self.names.actors.has(word.name) || self.names.tags.has(word.name);
-        if !is_named || self.is_variable(word.name) {
+        if let Some(items) = bracketed(text).map(|inside| grammar::split_list(&inside))
+            && items.iter().any(|item| self.names_actors(item))
+        {
+            let items = items.iter().map(|item| self.who(item)).collect();
+            return self.folded(Form::List(items), text.span());
+        }
+        if !self.names_actors(text) {
             return self.expression_text(text, Kind::Any);
         }
+        let word = Word::new(text.text(), text.span());
         self.check_name(&word, Kind::Who);
         Expr::constant(Value::Text(word.text), word.span)
+    }
+
+    /// Whether a text is just an actor's name or a tag.
+    pub(super) fn names_actors(&self, text: &Snippet) -> bool {
+        let name = Name::new(text.text());
+        (self.names.actors.has(name) || self.names.tags.has(name))
+            && !self.is_variable(name)
+            && !self.is_caller(name)
     }
 }

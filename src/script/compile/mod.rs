@@ -2,13 +2,16 @@
 
 mod arguments;
 mod assign;
+mod cases;
 mod compare;
 mod costume;
 mod expression;
 mod fingerprint;
 mod finish;
+mod flow;
 mod hitbox;
 mod literal;
+mod locals;
 mod name;
 mod named;
 mod parameters;
@@ -62,7 +65,9 @@ pub struct Compiler<'a> {
 /// What is known about the setting being compiled.
 #[derive(Default)]
 struct Current {
+    /// The locals that can be seen here: the parameters, and then the names of `let` and `for`.
     parameters: Vec<Word>,
+    around: flow::Around,
     reaches: Vec<(usize, bool)>,
     needs: Vec<Word>,
     /// Whether bare names may belong to an actor that is only known at run time.
@@ -185,16 +190,6 @@ impl<'a> Compiler<'a> {
         }
         self.parts += more;
         self.parts <= MOST_PARTS
-    }
-
-    fn written_script(&mut self, written: &Written) -> u32 {
-        match written {
-            Written::Text(text, _) => self.script_text(text),
-            Written::List(items, span) => {
-                let members = items.iter().map(|item| self.written_script(item)).collect();
-                self.push(Op::Sequence(members), *span)
-            }
-        }
     }
 
     pub fn refer(&mut self, span: Span, meaning: Meaning) {

@@ -12,10 +12,8 @@ impl Compiler<'_> {
     /// A parameter, a var, a global, an actor or a built-in, in that order.
     pub(super) fn name(&mut self, word: &Word) -> Expr {
         let span = word.span;
-        if let Some(at) = self.current.parameters.iter().position(|own| own.name == word.name) {
-            self.refer(span, Meaning::Parameter(self.current.parameters[at].span));
-            self.own_uses.get_mut(at).into_iter().for_each(|own| own.mentions += 1);
-            return Expr { form: Form::Parameter(at), span };
+        if let Some(form) = self.script_local(word) {
+            return Expr { form, span };
         }
         let shared = self.shared_name(word);
         if self.names.vars.has(word.name) {

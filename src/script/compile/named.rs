@@ -5,13 +5,15 @@ use super::parameters::{self, Use};
 use super::{Compiler, Current, NoFiles};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::script::words::is_word;
-use crate::script::{Expr, Meaning, NamedScript, Op};
+use crate::script::{Expr, Meaning, NamedScript, NodeId, Op, Value};
 use crate::source::Name;
 use crate::syntax::grammar::{self, Call};
 use crate::syntax::{Snippet, Word, Written};
 
 /// The most parameters of a named script.
 const MOST_PARAMETERS: usize = 64;
+/// Through how many named scripts a script can be handed on with further steps round it.
+const MOST_DRY_RUNS: usize = 8;
 
 /// A script's name, its whole head and its body.
 type Named<'a> = (Word, &'a Word, &'a Written);
@@ -28,13 +30,31 @@ impl Compiler<'_> {
     }
 
     /// Finds out how each named script uses its parameters. How an argument is read depends on that, and the
-    /// script's body may come after the call. So the bodies are compiled once in a dry run, whose code and errors
-    /// are thrown away.
+    /// script's body may come after the call. So the bodies are compiled in a dry run, whose code and errors are
+    /// thrown away.
+    ///
+    /// An argument that turns out to be a script may itself use a parameter as a step, which the dry run did not see
+    /// while it read the argument as a value. So it is repeated for as long as it finds further scripts.
     fn parameter_uses(&self, scripts: &[Named<'_>], heads: &[Snippet]) -> Vec<Vec<Use>> {
+        let mut uses = self.dry_run(scripts, heads, Vec::new());
+        let mut known = 0;
+        for _ in 0..MOST_DRY_RUNS {
+            let found = uses.iter().flatten().filter(|own| own.is_script).count();
+            if std::mem::replace(&mut known, found) == found {
+                break;
+            }
+            let only_scripts = uses.iter().map(|own| own.iter().map(Use::only_as_script).collect()).collect();
+            uses = self.dry_run(scripts, heads, only_scripts);
+        }
+        uses
+    }
+
+    fn dry_run(&self, scripts: &[Named<'_>], heads: &[Snippet], known: Vec<Vec<Use>>) -> Vec<Vec<Use>> {
         let (mut linker, mut problems) = (NoFiles, Diagnostics::default());
         let mut dry_run =
             Compiler::new(self.vocabulary, self.names, self.sources, &mut linker, &mut problems);
         dry_run.use_rhai(self.code.rhai.clone());
+        dry_run.uses = known;
         dry_run.declare(scripts, heads);
         let each = |(at, (script, head)): (usize, (&Named<'_>, &Snippet))| {
             dry_run.own_uses = vec![Use::default(); dry_run.code.scripts[at].parameters.len()];
@@ -49,14 +69,40 @@ impl Compiler<'_> {
     fn declare(&mut self, scripts: &[Named<'_>], heads: &[Snippet]) {
         for ((word, ..), head) in scripts.iter().zip(heads) {
             let parameters = self.head(self.code.scripts.len(), head);
-            self.code.scripts.push(NamedScript { word: word.clone(), parameters, unit: 0 });
+            let script = NamedScript { word: word.clone(), parameters, default_scripts: Vec::new(), unit: 0 };
+            self.code.scripts.push(script);
         }
     }
 
     fn body(&mut self, at: usize, (word, _, body): &Named<'_>, head: &Snippet) {
-        let parameters = self.code.scripts[at].parameters.iter().map(|(word, _)| word.clone()).collect();
-        self.current = Current { parameters, ..Current::default() };
-        self.code.scripts[at].unit = self.unit(body, word.name, grammar::fingerprint(head));
+        let first = self.code.nodes.len() as NodeId;
+        self.current = Current::default();
+        self.code.scripts[at].default_scripts = self.default_scripts(at, head);
+        self.current.parameters =
+            self.code.scripts[at].parameters.iter().map(|(word, _)| word.clone()).collect();
+        self.current.around.script = Some(at);
+        self.current.around.parameters = self.current.parameters.len();
+        let unit = self.unit(body, word.name, grammar::fingerprint(head));
+        self.code.units[unit as usize].nodes.start = first;
+        self.code.scripts[at].unit = unit;
+    }
+
+    /// The defaults that are scripts. They see none of the other parameters.
+    fn default_scripts(&mut self, script: usize, head: &Snippet) -> Vec<NodeId> {
+        let count = self.code.scripts[script].parameters.len();
+        if !(0..count).any(|at| self.takes_script(script, at)) {
+            return Vec::new();
+        }
+        let arguments = grammar::parse_call(head, &mut Diagnostics::default()).map(|call| call.arguments);
+        let own_uses = std::mem::take(&mut self.own_uses);
+        let mut defaults = Vec::new();
+        for (at, argument) in arguments.iter().flatten().enumerate().take(count) {
+            if argument.name.is_some() && self.takes_script(script, at) {
+                defaults.push(self.script_argument(&argument.value, script, at));
+            }
+        }
+        self.own_uses = own_uses;
+        defaults
     }
 
     /// The parameters in `zigzag(w = 40)`.
@@ -84,7 +130,12 @@ impl Compiler<'_> {
                     "rename one",
                 );
             }
-            let default = argument.name.is_some().then(|| self.argument(&argument.value, script, at));
+            self.check_one_use(&word, script, at);
+            let default = argument.name.is_some().then(|| match self.takes_script(script, at) {
+                // The script itself is compiled with the body.
+                true => Expr::constant(Value::None, argument.value.span()),
+                false => self.argument(&argument.value, script, at),
+            });
             self.refer(word.span, Meaning::Parameter(word.span));
             self.current.parameters.push(word.clone());
             parameters.push((word, default));
@@ -92,7 +143,7 @@ impl Compiler<'_> {
         parameters
     }
 
-    pub(super) fn named_call(&mut self, call: &Call, script: usize) -> Op {
+    pub(super) fn named_call(&mut self, call: &Call, script: usize) -> NodeId {
         self.current.reaches.push((script, self.current.on_other_actor));
         let callee = &call.name.text;
         let parameters: Vec<_> = self.code.scripts[script]
@@ -103,12 +154,13 @@ impl Compiler<'_> {
         let names = || parameters.iter().map(|(word, _)| &*word.text);
         let usage = format!("write `{callee}({})`", names().collect::<Vec<_>>().join(", "));
         let mut arguments: Vec<Option<Expr>> = vec![None; parameters.len()];
+        let (mut is_given, mut scripts, mut values) = (vec![false; parameters.len()], Vec::new(), Vec::new());
         let (named, unnamed): (Vec<_>, Vec<_>) =
             call.arguments.iter().partition(|argument| argument.name.is_some());
         for argument in named.into_iter().chain(unnamed) {
             let (name, span) = label(argument);
             let is_free = |&at: &usize| {
-                arguments[at].is_none() && name.as_ref().is_none_or(|name| name.name == parameters[at].0.name)
+                !is_given[at] && name.as_ref().is_none_or(|name| name.name == parameters[at].0.name)
             };
             let Some(at) = (0..parameters.len()).find(is_free) else {
                 let problem = match &name {
@@ -123,20 +175,25 @@ impl Compiler<'_> {
                     }
                 };
                 self.report(problem);
-                return Op::Nothing;
+                return self.push(Op::Nothing, call.span);
             };
             if let Some(name) = name {
                 self.refer(name.span, Meaning::Parameter(parameters[at].0.span));
             }
-            arguments[at] = Some(self.argument(&argument.value, script, at));
+            is_given[at] = true;
+            if self.takes_script(script, at) {
+                scripts.push(self.script_argument(&argument.value, script, at));
+            } else {
+                arguments[at] = Some(self.argument(&argument.value, script, at));
+                values.push(argument);
+            }
         }
-        let missing = parameters
-            .iter()
-            .zip(&arguments)
-            .find(|((_, has_default), given)| !has_default && given.is_none());
+        let missing =
+            parameters.iter().zip(is_given).find(|((_, has_default), is_given)| !has_default && !is_given);
         if let Some(((word, _), _)) = missing {
             self.error(call.name.span, format!("`{callee}` needs its `{}`", word.text), usage);
         }
-        Op::Call(script, arguments.into())
+        let node = self.push(Op::Call(script, arguments.into(), scripts.into()), call.span);
+        self.note_tokens(node, call, values)
     }
 }

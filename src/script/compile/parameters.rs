@@ -1,12 +1,15 @@
-//! Reads a bare word that is given to a named script as it would be read where the script uses it.
+//! Reads what is given to a named script as it would be read where the script uses it.
 //!
-//! With `dress(item) = wear(hat, item)`, `dress(cap.png)` means just what `wear(hat, cap.png)` does.
+//! With `dress(item) = wear(hat, item)`, `dress(cap.png)` means just what `wear(hat, cap.png)` does. With
+//! `twice(steps) = steps, steps`, the argument of `twice(right(10))` is a script.
 
 use super::Compiler;
+use super::flow::Exits;
 use crate::script::words::{NONE, choose, is_word};
-use crate::script::{Choice, Expr, Kind, MOST_NESTING};
+use crate::script::{Argument, Choice, Expr, Kind, Length, MOST_NESTING, Meaning, NodeId, Op};
 use crate::source::{Name, narrow};
-use crate::syntax::Snippet;
+use crate::syntax::grammar::Call;
+use crate::syntax::{Snippet, Word};
 
 /// What the body of a named script does with one parameter.
 #[derive(Clone, Default)]
@@ -18,9 +21,17 @@ pub struct Use {
     alone: usize,
     /// The named scripts that it is passed on to, each with the parameter.
     passed_to: Vec<(usize, usize)>,
+    /// Whether it stands as a step, and whether it does so inside `with` or `each`.
+    pub is_script: bool,
+    on_other_actor: bool,
 }
 
 impl Use {
+    /// What a further dry run needs to know of it.
+    pub fn only_as_script(&self) -> Self {
+        Self { is_script: self.is_script, on_other_actor: self.on_other_actor, ..Self::default() }
+    }
+
     fn is_in_expression(&self) -> bool {
         self.mentions > self.alone
     }
@@ -35,10 +46,14 @@ pub fn propagate(mut uses: Vec<Vec<Use>>) -> Vec<Vec<Use>> {
     for _ in 0..MOST_NESTING {
         for &(script, at) in &passing {
             let mut others = uses[script][at].passed_to.iter().map(|&(script, at)| &uses[script][at]);
+            let is_script = others.clone().any(|other| other.is_script);
+            let on_other_actor = others.clone().any(|other| other.on_other_actor);
             let (kind, is_in_expression) =
                 (others.clone().find_map(|other| other.kind), others.any(Use::is_in_expression));
             let own = &mut uses[script][at];
             own.kind = own.kind.or(kind);
+            own.is_script |= is_script;
+            own.on_other_actor |= on_other_actor;
             own.mentions += usize::from(is_in_expression);
         }
     }
@@ -65,6 +80,60 @@ impl Compiler<'_> {
         self.value(text, kind.unwrap_or(Kind::Any))
     }
 
+    pub(super) fn takes_script(&self, script: usize, at: usize) -> bool {
+        self.uses.get(script).and_then(|uses| uses.get(at)).is_some_and(|wanted| wanted.is_script)
+    }
+
+    /// Reports a parameter that is a script in one place and a value in another.
+    pub(super) fn check_one_use(&mut self, word: &Word, script: usize, at: usize) {
+        if self.takes_script(script, at) && self.uses[script][at].mentions > 0 {
+            let message = format!("`{}` stands as a step in one place, and as a value in another", word.text);
+            let help =
+                format!("a parameter is one or the other; to change it, write `set({} = …)`", word.text);
+            self.error(word.span, message, help);
+        }
+    }
+
+    /// The argument, or the default, for a parameter that stands as a step.
+    pub(super) fn script_argument(&mut self, text: &Snippet, script: usize, at: usize) -> NodeId {
+        let on_other_actor = self.uses[script][at].on_other_actor;
+        let current = &mut self.current;
+        let (outside, performed) = ((current.on_other_actor, current.around.exits), current.around.performed);
+        current.on_other_actor |= on_other_actor;
+        current.around.exits = Exits { is_in_loop: false, is_in_argument: true };
+        let body = self.script_text(text);
+        (self.current.on_other_actor, self.current.around.exits) = outside;
+        let names_scripts = self.current.around.performed > performed;
+        let argument = Argument { parameter: at, body, names_scripts, on_other_actor };
+        let node = self.push(Op::Argument(argument), text.span());
+        self.code.nodes[node as usize].fingerprint = self.code.scripts[script].parameters[at].0.name.0;
+        node
+    }
+
+    /// The node for a step whose name is a parameter's.
+    pub(super) fn parameter_as_step(&mut self, call: &Call) -> Option<NodeId> {
+        let (word, around) = (&call.name, &self.current.around);
+        let at = self.current.parameters.iter().rposition(|own| own.name == word.name);
+        let (script, at) = around.script.zip(at.filter(|&at| at < around.parameters))?;
+        self.refer(word.span, Meaning::Parameter(self.current.parameters[at].span));
+        if let Some(own) = self.own_uses.get_mut(at) {
+            own.is_script = true;
+            own.on_other_actor |= self.current.on_other_actor;
+        } else if !self.takes_script(script, at) {
+            let message =
+                format!("`{}` is handed on through more named scripts than the limit of 8", word.text);
+            self.error(word.span, message, "hand it on by itself, with no further steps round it");
+        }
+        if let Some(extra) = call.arguments.first() {
+            let help = format!("write just `{}`; its own arguments stand where it is given", word.text);
+            self.error(extra.value.span(), "a script that is a parameter takes no arguments", help);
+        }
+        self.current.around.performed += 1;
+        let node = self.push(Op::Perform(at), call.span);
+        self.code.nodes[node as usize].length = Length::Bounded;
+        Some(node)
+    }
+
     /// Takes note if a value is just a parameter, in a place that reads a bare word as it is.
     pub(super) fn note_parameter_use(&mut self, text: &Snippet, kind: Kind) {
         use Kind::*;
@@ -81,7 +150,7 @@ impl Compiler<'_> {
             return None;
         }
         let name = Name::new(text.text().trim_matches(|sign| matches!(narrow(sign), '{' | '}' | ' ')));
-        let own = self.own_uses.get_mut(self.current.parameters.iter().position(|own| own.name == name)?)?;
+        let own = self.own_uses.get_mut(self.current.parameters.iter().rposition(|own| own.name == name)?)?;
         own.alone += 1;
         Some(own)
     }

@@ -34,6 +34,7 @@ impl Compiler<'_> {
         self.current.rhai = mix(self.current.rhai, function.fingerprint);
         let arguments = self.rhai_arguments(call, function);
         let node = self.push(Op::Rhai(at, arguments), call.span);
+        self.code.nodes[node as usize].fingerprint = function.fingerprint;
         self.code.nodes[node as usize].length =
             if function.takes_time { Length::Bounded } else { Length::Instant };
         Some(node)

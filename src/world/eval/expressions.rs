@@ -188,6 +188,7 @@ impl Evaluator<'_> {
         let actors = &self.sim.stage.actors;
         Ok(match special {
             Special::Own => self.sim.stage.actor_value(Some(scope.owner)),
+            Special::Caller => self.sim.stage.actor_value(Some(scope.caller)),
             Special::Parent => self.sim.stage.actor_value((slot != ROOT).then(|| actors.parent.get(slot))),
             Special::Stage => self.sim.stage.actor_value(Some(ROOT)),
             Special::Other => scope.other.map_or(Value::None, Value::Actor),

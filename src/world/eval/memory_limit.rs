@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::scope::LocalStore;
+use super::locals::LocalStore;
 use super::{Evaluator, Variables};
 use crate::script::{Failure, Value};
 use crate::world::stage::{ROOT, Stage};

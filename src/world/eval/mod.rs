@@ -10,16 +10,19 @@ mod conditions;
 mod expressions;
 mod functions;
 mod globals;
+mod locals;
 mod memory_limit;
 mod names;
 mod place;
 mod scope;
+mod several;
 
 use std::collections::BTreeSet;
 
 pub use globals::Global;
+pub use locals::{Local, LocalStore, Occasion};
 pub use place::Location;
-pub use scope::{FrameId, LocalStore, Locals, Scope};
+pub use scope::{FrameId, Scope};
 
 use crate::scene::{Scene, Target};
 use crate::script::Value;

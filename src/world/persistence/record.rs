@@ -11,8 +11,7 @@ use crate::scene::TravellerSection;
 use crate::script::{Keys, Value, color_named};
 use crate::source::Name;
 use crate::world::animation::Playing;
-use crate::world::eval::Locals;
-use crate::world::runner::AssignedScript;
+use crate::world::runner::{AssignedScript, Locals};
 use crate::world::stage::{NONE, Slot, Stage};
 
 /// Values by the names of their vars or keys.

@@ -2,6 +2,7 @@
 
 use super::frames::{Scripts, State};
 use crate::script::{Code, NodeId, Op};
+use crate::world::eval::Local;
 use crate::world::stage::{NONE, Slot};
 
 /// A node that a script is not yet done with.
@@ -25,8 +26,18 @@ impl Scripts {
                 (State::Series { next, .. }, Op::Sequence(members)) => {
                     ahead.extend(members.iter().skip(next as usize).copied().map(Ahead::ToCome));
                 }
-                (State::Series { .. } | State::Until { .. }, _) => ahead.push(Ahead::ToCome(frame.node)),
-                (State::Scope(_), _) if frame.child == NONE => ahead.push(Ahead::ToCome(frame.node)),
+                (State::Series { .. } | State::Until { .. } | State::For { .. } | State::Each(_), _) => {
+                    ahead.push(Ahead::ToCome(frame.node))
+                }
+                (State::Waiting, _) if frame.child == NONE => ahead.push(Ahead::ToCome(frame.node)),
+                (State::Call { locals, .. } | State::Root(locals), _) => {
+                    ahead.push(Ahead::UnderWay(frame.node));
+                    let held = (0..self.locals.count_seen(locals)).map(|at| self.locals.local(locals, at));
+                    ahead.extend(held.filter_map(|local| match local {
+                        Local::Script(script) => Some(Ahead::ToCome(script.node)),
+                        _ => None,
+                    }));
+                }
                 _ => ahead.push(Ahead::UnderWay(frame.node)),
             }
         }

@@ -2,13 +2,15 @@
 
 use super::frames::{Handover, State};
 use super::interpreter::{Interpreter, Place, Stop};
-use crate::script::{Code, Expr, Failure, Kind, Length, MOST_NESTING, NodeId, Op, StepId, Value};
-use crate::world::eval::{Evaluator, FrameId, Location, Scope};
+use crate::script::{
+    Block, Code, Expr, Failure, Kind, Length, MOST_NESTING, Match, NodeId, Op, StepId, Value,
+};
+use crate::world::eval::{Evaluator, FrameId, Local, Location, Occasion, Scope};
 use crate::world::stage::NONE;
 use crate::world::step::{Context, Placing, Start};
 
 /// How deep frames may nest in all, which bounds the runner's own stack.
-const MOST_DEPTH: u16 = 256;
+const MOST_DEPTH: u16 = 400;
 
 impl Interpreter<'_> {
     /// Gives the node's frame, or [`NONE`] if it is over already. A failure leaves no frame behind.
@@ -19,42 +21,93 @@ impl Interpreter<'_> {
     pub(super) fn located(&self, stop: Stop, node: NodeId) -> Stop {
         match stop {
             Stop::Failed(failure) => Stop::Failed(failure.at(self.code.node(node).span)),
-            replaced => replaced,
+            other => other,
         }
     }
 
     fn begin_op(&mut self, id: NodeId, place: &Place<'_>) -> Result<FrameId, Stop> {
         self.check_limits(place)?;
         let (code, scope) = (self.code, &place.scope);
-        let state = match &code.node(id).op {
-            Op::Nothing => return Ok(NONE),
-            Op::Step(step, arguments) => return Ok(self.begin_step(id, *step, arguments, place)?),
-            Op::Call(script, arguments) => return self.begin_call(id, *script, arguments, place),
-            Op::Rhai(_, arguments) => return self.begin_rhai(id, arguments, place),
-            Op::Together(members) => return self.begin_group(id, members, place),
-            Op::With(who, body) => return self.begin_with(id, who, *body, place),
+        match &code.node(id).op {
+            Op::Nothing | Op::Argument(_) => Ok(NONE),
+            Op::Step(step, arguments) => Ok(self.begin_step(id, *step, arguments, place)?),
+            Op::Call(..) | Op::Perform(_) => self.begin_call(id, place),
+            Op::Rhai(_, arguments) => self.begin_rhai(id, arguments, place),
+            Op::Sequence(members) => self.begin_sequence(id, members, place),
+            Op::Together(members) => self.begin_group(id, members, place),
+            Op::With(who, body) => self.begin_with(id, who, *body, place),
             Op::If(condition, then, otherwise) => {
                 let branch = if self.evaluator().holds(condition, scope)? { Some(*then) } else { *otherwise };
-                return branch.map_or(Ok(NONE), |branch| {
-                    self.begin(branch, &Place { depth: place.depth + 1, ..*place })
-                });
+                branch.map_or(Ok(NONE), |branch| self.begin(branch, &place.deeper()))
+            }
+            Op::Match(cases) => {
+                let branch = self.choose_case(cases, scope)?;
+                branch.map_or(Ok(NONE), |branch| self.begin(branch, &place.deeper()))
             }
             Op::OneOf(choices) => {
                 let choice = choices[(self.evaluator().random_in(scope) * choices.len() as f64) as usize];
-                return self.begin(choice, &Place { depth: place.depth + 1, ..*place });
+                self.begin(choice, &place.deeper())
             }
-            Op::Set(changes) => return Ok(self.set(changes, scope).map(|()| NONE)?),
-            Op::Spawn(spawn) => return Ok(self.spawner().spawn(spawn, scope).map(|_| NONE)?),
-            Op::Run(body) => return self.run(*body, scope),
-            Op::Sequence(members) => State::Series { next: 0, count: members.len() as u32 },
-            Op::Repeat(times, _) => {
-                State::Series { next: 0, count: self.evaluator().number(times, Kind::Count, scope)? as u32 }
+            Op::Block(block) => self.begin_block(id, block, place),
+            Op::Let(values) => {
+                Ok(values.iter().try_for_each(|(at, value)| self.bind(*at, value, scope)).map(|()| NONE)?)
             }
-            Op::Forever(_) => State::Series { next: 0, count: NONE },
-            Op::Until(..) => State::Until { since: self.sim.events.now() },
-        };
-        let frame = self.scripts.open(id, state);
-        Ok(if self.resume(frame, place, 0.0)?.is_some() { NONE } else { frame })
+            Op::Set(changes) => Ok(self.set(changes, scope).map(|()| NONE)?),
+            Op::Spawn(spawn) => Ok(self.spawner().spawn(spawn, scope).map(|_| NONE)?),
+            Op::Run(body) => self.run(*body, scope),
+            Op::Repeat(..) | Op::Forever(_) | Op::Until(..) | Op::While(..) | Op::For(_) | Op::Each(..) => {
+                let frame = self.open_loop(id, scope)?;
+                self.resume_root(frame, place, 0.0)
+            }
+            Op::Break => Err(Stop::Break),
+            Op::Return => Err(Stop::Return),
+        }
+    }
+
+    fn begin_sequence(&mut self, id: NodeId, members: &[NodeId], place: &Place<'_>) -> Result<FrameId, Stop> {
+        let (mut inside, count) = (place.deeper(), members.len() as u32);
+        for (next, &member) in (1..).zip(members) {
+            inside.stretches = place.stretches && next == count;
+            let child = self.begin(member, &inside)?;
+            if child != NONE {
+                return Ok(self.scripts.open_round(id, State::Series { next, count }, child));
+            }
+        }
+        Ok(NONE)
+    }
+
+    fn begin_block(&mut self, id: NodeId, block: &Block, place: &Place<'_>) -> Result<FrameId, Stop> {
+        let locals = self.scripts.locals.open(place.scope.locals, block.first, block.names.len());
+        match self.begin(block.body, &place.with_locals(locals)) {
+            Ok(child) if child != NONE => Ok(self.scripts.open_round(id, State::Block(locals), child)),
+            over => {
+                self.scripts.locals.close(locals);
+                over
+            }
+        }
+    }
+
+    /// Gives one name of a `let` its value.
+    pub(super) fn bind(&mut self, at: usize, expr: &Expr, scope: &Scope<'_>) -> Result<(), Failure> {
+        let value = self.value_to_hold(expr, scope)?;
+        self.scripts.locals.put(scope.locals, at, Local::Value(value));
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn value_to_hold(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Value, Failure> {
+        let value = self.evaluator().eval(expr, scope)?;
+        self.evaluator().check_memory(&value)?;
+        Ok(value)
+    }
+
+    fn choose_case(&mut self, cases: &Match, scope: &Scope<'_>) -> Result<Option<NodeId>, Failure> {
+        for (test, &branch) in cases.tests.iter().zip(&cases.branches) {
+            if self.evaluator().holds(test, scope)? {
+                return Ok(Some(branch));
+            }
+        }
+        Ok(cases.branches.get(cases.tests.len()).copied())
     }
 
     #[inline]
@@ -63,7 +116,7 @@ impl Interpreter<'_> {
             let message = format!("script calls nest deeper than the limit of {MOST_NESTING}");
             return Err(Failure::new(
                 message,
-                "loop with `forever(…)`, or go on to the next script with `run(…)`",
+                "a call in last place does not nest; or keep what is left to do in a list, and loop with `while`",
             ));
         }
         if self.scripts.len() > Code::MOST_UNDER_WAY {
@@ -83,14 +136,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn run(&mut self, body: NodeId, scope: &Scope<'_>) -> Result<FrameId, Stop> {
-        let scripts = &mut self.scripts;
-        let locals = scripts.locals.open(scope.index, scope.other, scope.normal);
-        for at in 0..scripts.locals.parameters(scope.locals).len() {
-            let value = scripts.locals.parameter(scope.locals, at);
-            scripts.locals.get_mut(locals).parameters.push(value);
-        }
-        scripts.handovers.push_back(Handover { slot: scope.subject, node: body, locals });
-        if self.is_main && scope.subject == scope.owner { Err(Stop::Replaced) } else { Ok(NONE) }
+        let locals = self.scripts.locals.copy(scope.locals);
+        let occasion = Occasion { index: scope.index, other: scope.other, normal: scope.normal };
+        self.scripts.locals.set_occasion(locals, occasion);
+        self.scripts.handovers.push_back(Handover { slot: scope.subject, node: body, locals });
+        if self.is_main && scope.subject == scope.caller { Err(Stop::Replaced) } else { Ok(NONE) }
     }
 
     fn begin_step(
@@ -145,120 +195,9 @@ impl Interpreter<'_> {
             self.scripts.close(frame);
             return outcome.map(|_| NONE);
         };
-        self.scripts.frame(frame).state = State::Step { step, entry, is_driven };
+        let stretches = place.stretches && node.length == Length::Open;
+        self.scripts.frame(frame).state = State::Step { step, entry, is_driven, stretches };
         self.polls |= is_driven;
         Ok(frame)
-    }
-
-    fn begin_call(
-        &mut self,
-        id: NodeId,
-        script: usize,
-        arguments: &[Option<Expr>],
-        place: &Place<'_>,
-    ) -> Result<FrameId, Stop> {
-        let (script, scope) = (&self.code.scripts[script], &place.scope);
-        let locals = self.scripts.locals.open(scope.index, scope.other, scope.normal);
-        for (argument, (_, default)) in arguments.iter().zip(&script.parameters) {
-            let value = match (argument, default) {
-                (Some(argument), _) => self.evaluator().eval(argument, scope),
-                (None, Some(default)) => self.evaluator().eval(default, &Scope { locals, ..*scope }),
-                (None, None) => Ok(Value::None),
-            };
-            let value = value.and_then(|value| self.evaluator().check_memory(&value).map(|()| value));
-            let value = value.inspect_err(|_| self.scripts.locals.close(locals))?;
-            self.scripts.locals.get_mut(locals).parameters.push(value);
-        }
-        self.begin_scope(id, self.code.unit(script.unit).root(), locals, place)
-    }
-
-    /// Begins `body` inside a frame that owns these locals.
-    pub(super) fn begin_scope(
-        &mut self,
-        id: NodeId,
-        body: NodeId,
-        locals: u32,
-        place: &Place<'_>,
-    ) -> Result<FrameId, Stop> {
-        let frame = self.scripts.open(id, State::Scope(locals));
-        let child = self.begin(body, &self.inside(frame, place));
-        self.adopt(frame, child)
-    }
-
-    /// Keeps a frame if something is under way inside it.
-    fn adopt(&mut self, frame: FrameId, child: Result<FrameId, Stop>) -> Result<FrameId, Stop> {
-        match child {
-            Ok(child) if child != NONE => {
-                self.scripts.frame(frame).child = child;
-                Ok(frame)
-            }
-            over => {
-                self.scripts.close(frame);
-                over
-            }
-        }
-    }
-
-    fn begin_group(&mut self, id: NodeId, members: &[NodeId], place: &Place<'_>) -> Result<FrameId, Stop> {
-        let has_leader = self.code.node(id).length >= Length::OpenEnded;
-        self.begin_members(id, members.len(), |interpreter, frame, at| {
-            let follows = has_leader
-                && matches!(interpreter.code.node(members[at]).length, Length::Open | Length::Endless);
-            Ok((interpreter.begin(members[at], &interpreter.member(frame, follows, place))?, follows))
-        })
-    }
-
-    fn begin_with(
-        &mut self,
-        id: NodeId,
-        who: &Expr,
-        body: NodeId,
-        place: &Place<'_>,
-    ) -> Result<FrameId, Stop> {
-        let subjects = self
-            .evaluator()
-            .eval(who, &place.scope)
-            .and_then(|who| self.sim.stage.subjects(&mut self.sim.budget, place.scope.owner, &who))
-            .map_err(|failure| failure.at(who.span))?;
-        self.begin_members(id, subjects.len(), |interpreter, group, at| {
-            let frame = interpreter.scripts.open(id, State::With(subjects[at]));
-            let child =
-                interpreter.begin(body, &interpreter.inside(frame, &interpreter.member(group, false, place)));
-            Ok((interpreter.adopt(frame, child)?, false))
-        })
-    }
-
-    /// Begins each of `count` members in order. `each` gives its frame and whether it only follows.
-    fn begin_members(
-        &mut self,
-        id: NodeId,
-        count: usize,
-        mut each: impl FnMut(&mut Self, FrameId, usize) -> Result<(FrameId, bool), Stop>,
-    ) -> Result<FrameId, Stop> {
-        // A group that fails gives its frames back. Each of a crowd would fill them again, only to fail as well.
-        if count > 1 && self.sim.budget.had_too_many_steps() {
-            return Err(Failure::too_many_steps().into());
-        }
-        let group = self.scripts.open(id, State::Group);
-        let (mut last, mut goes_on) = (NONE, false);
-        for at in 0..count {
-            let (member, follows) = each(self, group, at).inspect_err(|_| self.scripts.close(group))?;
-            if member == NONE {
-                continue;
-            }
-            let scripts = &mut self.scripts;
-            scripts.frame(member).follows = follows;
-            if last == NONE {
-                scripts.frame(group).child = member
-            } else {
-                scripts.frame(last).next = member
-            }
-            last = member;
-            goes_on |= !follows;
-        }
-        if !goes_on {
-            self.scripts.close(group);
-        }
-        Ok(if goes_on { group } else { NONE })
     }
 }

@@ -1,6 +1,6 @@
 //! Where each script has got to: a small tree of frames whose leaves are entries in the steps' pools.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::scene::Handler;
 use crate::script::{ActorId, Code, NodeId, StepId};
@@ -8,7 +8,7 @@ use crate::source::{Name, Span};
 use crate::world::eval::{Evaluator, FrameId, LocalStore, Variables};
 use crate::world::rhai::RhaiCaller;
 use crate::world::simulation::Simulation;
-use crate::world::stage::{Column, NONE, Slot};
+use crate::world::stage::{Column, NONE, Slot, Subjects};
 use crate::world::step::{Pool, Steps};
 
 /// One node of a script that is under way.
@@ -32,8 +32,10 @@ pub enum State {
         step: StepId,
         entry: u32,
         is_driven: bool,
+        /// Whether it is open and goes on for ever here.
+        stretches: bool,
     },
-    /// A sequence or a counted loop, with the member or round that is next and how many there are.
+    /// A sequence, `repeat`, `forever` or `while`, with the member or round that is next and how many there are.
     Series {
         next: u32,
         count: u32,
@@ -50,8 +52,27 @@ pub enum State {
     Group,
     /// The steps of `with` on one actor.
     With(ActorId),
-    /// A named script, a handler or what `run` started, with its [`Locals`]. With no child, it has yet to begin.
-    Scope(u32),
+    /// `each`, with the actor whose turn it is. Those to come are in `Scripts::turns`.
+    Each(ActorId),
+    /// `for`, with the group of its name and the round that is next. The frame keeps its list.
+    For {
+        locals: u32,
+        next: u32,
+    },
+    /// A handler or what `run` started, with its group of locals.
+    Root(u32),
+    /// A named script, or one that was given as an argument.
+    Call {
+        locals: u32,
+        /// The root of the named script, or the `Op::Argument`.
+        body: NodeId,
+        /// Whether a call in last place has taken the place of what the frame's node called.
+        has_moved_on: bool,
+    },
+    /// Steps with a `let` among them, and the group of its names.
+    Block(u32),
+    /// The node has yet to begin, which it does when its actor next runs.
+    Waiting,
 }
 
 /// A script that `run` has asked to give an actor.
@@ -72,6 +93,8 @@ pub struct Scripts {
     pub(super) frames: Vec<ScriptFrame>,
     free_frames: Vec<FrameId>,
     pub(super) locals: LocalStore,
+    /// For each frame of an `each`, the actors whose turn is to come, last first.
+    pub(super) turns: BTreeMap<FrameId, Subjects>,
     /// One for each step, but for flow steps.
     pub(super) pools: Vec<Option<Box<dyn Pool>>>,
     pub(super) handovers: VecDeque<Handover>,
@@ -88,6 +111,7 @@ impl Scripts {
             frames: Vec::new(),
             free_frames: Vec::new(),
             locals: LocalStore::default(),
+            turns: BTreeMap::new(),
             pools: steps.pools(),
             handovers: VecDeque::new(),
             rhai: RhaiCaller::default(),
@@ -158,6 +182,13 @@ impl Scripts {
         }
     }
 
+    /// A frame round one that is under way already.
+    pub(super) fn open_round(&mut self, node: NodeId, state: State, child: FrameId) -> FrameId {
+        let frame = self.open(node, state);
+        self.frame(frame).child = child;
+        frame
+    }
+
     /// Ends a frame and all inside it.
     pub(super) fn close(&mut self, id: FrameId) {
         if id == NONE {
@@ -177,7 +208,11 @@ impl Scripts {
                     *own = entry;
                 }
             }
-            State::Scope(locals) => self.locals.close(locals),
+            State::Root(locals)
+            | State::Call { locals, .. }
+            | State::Block(locals)
+            | State::For { locals, .. } => self.locals.close(locals),
+            State::Each(_) => _ = self.turns.remove(&id),
             _ => {}
         }
         self.locals.drop_kept(id);

@@ -4,7 +4,7 @@ use super::Runner;
 use super::frames::Run;
 use crate::scene::{Handler, Scene};
 use crate::script::{ActorId, EventKind, Failure};
-use crate::world::eval::Scope;
+use crate::world::eval::{Occasion, Scope};
 use crate::world::events::Event;
 use crate::world::stage::{NONE, Slot, flag};
 
@@ -94,10 +94,12 @@ impl Runner<'_> {
             return self.sim.effects.report(Failure::new(message, help).at(scene.code.node(root).span));
         }
         self.sim.budget.begin_run();
-        let locals = self.scripts.locals.open(NONE, event.other, event.normal);
-        let (frame, _) = self.perform(scene, slot, false, |interpreter, place| {
-            interpreter.begin_scope(root, root, locals, place)
-        });
+        let locals = self.scripts.locals.open(NONE, 0, 0);
+        self.scripts
+            .locals
+            .set_occasion(locals, Occasion { index: NONE, other: event.other, normal: event.normal });
+        let (frame, _) = self
+            .perform(scene, slot, false, |interpreter, place| interpreter.begin_root(root, locals, place));
         if frame != NONE {
             self.scripts.runs.at_mut(slot).push(Run { handler: handler.id, frame });
         }

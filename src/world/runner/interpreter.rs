@@ -1,7 +1,7 @@
 //! The state of the work on one script, which `begin` and `resume` share.
 
 use super::frames::Scripts;
-use crate::script::{Code, Failure, Vocabulary};
+use crate::script::{Code, Failure, NodeId, Vocabulary};
 use crate::world::eval::{Evaluator, Scope, Variables};
 use crate::world::simulation::Simulation;
 use crate::world::spawn::Spawner;
@@ -46,16 +46,46 @@ pub struct Place<'a> {
 }
 
 impl Place<'_> {
+    #[inline]
+    pub fn deeper(&self) -> Self {
+        Self { depth: self.depth + 1, ..*self }
+    }
+
+    #[inline]
+    pub fn with_locals(&self, locals: u32) -> Self {
+        Self { scope: Scope { locals, ..self.scope }, ..*self }
+    }
+
+    /// Inside a call. One that is all of an actor's script does not count toward the limit.
+    #[inline]
+    pub fn in_call(&self, locals: u32) -> Self {
+        Self { calls: self.calls + u16::from(self.depth > 0), ..self.deeper().with_locals(locals) }
+    }
+
     pub fn root(slot: Slot, is_main: bool) -> Self {
         Self { scope: Scope::of(slot), stretches: is_main, is_driven: false, depth: 0, calls: 0 }
     }
 }
 
-/// Why a script ends before its end.
+/// Why steps end before their end. Each frame that this passes on its way out is closed.
 pub enum Stop {
     Failed(Failure),
     /// `run` has replaced it.
     Replaced,
+    /// `break`, on its way out to its loop.
+    Break,
+    /// `return`, on its way out to its named script or the root.
+    Return,
+    /// A call in last place, on its way out to the call whose place it takes.
+    MoveOn(Callee),
+}
+
+/// A script that is about to be called, with its arguments.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    /// The root of the named script, or the `Op::Argument`.
+    pub body: NodeId,
+    pub locals: u32,
 }
 
 impl From<Failure> for Stop {

@@ -6,6 +6,10 @@
 //! gives back the ticks that it did not use, and its parent hands those to the next step. So no time is lost between
 //! steps, and a script takes the same time at any tick rate.
 //!
+//! A sequence, a block or a call gets its frame only once something inside it lasts, so steps that take no time need
+//! none. `break`, `return` and a call in last place travel outward as a `Stop` until the node that they are for takes
+//! them, with the ticks to spare in `Interpreter::spare`.
+//!
 //! Most scripts are not visited in most ticks. A sweep over each pool advances the motions that touch only their own
 //! actor, and marks the actor `AWAKE` when one ends. The runner visits only awake actors, in tree order, and keeps
 //! one awake while its script has a condition to test or a step whose order matters.
@@ -17,10 +21,13 @@
 #[cfg(any(test, feature = "web"))]
 mod ahead;
 mod begin;
+mod calls;
 mod contacts;
 mod frames;
+mod groups;
 mod handlers;
 mod interpreter;
+mod loops;
 mod restart;
 mod resume;
 mod rhai_step;
@@ -29,7 +36,7 @@ mod suspend;
 #[cfg(any(test, feature = "web"))]
 pub use ahead::Ahead;
 pub use frames::Scripts;
-pub use restart::AssignedScript;
+pub use restart::{AssignedScript, Locals};
 pub use suspend::SuspendedScripts;
 
 use crate::scene::Scene;
@@ -174,6 +181,11 @@ impl<'a> Runner<'a> {
             }
             Ok(frame) => (frame, 0.0),
             Err(Stop::Replaced) => (NONE, spare),
+            Err(Stop::Return | Stop::Break) => (NONE, 0.0),
+            Err(Stop::MoveOn(callee)) => {
+                self.scripts.locals.close(callee.locals);
+                (NONE, 0.0)
+            }
             Err(Stop::Failed(failure)) => {
                 self.sim.effects.report(failure);
                 (NONE, 0.0)
@@ -189,7 +201,7 @@ impl<'a> Runner<'a> {
             let ticks = if slot == own { spare } else { 0.0 };
             let (frame, left) = self.perform(scene, slot, true, |interpreter, place| {
                 interpreter.spare = ticks;
-                let frame = interpreter.begin_scope(node, node, handover.locals, place)?;
+                let frame = interpreter.begin_root(node, handover.locals, place)?;
                 if frame == NONE || ticks == 0.0 {
                     Ok(frame)
                 } else {

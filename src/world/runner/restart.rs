@@ -5,9 +5,9 @@ use super::Runner;
 use super::frames::{Handover, Scripts, State};
 use crate::math::Vec2;
 use crate::scene::Scene;
-use crate::script::{Code, NodeId, Op, Unit};
+use crate::script::{ActorId, Code, NodeId, Op, Unit, Value};
 use crate::source::Name;
-use crate::world::eval::{FrameId, Locals};
+use crate::world::eval::{FrameId, Local, Occasion};
 use crate::world::stage::{NONE, Slot, flag};
 
 /// A script that `run` has given an actor, told in a way that outlasts edits.
@@ -18,6 +18,15 @@ pub struct AssignedScript {
     /// Which `run` of that line has it. With none it is the whole line, a named script that Rhai has run.
     pub run: Option<u32>,
     pub locals: Locals,
+}
+
+/// What the names in an [`AssignedScript`] stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Locals {
+    pub parameters: Vec<Value>,
+    pub index: u32,
+    pub other: Option<ActorId>,
+    pub normal: Vec2,
 }
 
 /// What each `run` in a line starts.
@@ -48,6 +57,10 @@ impl Scripts {
             debug_assert!(!matches!(frame.state, State::Free));
             let Some(node) = find(frame.node) else { return false };
             frame.node = node;
+            if let State::Call { body, .. } = &mut frame.state {
+                let Some(node) = find(*body) else { return false };
+                *body = node;
+            }
             true
         })
     }
@@ -55,15 +68,16 @@ impl Scripts {
     /// What `run` has given an actor, if that is under way. `scene` is the one that its frames are from.
     pub fn assigned(&self, slot: Slot, scene: &Scene) -> Option<AssignedScript> {
         let frame = self.frames.get(self.main.get(slot) as usize)?;
-        let State::Scope(locals) = frame.state else { return None };
+        let State::Root(locals) = frame.state else { return None };
         let (code, unit) = (&scene.code, scene.code.unit_of(frame.node));
         let run = runs(code, unit).position(|body| body == frame.node).map(|run| run as u32);
         let is_named = || code.scripts.iter().any(|script| code.unit(script.unit).root() == frame.node);
-        let locals = self.locals.get(locals);
+        let Occasion { index, other, normal } = self.locals.occasion(locals);
+        let parameters = (0..self.locals.count_seen(locals)).map(|at| self.locals.parameter(locals, at));
         (run.is_some() || is_named()).then(|| AssignedScript {
             line: unit.place,
             run,
-            locals: locals.clone(),
+            locals: Locals { parameters: parameters.collect(), index, other, normal },
         })
     }
 
@@ -108,16 +122,19 @@ impl Runner<'_> {
             }
             (None, _) => return self.start_script(slot),
         };
-        let locals = self.scripts.locals.open(NONE, None, Vec2::ZERO);
-        *self.scripts.locals.get_mut(locals) = held;
+        let (store, Locals { parameters, index, other, normal }) = (&mut self.scripts.locals, held);
+        let locals = store.open(NONE, 0, parameters.len());
+        store.set_occasion(locals, Occasion { index, other, normal });
+        parameters.into_iter().enumerate().for_each(|(at, value)| store.put(locals, at, Local::Value(value)));
         if is_running {
             self.sim.budget.begin_run();
             self.scripts.handovers.push_back(Handover { slot, node, locals });
             return self.hand_over(&scene, NONE, 0.0);
         }
         self.scripts.close(self.scripts.main.get(slot));
-        let waiting = self.scripts.open(node, State::Scope(locals));
-        self.scripts.main.set(slot, waiting);
+        let waiting = self.scripts.open(node, State::Waiting);
+        let root = self.scripts.open_round(node, State::Root(locals), waiting);
+        self.scripts.main.set(slot, root);
         self.sim.stage.actors.mark(slot, flag::AWAKE, true);
     }
 }

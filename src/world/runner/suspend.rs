@@ -108,6 +108,10 @@ impl Scripts {
                 }
             }
         }
+        self.locals.relink_scripts(&|node| suspended.node_in(&stage.scene, node));
+        for member in self.turns.values_mut().flatten() {
+            *member = ids.get(member).copied().unwrap_or(*member);
+        }
         let slots: BTreeMap<Slot, Slot> = ids.iter().map(|(old, new)| (old.slot, new.slot)).collect();
         for pool in self.pools.iter_mut().flatten() {
             pool.reassign(&|slot| slots.get(&slot).copied().unwrap_or(ROOT));
@@ -159,7 +163,7 @@ impl Scripts {
         let (scene, mut frames) = (stage.scene.clone(), Vec::new());
         self.tree(root, &mut frames);
         let fits = frames.into_iter().all(|frame| match &mut self.frame(frame).state {
-            State::With(id) => {
+            State::With(id) | State::Each(id) => {
                 let Some(new) = ids.get(id) else { return false };
                 *id = *new;
                 true

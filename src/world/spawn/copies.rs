@@ -137,7 +137,9 @@ impl Spawner<'_> {
     }
 
     fn given_parent(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Slot, Failure> {
-        let who = Who::of(&self.evaluator().eval(expr, scope)?).map_err(|failure| failure.at(expr.span))?;
+        let who = self.evaluator().eval(expr, scope)?;
+        let who =
+            self.evaluator().one_of_several(scope.owner, &who).map_err(|failure| failure.at(expr.span))?;
         let named = if let Who::Named(name) = who {
             self.sim.stage.only(scope.owner, name).filter(|&slot| self.sim.stage.is_present(slot))
         } else {

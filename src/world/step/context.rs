@@ -10,7 +10,7 @@ use crate::source::Span;
 use crate::world::eval::{Evaluator, FrameId, LocalStore, Location, Variables};
 use crate::world::simulation::Simulation;
 use crate::world::stage::{Slot, Subjects};
-use crate::world::who::Who;
+use crate::world::who::{Who, is_list_of_several};
 
 /// A step's view of its actor and of the time.
 pub struct Context<'a> {
@@ -98,6 +98,12 @@ impl<'a> Context<'a> {
     pub(crate) fn kept(&self) -> &Value {
         self.locals.kept(self.frame)
     }
+
+    /// The nearest of the actors and points in the list that the step keeps.
+    pub(crate) fn nearest_kept(&mut self) -> Result<Who, Failure> {
+        let (slot, list) = (self.slot, self.kept().clone());
+        self.evaluator().one_of_several(slot, &list)
+    }
 }
 
 /// A step's arguments as it starts. It is a [`Context`] too.
@@ -155,8 +161,14 @@ impl<'a> Start<'a> {
         )
     }
 
-    pub(crate) fn who(&self, name: &str) -> Result<Who, Failure> {
-        Who::of(self.value(name))
+    /// The one actor or point that an argument means. A list is kept instead, for [`Context::nearest_kept`].
+    pub(crate) fn who_to_follow(&mut self, name: &str) -> Result<Option<Who>, Failure> {
+        let value = self.value(name);
+        if !is_list_of_several(value) {
+            return Who::of(value).map(Some);
+        }
+        self.keep(value.clone());
+        Ok(None)
     }
 
     /// Whether the author wrote an argument, even one that has turned out `none`.

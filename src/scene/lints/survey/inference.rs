@@ -78,7 +78,16 @@ impl<'a> Inference<'a> {
             }
         }
         for (id, node) in (0..).zip(&scene.code.nodes) {
-            let Op::Call(script, arguments) = &node.op else { continue };
+            if let (Op::Set(changes), Some(script)) = (&node.op, Scope::at(scene, id).script) {
+                for (place, _) in changes {
+                    let whole =
+                        std::iter::successors(Some(place), |part| part.parts().first().copied()).last();
+                    if let Some(Form::Parameter(at)) = whole.map(|whole| &whole.form) {
+                        inference.widen(parameter_name(script, *at), Types::ANY);
+                    }
+                }
+            }
+            let Op::Call(script, arguments, _) = &node.op else { continue };
             for (at, argument) in arguments.iter().enumerate() {
                 flows.extend(
                     argument.iter().map(|it| (parameter_name(*script, at), it, Scope::at(scene, id))),
@@ -126,7 +135,13 @@ impl<'a> Inference<'a> {
         observer(expr, &parts);
         match &expr.form {
             Form::Constant(value) => Types::of(value),
-            Form::Parameter(at) => scope.script.map_or(Types::ANY, |it| self.held(parameter_name(it, *at))),
+            Form::Parameter(at) => match scope.script {
+                Some(script) if *at < self.scene.code.scripts[script].parameters.len() => {
+                    self.held(parameter_name(script, *at))
+                }
+                // The name of a `let` or a `for`.
+                _ => Types::ANY,
+            },
             Form::Var(name, Some(_)) => match scope.owner.map(|id| self.scene.definition(id).var(*name)) {
                 Some(Some(_)) => self.held(*name),
                 Some(None) => parts[0],

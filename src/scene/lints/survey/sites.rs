@@ -123,9 +123,14 @@ fn of_step<'a>(
             }
         }
         Op::Repeat(times, _) => add(times, Kind::Count, None),
-        Op::Until(condition, _) | Op::If(condition, ..) => add(condition, Kind::Condition, None),
-        Op::With(who, _) => add(who, Kind::Who, None),
-        Op::Call(_, arguments) => arguments.iter().flatten().for_each(|it| add(it, Kind::Any, None)),
+        Op::Until(condition, _) | Op::If(condition, ..) | Op::While(condition, _) => {
+            add(condition, Kind::Condition, None)
+        }
+        Op::Match(cases) => cases.tests.iter().for_each(|test| add(test, Kind::Any, None)),
+        Op::Let(values) => values.iter().for_each(|(_, value)| add(value, Kind::Any, None)),
+        Op::For(each) => add(&each.list, Kind::Any, None),
+        Op::With(who, _) | Op::Each(who, _) => add(who, Kind::Who, None),
+        Op::Call(_, arguments, _) => arguments.iter().flatten().for_each(|it| add(it, Kind::Any, None)),
         Op::Rhai(_, arguments) => arguments.iter().for_each(|it| add(it, Kind::Any, None)),
         _ => {}
     }

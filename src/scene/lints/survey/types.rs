@@ -83,7 +83,7 @@ impl Types {
 
     pub fn of_special(special: Special) -> Self {
         match special {
-            Special::Own | Special::Parent | Special::Stage | Special::Other => Self::ACTOR,
+            Special::Own | Special::Parent | Special::Stage | Special::Other | Special::Caller => Self::ACTOR,
             Special::Normal | Special::Mouse => Self::VECTOR,
             Special::Index | Special::Time | Special::WorldX | Special::WorldY | Special::OnWall => {
                 Self::NUMBER

@@ -23,6 +23,8 @@ pub struct Context {
     pub subject: Option<DefId>,
     /// The `with` that made the subject another actor than the owner.
     pub with: Option<NodeId>,
+    /// The `each` whose member the owner is.
+    pub each: Option<NodeId>,
     /// The handler that it all began in.
     pub handler: Option<u32>,
     /// Whether it is part of the owner's own script, as opposed to a handler's run.
@@ -39,8 +41,15 @@ pub struct Visit {
 }
 
 impl Context {
-    pub const UNKNOWN: Self =
-        Self { owner: None, subject: None, with: None, handler: None, is_main: false, is_sure: false };
+    pub const UNKNOWN: Self = Self {
+        owner: None,
+        subject: None,
+        with: None,
+        each: None,
+        handler: None,
+        is_main: false,
+        is_sure: false,
+    };
 
     /// An actor on its own.
     pub fn of(id: DefId) -> Self {
@@ -110,7 +119,19 @@ impl Walk<'_> {
         let scene = self.scene;
         let (code, perhaps) = (&scene.code, Context { is_sure: false, ..context });
         match &code.node(node).op {
-            Op::Call(script, _) => self.add(code.unit(code.scripts[*script].unit).root(), context),
+            Op::Call(script, _, given) => {
+                let script = &code.scripts[*script];
+                self.add(code.unit(script.unit).root(), context);
+                given.iter().chain(&script.default_scripts).for_each(|&argument| self.add(argument, perhaps));
+            }
+            Op::Argument(argument) if argument.on_other_actor => self.add(argument.body, Context::UNKNOWN),
+            Op::Block(block) => self.add(block.body, context),
+            Op::Each(who, body) => {
+                for member in self.actors.meant_by(who, &context) {
+                    let own = Context { owner: member, subject: member, ..perhaps };
+                    self.add(*body, Context { with: None, each: Some(node), is_main: false, ..own });
+                }
+            }
             Op::Forever(body) => self.add(*body, context),
             Op::Sequence(members) => {
                 let mut context = context;
@@ -119,7 +140,7 @@ impl Walk<'_> {
                     // Anything may happen once time passes, and some commands end the script.
                     let member = code.node(member);
                     context.is_sure &= member.length == Length::Instant
-                        && matches!(member.op, Op::Set(_) | Op::Step(..) | Op::Spawn(_));
+                        && matches!(member.op, Op::Set(_) | Op::Let(_) | Op::Step(..) | Op::Spawn(_));
                 }
             }
             Op::Together(members) => members.iter().for_each(|&member| self.add(member, context)),
@@ -131,9 +152,10 @@ impl Walk<'_> {
                     self.add(*body, Context { subject, with: Some(node), ..perhaps });
                 }
             }
-            Op::Run(body) => {
-                self.add(*body, Context { owner: context.subject, with: None, is_main: true, ..perhaps })
-            }
+            Op::Run(body) => self.add(
+                *body,
+                Context { owner: context.subject, with: None, each: None, is_main: true, ..perhaps },
+            ),
             op => op.children().for_each(|child| self.add(child, perhaps)),
         }
     }
