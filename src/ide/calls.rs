@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::context::Expected;
 use super::file_view::FileView;
 use crate::scene::outline::Setting;
-use crate::script::{Declaration, Flow, Kind};
+use crate::script::{Declaration, Flow, Kind, Meaning};
 use crate::source::Name;
 use crate::syntax::{Word, grammar};
 
@@ -49,7 +49,14 @@ impl<'a> FileView<'a> {
 
     /// What the argument that is being typed takes.
     pub fn of_argument(self, call: &Call<'a>) -> Expected {
-        let Callee::BuiltIn(_, declaration) = call.callee else { return Expected::Value(Kind::Any) };
+        let declaration = match call.callee {
+            Callee::BuiltIn(_, declaration) => declaration,
+            Callee::Script(script) => {
+                let parameter = self.active(call).and_then(|at| self.parameters(script).into_iter().nth(at));
+                let is_script = parameter.is_some_and(|(word, _)| self.takes_script(&word));
+                return Expected::Value(if is_script { Kind::Script } else { Kind::Any });
+            }
+        };
         let of_key = |place: &Range<usize>| {
             let last = self.text[place.clone()].rsplit('.').next().unwrap_or_default();
             self.vocabulary.key(Name::new(last)).map_or(Kind::Any, |(_, key)| key.kind)
@@ -57,6 +64,9 @@ impl<'a> FileView<'a> {
         let (name, _) = &call.arguments[call.arguments.len() - 1];
         let kind = self.active(call).map(|at| declaration.parameters[at].kind);
         Expected::Value(match (kind, name) {
+            // What stands before the `=` of a case is a value.
+            (_, None) if declaration.flow == Some(Flow::Match) => Kind::Any,
+            (_, None) if declaration.flow == Some(Flow::Let) && call.arguments.len() > 1 => Kind::Script,
             (_, Some(place)) if declaration.flow == Some(Flow::Set) || kind.is_none() => of_key(place),
             // A value after a place, as in `tween(color, red)`, is of that place's kind.
             (Some(Kind::Any), _) if declaration.parameters[0].kind == Kind::Place => {
@@ -69,7 +79,8 @@ impl<'a> FileView<'a> {
     /// The parameter that the argument being typed is for.
     pub fn active(self, call: &Call<'a>) -> Option<usize> {
         let parameters: Vec<(Vec<Name>, bool)> = match call.callee {
-            Callee::BuiltIn(_, declaration) if declaration.flow == Some(Flow::Set) => return Some(0),
+            _ if matches!(call.flow(), Some(Flow::Set | Flow::Let)) => return Some(0),
+            _ if call.flow() == Some(Flow::Match) => return Some(usize::from(call.arguments.len() > 1)),
             Callee::BuiltIn(_, declaration) => declaration
                 .parameters
                 .iter()
@@ -90,6 +101,12 @@ impl<'a> FileView<'a> {
         let unnamed = earlier.iter().filter(|(name, _)| name.is_none()).count();
         let rest = parameters.iter().position(|(_, rest)| *rest);
         (0..rest.unwrap_or(parameters.len())).filter(|at| !taken.contains(at)).nth(unnamed).or(rest)
+    }
+
+    /// Whether the checker has found that a parameter stands as a step.
+    pub fn takes_script(self, parameter: &Word) -> bool {
+        let mut references = self.index.analysis.references.iter();
+        references.any(|it| it.span == parameter.span && it.meaning == Meaning::TakesScript)
     }
 
     /// A named script's parameters, each with its default.
@@ -119,7 +136,7 @@ impl Call<'_> {
         self.arguments.len() > 1
             && match self.callee {
                 Callee::BuiltIn("functions", callee) => is_query(callee) && !callee.names.is("if"),
-                _ => self.flow() == Some(Flow::With),
+                _ => matches!(self.flow(), Some(Flow::With | Flow::Each)),
             }
     }
 }

@@ -10,6 +10,7 @@ use super::calls::Call;
 use super::cursor;
 use super::file_view::{FileView, touches};
 use super::home::Home;
+use super::locals::names_bound_by;
 use super::words::is_letter;
 use crate::scene::outline::{Group, Reserved};
 use crate::script::{FileKind, Kind};
@@ -42,11 +43,13 @@ pub struct Context<'a> {
     pub may_name: bool,
     /// Whether the place is inside a string of TOML or RON.
     pub in_string: bool,
+    /// The names of the `let`s and `for`s that can be seen there.
+    pub locals: Vec<Range<usize>>,
 }
 
 impl Context<'_> {
     fn new(expected: Expected, start: usize) -> Self {
-        Self { expected, calls: Vec::new(), start, may_name: false, in_string: false }
+        Self { expected, calls: Vec::new(), start, may_name: false, in_string: false, locals: Vec::new() }
     }
 }
 
@@ -179,6 +182,8 @@ impl<'a, 'f> Descent<'a, 'f> {
         self.context.start = fragment.in_file(typed..typed).start;
         self.context.may_name =
             call.is_some() && equals.is_none() && text[typed..self.at].chars().all(is_letter);
+        let bound = names_bound_by(self.view, text, earlier, call.as_ref().and_then(Call::flow));
+        self.context.locals.extend(bound.into_iter().map(|name| fragment.in_file(name)));
         if let Some(mut call) = call {
             let name = |part: &Part| part.name(text).map(|name| fragment.in_file(name));
             for part in earlier.iter().take(MOST_ARGUMENTS) {

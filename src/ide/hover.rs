@@ -7,7 +7,7 @@ use super::calls::Callee;
 use super::context::Expected;
 use super::file_view::FileView;
 use super::home::Home;
-use super::symbols::{Symbol, file_at};
+use super::symbols::{Referent, Symbol, file_at};
 use super::words::{is_letter, word_at};
 use super::{Project, explain};
 use crate::engine::reference;
@@ -35,11 +35,17 @@ pub fn hover(project: &Project, path: &str, at: usize) -> Option<(Range<usize>, 
 /// An author's name: the lines that declare it, with their comments.
 fn own(project: &Project, symbol: &Symbol) -> String {
     let Some(view) = project.views(&symbol.asked[0].place.path).next() else { return String::new() };
-    let mut page = format!(
-        "{} `{}`\n",
-        symbol.asked[0].referents[0].noun(),
-        &view.text[symbol.asked[0].place.range.clone()]
-    );
+    let is_in_value =
+        |at: usize| view.statement(at).and_then(|it| it.value()).is_some_and(|it| it.start <= at);
+    let noun = match symbol.asked[0].referents[0] {
+        Referent::Parameter(declared)
+            if declared.file == view.file && is_in_value(declared.start as usize) =>
+        {
+            "local"
+        }
+        referent => referent.noun(),
+    };
+    let mut page = format!("{noun} `{}`\n", &view.text[symbol.asked[0].place.range.clone()]);
     for place in symbol.declarations().into_iter().take(MOST_SHOWN).map(|mention| &mention.place) {
         let Some(view) = project.views(&place.path).next() else { continue };
         let written = view

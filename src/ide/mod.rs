@@ -20,6 +20,7 @@ mod file_view;
 mod home;
 mod hover;
 mod inspect;
+mod locals;
 mod project;
 mod rename;
 mod scene_index;

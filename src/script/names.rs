@@ -87,8 +87,10 @@ pub enum Meaning {
     Function(Name),
     Special(Special),
     Script(Name),
-    /// A named script's parameter, by where it is declared.
+    /// A named script's parameter, or a name of `let` or `for`, by where it is declared.
     Parameter(Span),
+    /// Beside that, at the declaration of a parameter that stands as a step.
+    TakesScript,
     Var(Name),
     Global(Name),
     /// An actor's name, which is a tag as well.

@@ -97,6 +97,7 @@ impl Completer<'_> {
             Expected::Button => self.buttons(),
             Expected::Value(kind) => {
                 self.parameters(context);
+                self.locals(kind, statement, context);
                 match self.view.bare_name(statement, context) {
                     Some(label) => self.labels(label, context),
                     None if self.view.is_in_sheet(statement)
@@ -211,6 +212,25 @@ impl Completer<'_> {
             .filter(|setting| setting.group == group && setting.key.span.start as usize != start);
         let names: BTreeSet<&str> = others.filter_map(|setting| setting.key.text.split('.').next()).collect();
         self.own(names, Category::Var, if group == Group::Var { "var" } else { "" });
+    }
+
+    /// Where a value goes, the names of `let` and `for`. Where a step goes, the named script's parameters.
+    fn locals(&mut self, kind: Kind, statement: &Statement, context: &Context<'_>) {
+        let view = self.view;
+        if view.follows_dot(self.start) {
+            return;
+        }
+        if kind != Kind::Script {
+            let is_wordy =
+                matches!(kind, Kind::Text | Kind::Name | Kind::File(_) | Kind::Item | Kind::Action);
+            let names = context.locals.iter().rev().map(|name| &view.text[name.clone()]);
+            return self.own(names.filter(|_| !is_wordy), Category::Parameter, "local");
+        }
+        let key = (view.file, statement.key().range.start as u32);
+        for script in view.scripts().filter(|script| (script.key.span.file, script.key.span.start) == key) {
+            let parameters = view.parameters(script);
+            self.own(parameters.iter().map(|(word, _)| &*word.text), Category::Parameter, "parameter");
+        }
     }
 
     /// The names of the parameters that the call has not been given.

@@ -28,7 +28,9 @@ impl Compiler<'_> {
         // Anything else is worked out once, and kept under a name that no author can write.
         self.in_block(call.span, |compiler| {
             let (span, fingerprint) = (value.span, grammar::fingerprint(&head.value));
+            let references = compiler.references.len();
             let at = compiler.declare_let(Word::new("(match)", span), fingerprint);
+            compiler.references.truncate(references);
             let kept = compiler.push(Op::Let([(at, value)].into()), call.span);
             compiler.code.nodes[kept as usize].fingerprint = fingerprint;
             let cases = compiler.cases(&Expr { form: Form::Parameter(at), span }, cases, call.span);

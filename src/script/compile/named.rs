@@ -137,6 +137,9 @@ impl Compiler<'_> {
                 false => self.argument(&argument.value, script, at),
             });
             self.refer(word.span, Meaning::Parameter(word.span));
+            if self.takes_script(script, at) {
+                self.refer(word.span, Meaning::TakesScript);
+            }
             self.current.parameters.push(word.clone());
             parameters.push((word, default));
         }

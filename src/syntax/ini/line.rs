@@ -106,6 +106,25 @@ impl Line {
         !is_list && (rest.is_empty() || starts_with_comment(&text[rest]))
     }
 
+    /// Whether the line is neither a key nor a section. A comparison is no key, and `[x for x in list]` no section.
+    pub fn may_begin_value(&self, text: &str) -> bool {
+        match self.shape(text) {
+            Shape::Pair { key, value } => {
+                let is_equals = |sign: char| narrow(sign) == '=';
+                let touches_equals = text[key.end..].starts_with(is_equals);
+                text[value].starts_with(is_equals)
+                    || touches_equals && text[key].ends_with(|sign| matches!(narrow(sign), '<' | '>' | '!'))
+            }
+            Shape::Section { name, .. } => {
+                let has = |word: &str| {
+                    text[name.clone()].split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+                };
+                !self.is_plain_section(text) || !is_plain_key(&text[name.clone()]) || has("for") && has("in")
+            }
+            _ => true,
+        }
+    }
+
     /// Whether the line looks like `key = value`, and not like a comparison.
     pub fn is_plain_pair(&self, text: &str) -> bool {
         let Shape::Pair { key, value } = self.shape(text) else { return false };

@@ -118,6 +118,8 @@ impl Parser<'_, '_> {
     fn pair(&mut self, line: &Line, key: Range<usize>, value: Range<usize>) {
         self.at_top &= !self.in_scripts;
         let Some(mut path) = key::split(self.builder, key, Position::Key) else { return };
+        let below = self.value_below(line, &value);
+        let value = below.as_ref().map_or(value, |below| below.range.clone());
         let start = value.start;
         let value = if self.is_text(&path) { self.text_value(line, value) } else { self.value(line, value) };
         self.record_value(start, &value);

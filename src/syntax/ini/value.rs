@@ -81,6 +81,21 @@ impl PartialValue {
 }
 
 impl Parser<'_, '_> {
+    /// Passes on to the next line if the value begins there: nothing but a comment follows the `=`, and that line is
+    /// indented further and is neither a section nor a key.
+    pub(super) fn value_below(&mut self, line: &Line, value: &Range<usize>) -> Option<Line> {
+        if !value.is_empty() && !is_comment_at(self.text, value.start) {
+            return None;
+        }
+        let mut ahead = self.lines.clone();
+        let below = ahead.find(|line| !is_comment(&self.text[line.range.clone()]))?;
+        if below.indent <= line.indent || !below.may_begin_value(self.text) {
+            return None;
+        }
+        self.lines = ahead;
+        Some(below)
+    }
+
     /// The value that starts at `range` of `line`, with the lines that continue it.
     pub(super) fn value(&mut self, line: &Line, range: Range<usize>) -> Written {
         let mut value = PartialValue::default();

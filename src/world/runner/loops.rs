@@ -135,7 +135,7 @@ impl Interpreter<'_> {
         let code = self.code;
         let frame = self.scripts.frame(id);
         Ok(match (&code.node(frame.node).op, &mut frame.state) {
-            (Op::Sequence(_) | Op::Repeat(..), State::Series { next, count }) if next >= count => Next::End,
+            (Op::Sequence(_) | Op::Repeat(..), State::Series { next, count }) if *next >= *count => Next::End,
             (Op::Sequence(members), State::Series { next, .. }) => {
                 *next += 1;
                 Next::Node(members[*next as usize - 1])
