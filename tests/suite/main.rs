@@ -14,6 +14,7 @@ mod dolls;
 #[cfg(feature = "desktop")]
 mod editor;
 mod folders;
+mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
 mod layers;
