@@ -33,7 +33,7 @@ const LIVE: [char; 2] = ['\u{FDD2}', '\u{FDD3}'];
 /// What braces do to the one value in them.
 pub static QUOTE: Pure = |values| quote_value(&values[0]);
 /// The function `markup(text)`.
-pub const ACTIVATE: Pure = |values| match &values[0] {
+pub static ACTIVATE: Pure = |values| match &values[0] {
     Value::Text(text) => Value::text(&activate(text)),
     other => Ok(other.clone()),
 };
@@ -84,6 +84,11 @@ pub fn strip(text: &str) -> String {
 /// Whether a value is a text that went through `markup(text)`.
 pub fn has_live(value: &Value) -> bool {
     value.as_text().is_some_and(|text| text.contains(LIVE))
+}
+
+/// Whether a function is [`QUOTE`] or [`ACTIVATE`], which take any value.
+pub fn changes_brackets(function: Pure) -> bool {
+    std::ptr::fn_addr_eq(function, QUOTE) || std::ptr::fn_addr_eq(function, ACTIVATE)
 }
 
 /// What is in the braces, if this part of a text quotes it.

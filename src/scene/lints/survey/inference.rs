@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{ForeignCode, How, Types, Visit, Write};
 use crate::scene::{DefId, Scene, Target};
-use crate::script::{Expr, Field, Form, Names, NodeId, Op, Pure, Query, Value};
+use crate::script::{Expr, Field, Form, Names, NodeId, Op, Pure, Query, Value, markup};
 use crate::source::{Name, NameMap};
 use crate::syntax::grammar::{Binary, Unary};
 
@@ -163,6 +163,7 @@ impl<'a> Inference<'a> {
             Form::Unary(Unary::Negate, _) => Types::of_operator(Binary::Multiply, parts[0], Types::NUMBER),
             Form::Binary(operator, _) => Types::of_operator(*operator, parts[0], parts[1]),
             Form::If(_) => parts[1] | parts[2],
+            Form::Pure(function, _) if markup::changes_brackets(*function) => parts[0] | Types::TEXT,
             Form::Pure(function, _) => of_numbers(*function, parts.len()).unwrap_or(Types::NUMBER),
             Form::Query(Query::Random | Query::Distance | Query::Angle | Query::Count, _) => Types::NUMBER,
             Form::Query(Query::Held | Query::Saved, _) => Types::FLAG,
@@ -192,8 +193,11 @@ impl<'a> Inference<'a> {
     }
 }
 
-/// What a function gives for numbers, found by calling it; nothing for one that takes none, such as `len`.
+/// What a function gives for numbers, found by calling it; nothing for one that is not for numbers, such as `len`.
 pub fn of_numbers(function: Pure, count: usize) -> Option<Types> {
+    if markup::changes_brackets(function) {
+        return None;
+    }
     let ones: SmallVec<[Value; 4]> = (0..count).map(|_| Value::Number(1.0)).collect();
     function(&ones).ok().map(|value| Types::of(&value))
 }
