@@ -102,7 +102,7 @@ impl<'a> Settings<'a> {
             compiler
                 .problems
                 .push(problem.help("use letters, digits and `_`; in an expression `-` subtracts"));
-        } else if let Some((_, key)) = compiler.vocabulary.key(word.name) {
+        } else if let Some((_, key)) = compiler.vocabulary.first_key(word.name) {
             let problem =
                 Diagnostic::warning(word.span, format!("this var hides the key `{}`", key.names.first()));
             compiler

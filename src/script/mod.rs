@@ -9,6 +9,7 @@ mod declaration;
 mod event;
 mod expr;
 mod failure;
+mod first_words;
 mod flow;
 mod function;
 pub mod hints;

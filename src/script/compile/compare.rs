@@ -56,8 +56,8 @@ impl Compiler<'_> {
     fn is_literal(&self, parsed: &grammar::Expr, kind: Kind) -> bool {
         let is_free = |name: Name| {
             !self.is_variable(name)
-                && self.vocabulary.key(name).is_none()
-                && self.vocabulary.special(name).is_none()
+                && self.vocabulary.first_key(name).is_none()
+                && self.vocabulary.first_special(name).is_none()
         };
         match (&parsed.kind, kind) {
             (ExprKind::Name(word), _) if self.is_variable(word.name) => false,

@@ -29,7 +29,7 @@ impl Compiler<'_> {
     pub(super) fn frame(&mut self, text: &Snippet) -> Expr {
         let name = Name::new(text.text());
         let is_number = self.is_variable(name)
-            || self.vocabulary.special(name).is_some()
+            || self.vocabulary.first_special(name).is_some()
             || self.vocabulary.key(name).is_some_and(|(_, key)| key.kind == Kind::Frame);
         if is_word(text.text()) && !is_number {
             return Expr::constant(Value::Text(text.text().into()), text.span());

@@ -111,7 +111,8 @@ impl Compiler<'_> {
                     | Special::Name
             )
         });
-        let key_first = key.is_some() && matches!(whole.form, Form::Special(Special::Own));
+        let key_first =
+            self.vocabulary.first_key(name).is_some() && matches!(whole.form, Form::Special(Special::Own));
         let is_member = match whole.form {
             Form::Actor(actor) => names.members.contains_key(&actor.child(name)),
             _ => names.vars.has(name) || names.actors.has(name),

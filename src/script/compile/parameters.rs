@@ -166,7 +166,7 @@ impl Compiler<'_> {
                 || self.vocabulary.special(name).is_some()
                 || name == Name::exact("wear")
         };
-        let is_value = self.is_variable(name) || self.vocabulary.special(name).is_some();
+        let is_value = self.is_variable(name) || self.vocabulary.first_special(name).is_some();
         let is_expression = match field {
             // `hero.name`, but not `hero.png`.
             Some(field) => is_member(field) || name == Name::exact("wear"),
