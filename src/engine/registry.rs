@@ -7,7 +7,7 @@ use crate::script::{Declaration, Vocabulary};
 use crate::source::Name;
 use crate::steps::Register;
 use crate::view::{Model, Models};
-use crate::world::{Routine, Step, Steps};
+use crate::world::{Routine, Step, Steps, rhai_functions};
 
 /// The built-in steps, and whatever a program adds.
 ///
@@ -23,8 +23,12 @@ pub struct Registry {
 impl Registry {
     /// The built-in steps and no models.
     pub fn new() -> Self {
-        let catalog =
-            Catalog { vocabulary: Arc::new(Vocabulary::new(KEYS)), models: Vec::new(), built_in_steps: 0 };
+        let catalog = Catalog {
+            vocabulary: Arc::new(Vocabulary::new(KEYS)),
+            models: Vec::new(),
+            built_in_steps: 0,
+            rhai_functions,
+        };
         let mut registry = Self { catalog, steps: Steps::default(), models: Models::default() };
         crate::steps::register(&mut registry);
         registry.catalog.built_in_steps = registry.catalog.vocabulary.steps.len();

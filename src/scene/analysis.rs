@@ -20,6 +20,8 @@ pub struct Catalog {
     pub models: Vec<String>,
     /// How many of the first steps are the engine's own.
     pub built_in_steps: usize,
+    /// Gives the names of the functions in Rhai's library, which is made only for a game that needs it.
+    pub rhai_functions: fn() -> &'static [String],
 }
 
 /// All that is known about a scene file, however broken it is.

@@ -116,6 +116,12 @@ impl Budget {
         if self.is_run_spent() || self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
     }
 
+    /// Pays for work that has a limit of its own, from what the whole tick shares.
+    pub fn spend_shared(&mut self, steps: usize) -> Result<(), Failure> {
+        self.tick = self.tick.saturating_add(steps);
+        if self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
+    }
+
     /// Pays for a message, a step for each actor that it reaches. None of those is free.
     pub fn spend_on_message(&mut self, listeners: usize) -> Result<(), Failure> {
         self.tick = self.tick.saturating_add(listeners.max(1));

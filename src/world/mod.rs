@@ -58,6 +58,7 @@ pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored};
 pub use physics::{Heading, sideways};
 pub use plane::Plane;
+pub use rhai::function_names as rhai_functions;
 #[cfg(any(test, feature = "web"))]
 pub use runner::Ahead;
 pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid};

@@ -15,6 +15,7 @@ mod inherited;
 mod kinds;
 mod live_keys;
 mod number_signs;
+mod rhai_names;
 mod stray_text;
 mod survey;
 mod texts;
@@ -50,6 +51,7 @@ pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn 
     texts::check(&survey, problems);
     units::check(&survey, problems);
     stray_text::check(&survey, read_as_text, problems);
+    rhai_names::check(&survey, catalog, problems);
     drop(survey);
     if problems.has_errors() {
         *scene = None;

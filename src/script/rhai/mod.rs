@@ -1,6 +1,7 @@
 //! The `.rhai` files of a game, compiled. Their functions are steps; the world runs them.
 
 mod scan;
+mod uses;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,6 +11,8 @@ use ::rhai::{AST, Dynamic, Engine, EvalAltResult, FnAccess, OptimizationLevel, P
 pub use scan::SPAWN;
 #[cfg(any(test, feature = "web"))]
 pub use scan::calls_with_text;
+pub use uses::COPIED;
+use uses::{Mentions, Uses};
 
 use super::{MOST_ITEMS, MOST_NESTING};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -18,7 +21,7 @@ use crate::source::{FileId, Name, NameMap, Sources, Span};
 use crate::syntax::Word;
 
 /// The most items in an array or a map, those inside it included.
-pub const MOST_RHAI_ITEMS: usize = 10_000;
+pub const MOST_RHAI_ITEMS: usize = 100_000;
 /// The most functions in all files.
 const MOST_FUNCTIONS: usize = 1000;
 /// The most bytes in all files. A compiled tree takes many times the memory of its text.
@@ -31,6 +34,7 @@ pub struct Rhai {
     pub functions: Vec<RhaiFunction>,
     /// The `const`s at the top of the files, which every function sees.
     pub constants: NameMap<Dynamic>,
+    pub uses: Uses,
     /// The places of the functions with each name, whatever its letter case.
     namesakes: NameMap<Vec<usize>>,
 }
@@ -40,6 +44,9 @@ pub struct Rhai {
 pub struct RhaiFunction {
     pub word: Word,
     pub parameters: Vec<String>,
+    /// From its name to its last brace.
+    pub body: Span,
+    pub names: Mentions,
     /// Whether it is a step, as all are but the `private` ones.
     pub is_step: bool,
     /// Whether it, or a function that it calls, says `again()`.
@@ -151,6 +158,7 @@ impl Rhai {
             .filter(|own| own.access == FnAccess::Private)
             .map(|own| (own.name, own.params.len()))
             .collect();
+        let own: BTreeSet<&str> = scanned.iter().map(|found| &text[found.name.clone()]).collect();
         for found in scanned.into_iter().take(MOST_FUNCTIONS + 1) {
             let word = Word::new(&text[found.name.clone()], Span::new(file, found.name.clone()));
             let head =
@@ -167,11 +175,19 @@ impl Rhai {
                 problems.push(problem.help(help).also(first.word.span, "first here"));
             }
             let is_step = !private.contains(&(&*word.text, parameters.len()));
+            let alone = ast.map(|ast| {
+                ast.clone_functions_only_filtered(|_, _, _, name, count| {
+                    is_own(if name == SPAWN { "spawn" } else { name }, count)
+                })
+            });
+            let names = alone.map(|alone| self.uses.add(&alone, &own)).unwrap_or_default();
             self.namesakes.entry(word.name).or_default().push(self.functions.len());
             let (fingerprint, mentions) = (found.fingerprint, found.mentions.into_iter().collect());
             self.functions.push(RhaiFunction {
                 word,
                 parameters,
+                body: Span::new(file, found.name.start..found.end),
+                names,
                 is_step,
                 takes_time: false,
                 fingerprint,
@@ -216,6 +232,10 @@ impl Rhai {
     /// The steps with this name, and their places among the functions.
     pub fn steps(&self, name: Name) -> impl Iterator<Item = (usize, &RhaiFunction)> + Clone {
         self.named(name).filter(|(_, function)| function.is_step)
+    }
+
+    pub fn has_function(&self, name: &str) -> bool {
+        self.named(Name::new(name)).any(|(_, function)| &*function.word.text == name)
     }
 
     fn named(&self, name: Name) -> impl Iterator<Item = (usize, &RhaiFunction)> + Clone {

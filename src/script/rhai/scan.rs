@@ -1,6 +1,6 @@
 //! Finds the functions in a Rhai file: where each is written, a fingerprint of its code, and the names in it.
 //!
-//! Rhai's own tree keeps none of these where we can reach them.
+//! Rhai's own tree keeps no place for a function, and there is none at all for a file with an error.
 
 use std::ops::Range;
 
@@ -13,6 +13,8 @@ pub const SPAWN: &str = "Spawn";
 /// One `fn` at the top of a file.
 pub struct Scanned {
     pub name: Range<usize>,
+    /// Where its last brace ends.
+    pub end: usize,
     /// Equal for equal code, whatever its comments and spacing.
     pub fingerprint: u64,
     pub mentions: Vec<Name>,
@@ -42,11 +44,12 @@ pub fn scan(text: &str) -> Scan {
             scan.text.replace_range(range.clone(), SPAWN);
         }
         if depth == 0 && previous == "fn" {
-            scan.functions.push(Scanned { name: range, fingerprint: 0, mentions: Vec::new() });
+            scan.functions.push(Scanned { name: range, end: at, fingerprint: 0, mentions: Vec::new() });
             is_inside = true;
         }
         match scan.functions.last_mut().filter(|_| is_inside) {
             Some(function) => {
+                function.end = at;
                 function.fingerprint = mix(function.fingerprint, Name::exact(word).0);
                 // A text may name a function too: `Fn("nearer")`, or `${score()}`.
                 let names = word.split(|letter| !is_name_part(letter)).filter(|name| !name.is_empty());

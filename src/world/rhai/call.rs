@@ -2,6 +2,8 @@
 
 use ::rhai::{Array, Dynamic, Map};
 
+use super::records::is_same;
+use super::values::converted;
 use super::{Actor, Call};
 use crate::diagnostic::did_you_mean;
 use crate::scene::{KEYS, Target};
@@ -21,14 +23,14 @@ impl Call {
     }
 
     /// What a name means to an actor, in the order of a bare name in its own scripts.
-    fn meaning(&self, slot: Slot, text: &str) -> Result<Form, Failure> {
+    pub(super) fn meaning(&self, slot: Slot, text: &str) -> Result<Form, Failure> {
         let (stage, variables, name) = (&self.lent.sim.stage, &self.lent.variables, Name::new(text));
         let (vocabulary, definition) = (&stage.scene.vocabulary, stage.definition(slot));
         let is_actor = || stage.scene.by_name.contains_key(&name) || stage.placed_as(name).is_some();
         Ok(match (vocabulary.special(name), vocabulary.key(name)) {
             _ if definition.var(name).is_some() => Form::Var(name, None),
             _ if variables.global_place(name).is_ok() => Form::Global(name),
-            (_, Some((key, _))) if vocabulary.special(name).is_none() => Form::Key(key),
+            (None, Some((key, _))) if !is_actor() || vocabulary.first_key(name).is_some() => Form::Key(key),
             _ if is_actor() => Form::Actor(name),
             (Some(special), _) => Form::Special(special),
             _ => {
@@ -46,24 +48,31 @@ impl Call {
     pub(super) fn get(&mut self, actor: Actor, name: &str) -> Result<Value, Failure> {
         let slot = self.slot(actor)?;
         let expr = Expr { form: self.meaning(slot, name)?, span: self.span };
-        let scope = Scope { owner: slot, me: slot, subject: slot, ..self.scope };
+        let scope = self.scope_of(slot);
         self.evaluator().eval(&expr, &scope)
+    }
+
+    /// The scope in which bare names are this actor's.
+    pub(super) fn scope_of(&self, slot: Slot) -> Scope<'static> {
+        Scope { owner: slot, me: slot, subject: slot, ..self.scope }
     }
 
     pub(super) fn set(&mut self, actor: Actor, name: &str, value: Value) -> Result<(), Failure> {
         let (holder, target) = match self.meaning(self.slot(actor)?, name)? {
+            // Rhai writes back every link of a chain, also a constant that a method has only read.
+            Form::Global(_) if is_same(&self.get(actor, name)?, &value) => return Ok(()),
             Form::Var(name, _) => (Some(actor.0), Target::Var(name)),
             Form::Global(name) => (None, Target::Var(name)),
             Form::Key(key) if KEYS[usize::from(key.0)].access == Access::Free => {
                 (Some(actor.0), Target::Key(key.into()))
             }
-            // Rhai writes back every link of a chain such as `this.hero.x = 0`.
+            // The same goes for `hero` in `this.hero.x = 0`.
             _ if self.get(actor, name)? == value => return Ok(()),
             _ => {
                 return Err(Failure::new(format!("`{name}` cannot be set"), "only keys and vars can change"));
             }
         };
-        self.lent.sim.budget.spend(value.weight() / 4)?;
+        self.lent.sim.budget.spend(converted(&value) / 4)?;
         let span = self.span;
         self.evaluator().store(Location { actor: holder, target, part: None }, value, span)
     }
@@ -88,7 +97,7 @@ impl Call {
             .filter(|parameter| !parameter.default.is_empty());
         let vocabulary = &self.lent.sim.stage.scene.vocabulary;
         values.extend(defaults.filter_map(|parameter| vocabulary.constant(parameter.default, Kind::Any)));
-        self.lent.sim.budget.spend(values.iter().map(Value::weight).sum::<usize>() / 4)?;
+        self.lent.sim.budget.spend(values.iter().map(converted).sum::<usize>() / 4)?;
         match function {
             Function::Pure(pure) => pure(&values),
             Function::Query(query) => {

@@ -4,35 +4,52 @@ use std::any::TypeId;
 use std::sync::OnceLock;
 
 use ::rhai::packages::Package;
-use ::rhai::{Dynamic, Engine, Map, packages};
+use ::rhai::{Dynamic, Engine, Map, NativeCallContext, packages};
 
-use super::values::cost;
-use super::{Actor, lent, pair_functions, printing};
+use super::long_lists::LongList;
+use super::records::RhaiRecord;
+use super::{Actor, lent, long_lists, pair_functions, printing, records, work};
 use crate::math::{Color, Vec2};
 use crate::scene::KEYS;
 use crate::script::{Declaration, Function, Vocabulary, rhai};
 use crate::source::Name;
 
-/// Operations are paid for so many at a time, a step each.
-const BATCH: u64 = 16;
 /// The most arguments that one of the game's functions is given.
 const MOST_ARGUMENTS: usize = 4;
 
-/// Made when the first function is called.
-pub fn engine() -> &'static Engine {
-    static ENGINE: OnceLock<Engine> = OnceLock::new();
-    ENGINE.get_or_init(|| {
+/// What Rhai's interpreter answers itself, without a function in its library.
+const KEYWORDS: [&str; 7] = ["type_of", "Fn", "call", "is_shared", "is_def_var", "is_def_fn", "contains"];
+
+/// Made when the first function is called. Rhai's fast operators halve the time of arithmetic, but would work out
+/// `**` with the system's own routine, so a game that has that sign goes without them.
+pub fn engine(has_power: bool) -> &'static Engine {
+    static ENGINES: [OnceLock<Engine>; 2] = [OnceLock::new(), OnceLock::new()];
+    ENGINES[usize::from(has_power)].get_or_init(|| {
         let mut engine = rhai::bare_engine();
+        engine.set_fast_operators(!has_power);
         standard(&mut engine);
         vectors(&mut engine);
         actors(&mut engine);
         commands(&mut engine);
         pair_functions::register(&mut engine);
+        records::register(&mut engine);
+        comparable::<RhaiRecord>(&mut engine);
+        long_lists::register(&mut engine);
         printing::register(&mut engine);
+        work::register(&mut engine);
         for (function, declaration) in Vocabulary::new(KEYS).functions {
             expression_function(&mut engine, function, &declaration);
         }
         engine
+    })
+}
+
+/// All that a Rhai function can call beside other Rhai functions, for the checker.
+pub fn function_names() -> &'static [String] {
+    static NAMES: OnceLock<Vec<String>> = OnceLock::new();
+    NAMES.get_or_init(|| {
+        let names = engine(false).collect_fn_metadata(None, |own| Some(own.metadata.name.to_string()), true);
+        names.into_iter().chain(KEYWORDS.map(str::to_owned)).collect()
     })
 }
 
@@ -53,20 +70,7 @@ fn standard(engine: &mut Engine) {
         .register_fn("..", |from: i64, to: f64| from..to.ceil() as i64)
         .register_fn("..=", |from: i64, to: f64| from..=to.floor() as i64)
         .on_print(|line| _ = lent(|call| call.log(line.to_owned())))
-        .on_debug(|line, _, _| _ = lent(|call| call.log(line.to_owned())))
-        .on_progress(|done| {
-            let is_spent =
-                done % BATCH == 0 && lent(|call| call.lent.sim.budget.spend(BATCH as usize)).is_err();
-            is_spent.then_some(Dynamic::UNIT)
-        });
-    #[expect(deprecated, reason = "Rhai marks it so only to say that it may change")]
-    engine.on_var(|name, _, context| match context.scope().get(name) {
-        // An exhausted budget is for `on_progress` to report, which no `catch` can stop.
-        Some(value) => {
-            lent(|call| cost(value, 0).map(|steps| _ = call.lent.sim.budget.spend(steps))).map(|()| None)
-        }
-        None => lent(|call| Ok(call.rhai.constants.get(&Name::exact(name)).cloned())),
-    });
+        .on_debug(|line, _, _| _ = lent(|call| call.log(line.to_owned())));
 }
 
 fn vectors(engine: &mut Engine) {
@@ -104,14 +108,14 @@ fn comparable<T: Clone + PartialEq + Send + Sync + 'static>(engine: &mut Engine)
 }
 
 fn actors(engine: &mut Engine) {
-    let get = |actor: &mut Actor, name: &str| {
-        lent(|call| {
-            let value = call.get(*actor, name)?;
-            call.lent.sim.budget.spend(value.weight() / 4)?;
-            call.for_rhai(&value)
-        })
+    let get = |context: NativeCallContext<'_>, actor: &mut Actor, name: &str| {
+        lent(|call| call.member(*actor, name, call.rhai.uses.indices_after(context.call_position(), name)))
     };
     let set = |actor: &mut Actor, name: &str, value: Dynamic| {
+        // An item of a long list has been written already.
+        if value.is::<LongList>() {
+            return Ok(());
+        }
         lent(|call| call.set(*actor, name, call.for_game(&value)?))
     };
     engine

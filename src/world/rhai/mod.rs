@@ -6,10 +6,13 @@
 
 mod call;
 mod library;
+mod long_lists;
 mod pair_functions;
 mod pairs;
 mod printing;
+mod records;
 mod values;
+mod work;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -23,6 +26,7 @@ use crate::world::eval::{Evaluator, LocalStore, Scope, Variables};
 use crate::world::simulation::Simulation;
 use crate::world::spawn::Spawner;
 use crate::world::stage::Slot;
+pub use library::function_names;
 use pairs::Layouts;
 use values::to_rhai;
 
@@ -72,6 +76,8 @@ struct Call {
     span: Span,
     /// Seconds since the step began.
     elapsed: f64,
+    /// The work that it has done.
+    operations: usize,
     asked: Asked,
     layouts: Layouts,
     /// Why the world has last refused something.
@@ -125,7 +131,7 @@ impl RhaiCaller {
         /// What making the call costs, in steps.
         const COST: usize = 16;
         let Some(rhai) = evaluator.sim.stage.scene.code.rhai.clone() else { return Ok(Asked::default()) };
-        evaluator.sim.budget.spend(COST + arguments.iter().map(Value::weight).sum::<usize>())?;
+        evaluator.sim.budget.spend(COST + arguments.iter().map(values::converted).sum::<usize>())?;
         let function = &rhai.functions[function];
         let mut this = Dynamic::from(Actor(evaluator.sim.stage.actors.id(scope.subject)));
         let mut layouts = Layouts::default();
@@ -144,13 +150,14 @@ impl RhaiCaller {
             scope,
             span,
             elapsed,
+            operations: 0,
             asked: Asked::default(),
             layouts,
             failure: None,
         }));
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(&mut this);
         let name = if &*function.word.text == "spawn" { rhai::SPAWN } else { &function.word.text };
-        let outcome: Outcome<Dynamic> = library::engine().call_fn_with_options(
+        let outcome: Outcome<Dynamic> = library::engine(rhai.uses.has_power).call_fn_with_options(
             options,
             &mut ::rhai::Scope::new(),
             &rhai.ast,
@@ -191,8 +198,9 @@ fn explain<'a>(
                 function.word.text,
                 refusal.map(|why| why.to_string()).unwrap_or_default()
             );
-            return Failure::new(message, "look for a loop with no end; `again()` goes on in the next tick")
-                .at(span);
+            let help = "look for a loop with no end, or one that passes a long array to a function, which copies it \
+                (`cells.name(…)` does not); `again()` goes on in the next tick";
+            return Failure::new(message, help).at(span);
         }
         EvalAltResult::ErrorVariableNotFound(..) => {
             "the game's keys, vars and actors are reached through `this`, as in `this.x`"

@@ -75,7 +75,6 @@ impl Call {
             return Err(Failure::new("only a `[name, value]` pair can be added to an object map", help));
         }
         let list = Value::list(self.for_game(tagged)?.items().iter().cloned().chain([pair]).collect())?;
-        self.lent.sim.budget.spend(list.weight() / 4)?;
         *tagged = self.for_rhai(&list)?;
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use ::rhai::Engine;
 
+use super::records::RhaiRecord;
 use super::{Actor, lent};
 use crate::math::{Color, Vec2};
 use crate::script::Value;
@@ -15,6 +16,10 @@ pub fn register(engine: &mut Engine) {
             .register_fn(name, |number: f64| Value::Number(number).to_string())
             .register_fn(name, |vector: Vec2| Value::Vector(vector).to_string())
             .register_fn(name, |color: Color| Value::Color(color).to_string())
+            .register_fn(name, |record: RhaiRecord| {
+                let record = Value::Record(record.0);
+                lent(|call| call.spend(record.weight()).map(|()| record.to_string()))
+            })
             .register_fn(name, |actor: Actor| {
                 lent(|call| {
                     let stage = &call.lent.sim.stage;

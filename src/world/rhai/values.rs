@@ -3,6 +3,8 @@
 use ::rhai::Dynamic;
 
 use super::pairs::{Held, Layouts, as_pair};
+use super::records::RhaiRecord;
+use super::work::too_deep;
 use super::{Actor, Call};
 use crate::math::{Color, Vec2};
 use crate::script::{Failure, MOST_NESTING, Value};
@@ -10,6 +12,7 @@ use crate::world::stage::Stage;
 
 impl Call {
     pub(super) fn for_rhai(&mut self, value: &Value) -> Result<Dynamic, Failure> {
+        self.lent.sim.budget.spend(converted(value) / 4)?;
         to_rhai(value, &self.lent.sim.stage, &mut self.layouts)
     }
 
@@ -33,11 +36,7 @@ pub fn to_rhai(value: &Value, stage: &Stage, layouts: &mut Layouts) -> Result<Dy
         Value::List(list) => Dynamic::from_array(
             list.iter().map(|item| to_rhai(item, stage, layouts)).collect::<Result<_, _>>()?,
         ),
-        Value::Record(record) => {
-            let fields =
-                record.iter().map(|(key, value)| Ok(((&**key).into(), to_rhai(value, stage, layouts)?)));
-            Dynamic::from_map(fields.collect::<Result<_, Failure>>()?)
-        }
+        Value::Record(record) => Dynamic::from(RhaiRecord(record.clone())),
         Value::Actor(id) => stage.actors.find(*id).map_or(Dynamic::UNIT, |_| Dynamic::from(Actor(*id))),
     })
 }
@@ -62,6 +61,8 @@ fn nested(value: &Dynamic, layouts: &Layouts, depth: usize) -> Result<Value, Fai
             Held::Repeat(value) => Ok((name.into(), value.clone())),
         });
         Value::pairs(fields.collect::<Result<Vec<_>, Failure>>()?.into_iter())
+    } else if let Some(record) = value.read_lock::<RhaiRecord>() {
+        Ok(Value::Record(record.0.clone()))
     } else if let Some(vector) = value.read_lock::<Vec2>() {
         Value::vector(*vector)
     } else if let Some(color) = value.read_lock::<Color>() {
@@ -69,34 +70,16 @@ fn nested(value: &Dynamic, layouts: &Layouts, depth: usize) -> Result<Value, Fai
     } else if let Some(actor) = value.read_lock::<Actor>() {
         Ok(Value::Actor(actor.0))
     } else {
-        let help = "the game holds numbers, texts, flags, arrays, maps, vectors, colours and actors";
+        let help = "the game holds numbers, texts, flags, arrays, maps, records, vectors, colours and actors";
         Err(Failure::new("the game cannot hold a value of this type", help))
     }
 }
 
-/// What touching a variable costs, in steps: one operation may go through all of a long array or text.
-pub fn cost(value: &Dynamic, depth: usize) -> Result<usize, Failure> {
-    const ITEMS_PER_STEP: usize = 128;
-    if depth > MOST_NESTING {
-        return Err(too_deep());
+/// How many values [`to_rhai`] makes of one. A record is shared, whatever is in it.
+pub fn converted(value: &Value) -> usize {
+    match value {
+        Value::Record(_) => 1,
+        Value::List(items) => items.iter().map(converted).sum::<usize>().max(1),
+        _ => value.weight(),
     }
-    // A value that is put inside itself over and over grows at one of its ends.
-    let ends = |length: usize, first: Option<&Dynamic>, last: Option<&Dynamic>| {
-        let inner = first.into_iter().chain(last.filter(|_| length > 1)).map(|end| cost(end, depth + 1));
-        Ok(length / ITEMS_PER_STEP + usize::from(depth > 1) + inner.sum::<Result<usize, Failure>>()?)
-    };
-    if let Ok(items) = value.as_array_ref() {
-        ends(items.len(), items.first(), items.last())
-    } else if let Ok(map) = value.as_map_ref() {
-        ends(map.len(), map.values().next(), map.values().next_back())
-    } else {
-        Ok(value.as_immutable_string_ref().map_or(0, |text| text.len() / ITEMS_PER_STEP / 4))
-    }
-}
-
-fn too_deep() -> Failure {
-    Failure::new(
-        format!("arrays nest deeper than the limit of {MOST_NESTING}"),
-        "`list.push(item)` adds to an array",
-    )
 }
