@@ -40,6 +40,8 @@ pub fn foreign_art(path: &str, bytes: &[u8]) -> Option<AssetError> {
         ("TexturePacker's generic XML", REPACK)
     } else if has_tag("<data version") && path.ends_with(".tps") {
         ("a TexturePacker project", REPACK)
+    } else if text.starts_with("PCT:") {
+        ("a Phaser compact texture atlas", REPACK)
     } else if has_line(":texture=") {
         ("a Unity sprite sheet", REPACK)
     } else if text.starts_with("[gd_resource") {

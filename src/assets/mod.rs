@@ -23,8 +23,8 @@ pub use foreign::foreign_art;
 pub use image::{Image, ImageFrame};
 pub use limits::PIXEL_LIMIT;
 pub use map::{
-    Cell, Layer as MapLayer, LayerBlend, LayerContent, Map, Object as MapObject, ObjectShape, ObjectText,
-    PlacedTile, Properties, Property, TileUse,
+    Cell, Layer as MapLayer, LayerBlend, LayerContent, LdtkLevel, LdtkProject, Map, Object as MapObject,
+    ObjectShape, ObjectText, PlacedTile, Properties, Property, TileUse,
 };
 pub use sound::Sound;
 #[cfg(any(feature = "desktop", feature = "web"))]

@@ -1,7 +1,9 @@
 //! Files from other tools: images, Aseprite, atlases, maps, fonts and sounds.
 
 use super::bundle::Bundle;
-use crate::assets::{Atlas, Bitmap, Font, Image, Map, PIXEL_LIMIT, Sound, SoundStream, TextStyle};
+use crate::assets::{
+    Atlas, Bitmap, Font, Image, LdtkProject, Map, PIXEL_LIMIT, Sound, SoundStream, TextStyle,
+};
 use crate::math::{Color, Rect, Vec2};
 use crate::source::Reader;
 
@@ -31,6 +33,13 @@ pub fn assets(data: &[u8]) {
         && let Ok(found) = reader.read(path, PIXEL_LIMIT)
     {
         Map::from_tiled(&found, &mut reader, PIXEL_BYTES).iter().for_each(map);
+    } else if path.ends_with(".ldtk")
+        && let Ok(found) = reader.read(path, PIXEL_LIMIT)
+        && let Ok(project) = LdtkProject::parse(&found)
+    {
+        for level in project.levels().take(4) {
+            Map::from_ldtk(&project, &level, None, &mut reader, PIXEL_BYTES).iter().for_each(map);
+        }
     }
 }
 

@@ -17,7 +17,9 @@ mod folders;
 mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
+mod later_words;
 mod layers;
+mod ldtk;
 #[cfg(feature = "desktop")]
 mod levels;
 mod library;

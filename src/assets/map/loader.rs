@@ -1,4 +1,4 @@
-//! What is kept while a Tiled map loads: the files that it names, and how much more it may take.
+//! What is kept while a map of Tiled's or LDtk's loads: the files that it names, and how much more it may take.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

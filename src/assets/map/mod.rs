@@ -1,4 +1,4 @@
-//! Tile maps: one model for Tiled's files and for grids typed as text.
+//! Tile maps: one model for Tiled's files, LDtk's levels, and for grids typed as text.
 //!
 //! Positions are in the map's own pixels, with the origin where Tiled has it.
 
@@ -6,6 +6,7 @@ mod cells;
 mod data;
 mod grid;
 mod json;
+mod ldtk;
 mod loader;
 mod node;
 mod object;
@@ -22,6 +23,7 @@ mod xml;
 
 pub use cells::{Cells, PlacedTile};
 pub use grid::{Cell, Grid};
+pub use ldtk::{LdtkLevel, LdtkProject};
 pub use object::{Object, ObjectShape, ObjectText};
 pub use property::{Properties, Property};
 pub use tile::{Tile, TileUse};

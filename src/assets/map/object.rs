@@ -9,6 +9,8 @@ use crate::math::{Affine, Color, Rect, Vec2};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     pub id: u32,
+    /// Its place in the order in which the map's actors are numbered.
+    pub order: u32,
     pub name: String,
     /// Its own class, else its template's, else its tile's.
     pub class: String,
@@ -97,6 +99,8 @@ impl Object {
         let class = tile.filter(|_| node.class().is_empty()).map_or(node.class(), |(_, tile)| &tile.class);
         Ok(Self {
             id: node.count("id", 0)?,
+            // Tiled numbers objects as they are made, so a new one does not take another's place.
+            order: node.count("id", 0)?,
             name: node.text("name").to_owned(),
             class: class.to_owned(),
             centre: Affine::new(pivot, rotation, Vec2::new(1.0, 1.0)).point(extent.centre()),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::loader::Loader;
 use super::node::{Node, Value, color};
 use crate::assets::AssetError;
-use crate::math::Color;
+use crate::math::{Color, Vec2};
 use crate::source::{fold, folder_of, join};
 
 /// Named values, in the order written. Inherited ones come first.
@@ -26,7 +26,11 @@ pub enum Property {
     File(Arc<str>),
     /// The `id` of an object of the map.
     Object(u32),
+    /// A place in the map's pixels.
+    Vector(Vec2),
     List(Arc<[Property]>),
+    /// A list in which each [`Self::Object`] stands for its actor, where in others it is only a number.
+    Objects(Arc<[Property]>),
     /// The members of a custom class.
     Members(Arc<Properties>),
 }
@@ -62,10 +66,16 @@ impl Properties {
     }
 }
 
+impl FromIterator<(Arc<str>, Property)> for Properties {
+    fn from_iter<Named: IntoIterator<Item = (Arc<str>, Property)>>(named: Named) -> Self {
+        Self(named.into_iter().collect())
+    }
+}
+
 impl Property {
     fn count(&self) -> usize {
         match self {
-            Self::List(items) => 1 + items.iter().map(Self::count).sum::<usize>(),
+            Self::List(items) | Self::Objects(items) => 1 + items.iter().map(Self::count).sum::<usize>(),
             Self::Members(members) => 1 + members.count(),
             _ => 1,
         }

@@ -13,6 +13,8 @@ pub struct Tile {
     pub sprite: Option<Arc<Sprite>>,
     /// The character as typed, for a text grid.
     pub symbol: Option<char>,
+    /// By which a script or a legend can name it.
+    pub number: Option<u32>,
     pub class: String,
     /// Its tileset's, then its class's, then its own.
     pub properties: Properties,
@@ -52,6 +54,10 @@ impl TileUse {
 
     pub(super) fn new(tile: usize, flags: u32) -> Self {
         Self(tile as u32 | flags & Self::FLAGS)
+    }
+
+    pub(super) fn mirrored(tile: usize, in_x: bool, in_y: bool) -> Self {
+        Self::new(tile, if in_x { Self::MIRROR_X } else { 0 } | if in_y { Self::MIRROR_Y } else { 0 })
     }
 
     /// Its place among the map's tiles.

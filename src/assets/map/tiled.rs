@@ -58,11 +58,6 @@ fn check_is_map(root: &Node) -> Result<(), AssetError> {
         )
     } else if has("propertyTypes") || has("folders") {
         ("this is a Tiled project, not a map", "name one of its maps; the project is then found by itself")
-    } else if has("jsonVersion") {
-        (
-            "this is an LDtk project, and those are not read",
-            "have LDtk export Tiled files, and name one of those",
-        )
     } else {
         (
             "this is not a Tiled map: it has no `orientation`",

@@ -89,6 +89,9 @@ impl Builder<'_, '_> {
             let entry = tile
                 .symbol
                 .map_or_else(|| plan.legend.named(&tile.class), |symbol| plan.legend.symbol(symbol));
+            // An IntGrid's value goes by its name or its number.
+            let number = tile.number.filter(|_| tile.sprite.is_none());
+            let entry = entry.or_else(|| plan.legend.named(&number?.to_string()));
             if let Some(symbol) = tile.symbol {
                 (info.name, info.is_gone) = (symbol.to_string().into(), true);
                 if entry.is_none() && !matches!(narrow(symbol), '.' | '。') {

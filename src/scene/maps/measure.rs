@@ -37,7 +37,8 @@ impl Builder<'_, '_> {
         let map = match (&plan.tiled, cell) {
             (Some(map), None) => map.clone(),
             (Some(map), Some(cell)) => {
-                let problem = Diagnostic::warning(cell.expr.span, "a Tiled map has its own size of cell");
+                let problem =
+                    Diagnostic::warning(cell.expr.span, "a Tiled or LDtk map has its own size of cell");
                 self.compiler.problems.push(problem.help("remove this line; `scale` enlarges a map"));
                 map.clone()
             }

@@ -3,6 +3,7 @@
 //! Maps are read before anything is compiled, because they add names, and laid out afterwards.
 
 mod cells;
+mod ldtk;
 mod left_out;
 mod legend;
 mod looks;

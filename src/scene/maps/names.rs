@@ -2,6 +2,7 @@
 
 use super::Plans;
 use super::legend::Item;
+use super::overrides::without_key;
 use super::read::Plan;
 use super::tile_info::{SOLID, tag_words};
 use crate::assets::{Map, MapObject, Properties};
@@ -100,7 +101,7 @@ impl Plans {
             is_actor = true;
         }
         // An object called `speed` or `left` must not take that word from every script of the scene.
-        if is_actor && !object.name.is_empty() && !vocabulary.knows(&object.name) {
+        if is_actor && !object.name.is_empty() && !vocabulary.knew(&object.name) {
             names.actors.add(&own);
         } else if !object.name.is_empty() {
             names.tags.add(&own);
@@ -123,6 +124,8 @@ fn own_properties<'a>(
     properties: &'a Properties,
     vocabulary: &'a Vocabulary,
 ) -> impl Iterator<Item = &'a str> {
-    let is_own = |&(name, is_var): &(&str, bool)| is_var || vocabulary.key(Name::new(name)).is_none();
+    let is_own = |&(name, is_var): &(&str, bool)| {
+        is_var || !without_key(name).1 && vocabulary.first_key(Name::new(name)).is_none()
+    };
     properties.iter().map(|(name, _)| without_var(name)).filter(is_own).map(|(name, _)| name)
 }

@@ -1,4 +1,4 @@
-//! What a Tiled map's objects become: actors, landmarks, blocks and scenery.
+//! What a Tiled map's objects and an LDtk level's entities become: actors, landmarks, blocks and scenery.
 
 use super::cells::Builder;
 use super::legend::Item;
@@ -23,8 +23,7 @@ impl Builder<'_, '_> {
         for (layer, objects) in map.layers.iter().map(|layer| layer.objects()).enumerate() {
             all.extend(objects.iter().enumerate().map(|(at, object)| (layer, at, object)));
         }
-        // Tiled numbers objects as they are made, so a new one does not take another's `#n`.
-        all.sort_by_key(|(.., object)| object.id);
+        all.sort_by_key(|(.., object)| object.order);
         let (mut skipped, mut first_with_keys) = (Vec::new(), 0);
         for (nth, &(layer, at, object)) in all.iter().enumerate() {
             // Old maps have no ids.

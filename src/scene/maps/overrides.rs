@@ -6,7 +6,9 @@ use super::tile_info::value_of;
 use crate::assets::Property;
 use crate::diagnostic::{Diagnostic, Severity, did_you_mean};
 use crate::scene::{DefId, KEYS, Key, Target};
-use crate::script::{Access, Compiler, Expr, Form, Holder, Kind, Meaning, Value, without_var};
+use crate::script::{
+    Access, Compiler, Expr, Form, Holder, Kind, Meaning, Spellings, Value, choose, without_var,
+};
 use crate::source::{Name, Span};
 use crate::syntax::grammar::Call;
 use crate::syntax::{Quoting, Snippet, Word, Written};
@@ -16,6 +18,24 @@ pub fn object_name(map: Name, id: u32) -> Name {
     map.child(Name(u64::from(id)))
 }
 
+/// `mass` for `key.mass`, and whether it was written so.
+pub fn without_key(name: &str) -> (&str, bool) {
+    match name.split_once('.') {
+        Some((group, rest)) if choose(&["key 屬性 属性"], group).is_some() => (rest, true),
+        _ => (name, false),
+    }
+}
+
+/// The actors made from the objects that a property names.
+fn actors_in(property: &Property, map: Name, span: Span) -> Expr {
+    let form = match property {
+        Property::Object(id) => Form::Actor(object_name(map, *id)),
+        Property::Objects(items) => Form::List(items.iter().map(|item| actors_in(item, map, span)).collect()),
+        other => Form::Constant(value_of(other)),
+    };
+    Expr { form, span }
+}
+
 impl Override {
     pub(super) fn constant(target: Target, value: Value, span: Span) -> Self {
         Self { target, slot: None, fingerprint: value.fingerprint(), value: Expr::constant(value, span) }
@@ -23,20 +43,31 @@ impl Override {
 }
 
 impl Builder<'_, '_> {
-    /// The prototype's var of this name or, if it has none, the key.
+    /// The prototype's var of this name or, if it has none, the key. `var.` or `key.` before the name settles it.
     fn target(&self, prototype: DefId, name: &str) -> Option<Target> {
         let (name, is_var) = without_var(name);
+        let (name, is_key) = without_key(name);
         let name = Name::new(name);
-        if self.definitions[prototype as usize].var(name).is_some() {
+        if !is_key && self.definitions[prototype as usize].var(name).is_some() {
             return Some(Target::Var(name));
         }
         let (key, declaration) = self.compiler.vocabulary.key(name).filter(|_| !is_var)?;
         (declaration.holder != Holder::Stage).then_some(Target::Key(key.into()))
     }
 
+    /// The same for a property. Maps were drawn before the later keys had their names, so those need `key.`.
+    fn property_target(&self, prototype: DefId, name: &str) -> Option<Target> {
+        let is_key = without_key(name).1 || self.compiler.vocabulary.first_key(Name::new(name)).is_some();
+        self.target(prototype, name).filter(|target| is_key || !matches!(target, Target::Key(_)))
+    }
+
     fn resemblance(&self, prototype: DefId, name: &str) -> Option<String> {
         let vars = self.definitions[prototype as usize].vars.iter().take(1000).map(|var| &*var.text);
-        let keys = KEYS.iter().filter(|key| key.holder != Holder::Stage && key.access == Access::Free);
+        let is_first =
+            |names: Spellings| self.compiler.vocabulary.first_key(Name::new(names.first())).is_some();
+        let keys = KEYS
+            .iter()
+            .filter(|key| key.holder != Holder::Stage && key.access == Access::Free && is_first(key.names));
         did_you_mean(name, vars.chain(keys.flat_map(|key| key.names.all()).map(|name| -> &str { name })))
     }
 
@@ -117,7 +148,7 @@ impl Builder<'_, '_> {
             let item = value_of(property).to_string();
             return Some(self.item(slot, snippet(if item.is_empty() { "none" } else { &item })));
         }
-        let target = self.target(prototype, name).or_else(|| self.add_var(prototype, name, span))?;
+        let target = self.property_target(prototype, name).or_else(|| self.add_var(prototype, name, span))?;
         let (key, value) =
             match (target, property) {
                 (Target::Key(key), _) if key.declaration().access == Access::Fixed => {
@@ -138,13 +169,16 @@ impl Builder<'_, '_> {
                     return Some(self.compiled(target, snippet(text)));
                 }
                 (Target::Key(key), _) => (key, value_of(property)),
-                (Target::Var(_) | Target::Wear(_), &Property::Object(id)) => {
-                    let name = object_name(map, id);
+                (Target::Var(_) | Target::Wear(_), Property::Object(_) | Property::Objects(_)) => {
+                    let fingerprint = match property {
+                        Property::Object(id) => object_name(map, *id).0,
+                        _ => map.child(Name(value_of(property).fingerprint())).0,
+                    };
                     return Some(Override {
                         target,
                         slot: None,
-                        value: Expr { form: Form::Actor(name), span },
-                        fingerprint: name.0,
+                        value: actors_in(property, map, span),
+                        fingerprint,
                     });
                 }
                 (Target::Var(_) | Target::Wear(_), _) => {
@@ -166,7 +200,7 @@ impl Builder<'_, '_> {
         let is_blank = matches!(property, Property::Text(text) | Property::File(text) if text.is_empty());
         if is_blank
             && (Compiler::slot_in(name).is_some()
-                || matches!(self.target(prototype, name), Some(Target::Key(_))))
+                || matches!(self.property_target(prototype, name), Some(Target::Key(_))))
         {
             return None;
         }
@@ -204,7 +238,17 @@ impl Builder<'_, '_> {
         const MOST_VARS: usize = 256;
         let word = Word::new(without_var(name).0, span);
         let actor = self.definitions[prototype as usize].word.text.clone();
-        if let Some(help) = self.resemblance(prototype, &word.text) {
+        if let (key, true) = without_key(name) {
+            let help =
+                self.resemblance(prototype, key).unwrap_or_else(|| "remove `key.` to make a var".to_owned());
+            self.compiler
+                .problems
+                .push(Diagnostic::error(span, format!("no actor's key is called `{key}`")).help(help));
+            return None;
+        }
+        if self.compiler.vocabulary.key(word.name).is_none()
+            && let Some(help) = self.resemblance(prototype, &word.text)
+        {
             let message =
                 format!("`{actor}` has no key or var called `{name}`, so the property makes a new var");
             let help = format!("{help} If not, declare `var.{} = 0` under `[{actor}]`", word.text);

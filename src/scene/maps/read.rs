@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::ldtk::{Projects, Reading, is_ldtk};
 use super::legend::Legend;
 use super::names::Finder;
 use crate::assets::{AssetError, Map, PIXEL_LIMIT};
@@ -11,7 +12,7 @@ use crate::math::Vec2;
 use crate::scene::outline::{Group, Node, Outline, Setting};
 use crate::scene::{DefId, Key};
 use crate::script::{NONE, choose};
-use crate::source::{FileId, Reader, Sources, Span, TEXT_LIMIT};
+use crate::source::{FileId, Found, Reader, Sources, Span, TEXT_LIMIT};
 use crate::syntax::{Written, grammar};
 
 /// The most actors with a `map` in one scene.
@@ -36,8 +37,14 @@ pub(super) struct Plan {
     pub legend: Legend,
 }
 
-/// The files read so far, by path. One with an error has nothing.
-type Known = BTreeMap<Arc<str>, Option<(FileId, Option<Arc<Map>>)>>;
+/// The files read so far.
+#[derive(Default)]
+struct Known {
+    files: BTreeMap<Arc<str>, FileId>,
+    /// One with an error has nothing.
+    maps: BTreeMap<FileId, Option<Option<Arc<Map>>>>,
+    projects: Projects,
+}
 
 impl Plans {
     pub fn read(
@@ -51,9 +58,9 @@ impl Plans {
             return plans;
         }
         plans.finder = Finder::new(outline);
-        let (mut known, mut asked) = (Known::new(), 0);
+        let (mut known, mut asked) = (Known::default(), 0);
         for (holder, node) in (0..).zip(&outline.nodes).skip(1) {
-            let Some((written, span)) = file_name(outline, node) else {
+            let Some((written, span)) = name_in(outline, node, Key::Map) else {
                 plans.check_stray_legend(outline, holder, problems);
                 continue;
             };
@@ -65,57 +72,14 @@ impl Plans {
                 break;
             }
             let legend = Legend::read(outline, holder, &plans.finder, problems);
-            if let Some((file, tiled)) = plans.fetch(&written, span, &mut known, reader, sources, problems) {
+            let reading = &mut Reading { reader, sources, problems, pixel_bytes: &mut plans.pixel_bytes };
+            if let Some((file, tiled)) =
+                known.fetch(&written, span, name_in(outline, node, Key::MapLevel), reading)
+            {
                 plans.list.push(Plan { holder, span, file, tiled, legend });
             }
         }
         plans
-    }
-
-    fn fetch(
-        &mut self,
-        written: &str,
-        span: Span,
-        known: &mut Known,
-        reader: &mut Reader<'_>,
-        sources: &mut Sources,
-        problems: &mut Diagnostics,
-    ) -> Option<(FileId, Option<Arc<Map>>)> {
-        let found = reader
-            .find(written, sources.path(span.file), TEXT_LIMIT)
-            .map_err(|why| problems.push(Diagnostic::unreadable(span, written, &why)))
-            .ok()?;
-        if found.miscased {
-            problems.push(Diagnostic::miscased(span, written, &found));
-        }
-        let read = || {
-            let (file, problem) = sources.add(found.path.clone(), &found.bytes, &|_| false);
-            if let Some(guess) = problem.filter(|problem| problem.is_guess) {
-                // A grid has no comments, whatever its name, so it cannot declare an encoding.
-                problems.push(
-                    Diagnostic::warning(Span::new(file, guess.range), guess.message).help("save it as UTF-8"),
-                );
-            }
-            if is_text_grid(&found.path, &sources.get(file).text) {
-                // Text that does not decode is kept as an empty source, which would hide the reason.
-                if sources.get(file).text.is_empty()
-                    && let Err(bad) = Map::from_text(&found.bytes, Vec2::ONE)
-                {
-                    problems.push(in_file(&bad, file, span, sources, Diagnostic::error));
-                    return None;
-                }
-                return Some((file, None));
-            }
-            let map = Map::from_tiled(&found, reader, PIXEL_LIMIT.saturating_sub(self.pixel_bytes))
-                .map_err(|bad| problems.push(in_file(&bad, file, span, sources, Diagnostic::error)))
-                .ok()?;
-            for bad in &map.warnings {
-                problems.push(in_file(bad, file, span, sources, Diagnostic::warning));
-            }
-            self.pixel_bytes += map.bytes;
-            Some((file, Some(Arc::new(map))))
-        };
-        known.entry(found.path.clone()).or_insert_with(read).clone()
     }
 
     /// A prototype may hold a legend for its heirs' maps.
@@ -130,12 +94,77 @@ impl Plans {
     }
 }
 
+impl Known {
+    /// The file that holds a map, and the map unless it is a grid of text.
+    fn fetch(
+        &mut self,
+        written: &str,
+        span: Span,
+        level: Option<(String, Span)>,
+        reading: &mut Reading<'_, '_>,
+    ) -> Option<(FileId, Option<Arc<Map>>)> {
+        let Reading { reader, sources, problems, .. } = reading;
+        let found = reader
+            .find(written, sources.path(span.file), TEXT_LIMIT)
+            .map_err(|why| problems.push(Diagnostic::unreadable(span, written, &why)))
+            .ok()?;
+        if found.miscased {
+            problems.push(Diagnostic::miscased(span, written, &found));
+        }
+        let file =
+            *self.files.entry(found.path.clone()).or_insert_with(|| add_source(&found, sources, problems));
+        if is_ldtk(&found.path, &sources.get(file).text) {
+            let (file, map) = self.projects.level((file, &found, span), level, reading)?;
+            return Some((file, Some(map)));
+        }
+        if let Some((_, level)) = level {
+            let problem = Diagnostic::warning(level, "only an LDtk project has levels to choose from");
+            problems.push(problem.help("remove this line, or give `map` an `.ldtk` file"));
+        }
+        Some((file, self.maps.entry(file).or_insert_with(|| read(&found, file, span, reading)).clone()?))
+    }
+}
+
+/// Keeps a map's text, so that problems can point into it.
+pub(super) fn add_source(found: &Found, sources: &mut Sources, problems: &mut Diagnostics) -> FileId {
+    let (file, problem) = sources.add(found.path.clone(), &found.bytes, &|_| false);
+    if let Some(guess) = problem.filter(|problem| problem.is_guess) {
+        // A grid has no comments, whatever its name, so it cannot declare an encoding.
+        problems
+            .push(Diagnostic::warning(Span::new(file, guess.range), guess.message).help("save it as UTF-8"));
+    }
+    file
+}
+
+/// Nothing if there is an error, and no map for a grid of text.
+fn read(found: &Found, file: FileId, key: Span, reading: &mut Reading<'_, '_>) -> Option<Option<Arc<Map>>> {
+    let Reading { reader, sources, problems, pixel_bytes } = reading;
+    if is_text_grid(&found.path, &sources.get(file).text) {
+        // Text that does not decode is kept as an empty source, which would hide the reason.
+        if sources.get(file).text.is_empty()
+            && let Err(bad) = Map::from_text(&found.bytes, Vec2::ONE)
+        {
+            problems.push(in_file(&bad, file, key, sources, Diagnostic::error));
+            return None;
+        }
+        return Some(None);
+    }
+    let map = Map::from_tiled(found, reader, PIXEL_LIMIT.saturating_sub(**pixel_bytes))
+        .map_err(|bad| problems.push(in_file(&bad, file, key, sources, Diagnostic::error)))
+        .ok()?;
+    for bad in &map.warnings {
+        problems.push(in_file(bad, file, key, sources, Diagnostic::warning));
+    }
+    **pixel_bytes += map.bytes;
+    Some(Some(Arc::new(map)))
+}
+
 /// A grid may have any name but those of Tiled's maps and tilesets. One that is named like another file of a map
 /// editor is taken for that only if it reads like one, and is then refused by name.
 fn is_text_grid(path: &str, text: &str) -> bool {
     match path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
         "tmx" | "tmj" | "json" | "xml" | "tsx" | "tsj" => false,
-        "world" | "tiled-project" | "tx" | "tj" | "ldtk" => {
+        "world" | "tiled-project" | "tx" | "tj" => {
             !(text.trim_start().starts_with(['{', '<']) && text.contains('"'))
         }
         _ => true,
@@ -146,10 +175,9 @@ pub(super) fn settings_of<'a>(outline: &'a Outline, node: &'a Node) -> impl Iter
     node.settings.iter().map(|&id| &outline.settings[id as usize])
 }
 
-/// What an actor's `map` key says, unless that is `none` or no name at all.
-fn file_name(outline: &Outline, node: &Node) -> Option<(String, Span)> {
-    let Written::Text(text, _) = &settings_of(outline, node).find(|setting| setting.is(Key::Map))?.value
-    else {
+/// What one of an actor's keys says, unless that is `none` or no name at all.
+fn name_in(outline: &Outline, node: &Node, key: Key) -> Option<(String, Span)> {
+    let Written::Text(text, _) = &settings_of(outline, node).find(|setting| setting.is(key))?.value else {
         return None;
     };
     let text = grammar::unquote(text).unwrap_or_else(|| text.trimmed());

@@ -124,7 +124,8 @@ pub(super) fn value_of(property: &Property) -> Value {
         Property::Object(id) => Value::finite(f64::from(*id)),
         Property::Text(text) | Property::File(text) => Value::text(text),
         Property::Color(color) => Ok(Value::Color(*color)),
-        Property::List(items) => Value::list(items.iter().map(value_of).collect()),
+        Property::Vector(vector) => Value::vector(*vector),
+        Property::List(items) | Property::Objects(items) => Value::list(items.iter().map(value_of).collect()),
         Property::Members(members) => {
             Value::pairs(members.iter().map(|(name, member)| (name.into(), value_of(member))))
         }
