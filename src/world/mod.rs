@@ -53,7 +53,7 @@ use std::time::Duration;
 pub use animation::Play;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
-pub use input::{Chord, Edit, FocusedField, Input, is_typing_key};
+pub use input::{Chord, Edit, FocusedField, Input, Reach, is_typing_key};
 pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored};
 pub use physics::{Heading, sideways};

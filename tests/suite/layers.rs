@@ -91,7 +91,8 @@ fn nothing_outside_the_host_is_specific_to_a_system() {
             "env::consts",
             "MAIN_SEPARATOR",
             "canonicalize",
-            "winsafe",
+            "windows_sys",
+            "x11_dl",
             "objc2",
             "x11rb",
             "rustix",
@@ -113,12 +114,16 @@ fn unsafe_code_stays_in_the_kernels() {
             && !code.contains("unsafe {")
     };
     for (_, path, code) in sources().into_iter().filter(|(_, path, code)| !is_bridge(path, code)) {
-        // All that the desktop needs: two declarations, a change to the environment, and two pointers from systems.
+        // All that the desktop needs: a change to the environment, and calls of Windows, Xlib and AppKit.
         let allowed = [
-            ("host/desktop/system/windows.rs", (2, 0)),
             ("host/desktop/system/linux.rs", (0, 1)),
-            ("host/desktop/window/system/windows.rs", (0, 1)),
+            ("host/desktop/system/windows.rs", (0, 3)),
+            ("host/desktop/window/system/linux/input_method.rs", (1, 13)),
             ("host/desktop/window/system/linux/wayland.rs", (0, 1)),
+            ("host/desktop/window/system/macos/mod.rs", (0, 1)),
+            ("host/desktop/window/system/windows/fullscreen.rs", (0, 2)),
+            ("host/desktop/window/system/windows/input_method.rs", (0, 3)),
+            ("host/desktop/window/system/windows/mod.rs", (0, 6)),
         ];
         if let Some((_, counts)) = allowed.into_iter().find(|(file, _)| path == Path::new(file)) {
             assert_eq!((code.matches("unsafe extern").count(), code.matches("unsafe {").count()), counts);

@@ -18,6 +18,8 @@ mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
 mod later_words;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+mod keyboard;
 mod layers;
 mod ldtk;
 #[cfg(feature = "desktop")]

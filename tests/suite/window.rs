@@ -4,7 +4,9 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat, PropMode};
+use x11rb::protocol::xproto::{
+    AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, ImageFormat, PropMode,
+};
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
@@ -78,6 +80,37 @@ impl Screen {
     #[track_caller]
     pub fn shows(&self, what: &str, wanted: impl Fn(&Shot) -> bool) -> Shot {
         eventually(what, || self.shot().filter(&wanted))
+    }
+
+    /// Starts Weston, and the game in it. Weston draws no title bars, as GNOME does not, and its kiosk shell makes
+    /// the window fill its own.
+    pub fn play_in_weston(&self, project: &Project) -> (Owned, Playing) {
+        let mut weston = Command::new("weston");
+        weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so", "--no-config"]);
+        weston.args(["--socket=wayland", "--width=800", "--height=600"]).stderr(Stdio::null());
+        let sockets = project.beside("");
+        let weston =
+            Owned(weston.env("DISPLAY", &self.name).env("XDG_RUNTIME_DIR", &sockets).spawn().unwrap());
+        eventually("Weston", || project.beside("wayland").exists().then_some(()));
+        let mut command = project.command("");
+        (weston, Playing::start(command.env("WAYLAND_DISPLAY", "wayland").env("XDG_RUNTIME_DIR", &sockets)))
+    }
+
+    pub fn has_input_method(&self) -> bool {
+        self.connection.get_selection_owner(self.atom("@server=ibus")).unwrap().reply().unwrap().owner != 0
+    }
+
+    /// Does to the active window what a window manager's own button would.
+    pub fn leave_full_screen(&self) {
+        let window = self.act("getactivewindow").trim().parse().unwrap();
+        let request = [0, self.atom("_NET_WM_STATE_FULLSCREEN"), 0, 2, 0];
+        let message = ClientMessageEvent::new(32, window, self.atom("_NET_WM_STATE"), request);
+        let sent = self.connection.send_event(false, self.root(), EventMask::SUBSTRUCTURE_REDIRECT, message);
+        sent.unwrap().check().unwrap();
+    }
+
+    fn atom(&self, name: &str) -> u32 {
+        self.connection.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom
     }
 
     fn root(&self) -> u32 {
@@ -262,6 +295,7 @@ fn x11_serves_whatever_else_the_environment_names() {
     for settings in [
         &[("XMODIFIERS", "@im=fcitx")][..],
         &[("WAYLAND_DISPLAY", project.beside("gone").to_str().unwrap())],
+        &[("WAYLAND_DISPLAY", compositor.to_str().unwrap())],
         &[("WAYLAND_DISPLAY", compositor.to_str().unwrap()), ("XDG_CURRENT_DESKTOP", "ubuntu:GNOME")],
     ] {
         let mut command = project.command("");
@@ -270,21 +304,12 @@ fn x11_serves_whatever_else_the_environment_names() {
     }
 }
 
-/// Weston draws no title bars, as GNOME does not, and its kiosk shell makes the window fill its own.
 #[test]
 #[ignore = "needs Weston, which `.ci/full` installs"]
 fn slow_a_game_is_shown_played_and_resized_under_wayland() {
     let screen = Screen::start();
     let project = Project::of(&(scene("red") + COUNTERS));
-    let mut weston = Command::new("weston");
-    weston.args(["--backend=x11-backend.so", "--use-pixman", "--shell=kiosk-shell.so", "--no-config"]);
-    weston.args(["--socket=wayland", "--width=800", "--height=600"]).stderr(Stdio::null());
-    let sockets = project.beside("");
-    let _weston =
-        Owned(weston.env("DISPLAY", &screen.name).env("XDG_RUNTIME_DIR", &sockets).spawn().unwrap());
-    eventually("Weston", || project.beside("wayland").exists().then_some(()));
-    let mut command = project.command("");
-    let mut game = Playing::start(command.env("WAYLAND_DISPLAY", "wayland").env("XDG_RUNTIME_DIR", &sockets));
+    let (_weston, mut game) = screen.play_in_weston(&project);
     takes_keys_and_the_mouse(&screen, &mut game);
     project.write("scenes/main.txt", scene("lime"));
     screen.shows("the saved change", |shot| shot.count(LIME) == 6400);

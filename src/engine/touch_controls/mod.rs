@@ -65,6 +65,18 @@ impl TouchControls {
             || self.in_rhai.names(Name::exact(button.name()))
     }
 
+    /// The button that a control presses now, given the name of the one that it was laid out with. They differ once
+    /// the player has rebound its action.
+    pub fn rebound<'a>(&self, name: &'a str, world: &World) -> &'a str {
+        let Some(control) = self.list.iter().find(|control| control.button.name() == name) else {
+            return name;
+        };
+        match world.rebinding().buttons(control.action, &self.scene).map(Vec::as_slice) {
+            Some(buttons @ [first, ..]) if !buttons.contains(&control.button) => first.name(),
+            _ => name,
+        }
+    }
+
     /// How a world of this scene would use each control of the list. Asking changes nothing in the game.
     pub fn uses_now(&self, world: &mut World) -> Vec<Use> {
         let now = search::now(world, &self.in_rhai);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::wheel::Wheel;
 use crate::math::Vec2;
 use crate::script::Button;
-use crate::world::Input;
+use crate::world::{Edit, Input, is_typing_key};
 
 /// Changes beyond this many are applied at once, so that a flood of them cannot make the controls lag.
 const LONGEST_QUEUE: usize = 32;
@@ -13,6 +13,9 @@ const LONGEST_QUEUE: usize = 32;
 /// Each notch of the wheel takes a tick. Those beyond this many are dropped, or a game would go on scrolling
 /// long after a flick on a touchpad, and keep the keys behind them waiting.
 const MOST_WAITING_NOTCHES: usize = 10;
+
+/// The most characters of one paste or commit. More would keep the keys behind them waiting for seconds.
+const LONGEST_TEXT: usize = 4096;
 
 /// A physical control. Several may stand for one button, as the d-pad and the stick do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +36,7 @@ enum Change {
     Press(Button),
     Release(Button),
     Point(Vec2),
+    Edit(Edit),
     /// The place of the mouse button that comes next, which later movement in the same tick leaves alone.
     Click(Button, Vec2),
 }
@@ -45,12 +49,15 @@ pub struct Controls {
     last: Input,
     wheel: Wheel,
     stick: Vec2,
+    /// Whether a field has the focus. The keys that type are then no buttons: they come as edits.
+    pub is_in_field: bool,
 }
 
 impl Controls {
     /// Reports a control's state. Saying the same again, as key repeat does, changes nothing.
     pub fn set(&mut self, source: Source, button: Button, down: bool) {
-        if self.holds(source, button) == down {
+        let types = self.is_in_field && down && matches!(source, Source::Key(_)) && is_typing_key(button);
+        if self.holds(source, button) == down || types {
             return;
         }
         self.down.retain(|&held| held != (source, button));
@@ -78,6 +85,18 @@ impl Controls {
             self.queue.pop_back();
         }
         self.queue.push_back(Change::Point(place));
+    }
+
+    /// Reports a character or an editing key, each time that it repeats.
+    pub fn edit(&mut self, edit: Edit) {
+        self.queue.push_back(Change::Edit(edit));
+    }
+
+    /// Reports a paste, or what an input method has composed. A field has one line, so lines are joined by spaces.
+    pub fn type_text(&mut self, text: &str) {
+        let start: String = text.chars().take(LONGEST_TEXT).collect();
+        let line = start.trim_end_matches(['\r', '\n']).replace(['\n', '\t'], " ");
+        self.queue.extend(line.chars().filter_map(Edit::of_character).map(Change::Edit));
     }
 
     /// Reports where the first gamepad's stick is.
@@ -118,6 +137,8 @@ impl Controls {
             let waits = match change {
                 Change::Press(button) => input.pressed(button),
                 Change::Release(_) => false,
+                Change::Edit(_) if !input.takes_edits() => break,
+                Change::Edit(_) => false,
                 Change::Click(button, _) if input.pressed(button) => true,
                 Change::Point(place) | Change::Click(_, place) => clicked && place != input.mouse(),
             };
@@ -127,6 +148,7 @@ impl Controls {
             match change {
                 Change::Press(button) => input.press(button),
                 Change::Release(button) => input.release(button),
+                Change::Edit(edit) => input.edit(edit),
                 Change::Point(place) | Change::Click(_, place) => input.point_at(place),
             }
             clicked |= matches!(change, Change::Click(..));

@@ -6,6 +6,7 @@ mod identity;
 mod saves;
 pub mod sound;
 pub mod wheel;
+mod wishes;
 
 pub use controls::{Controls, Source, key_buttons};
 pub use gamepads::{Gamepads, Report};
@@ -15,12 +16,13 @@ pub use identity::PACKED_NAME_FILE;
 #[cfg(feature = "web")]
 pub use saves::read_saves;
 pub use saves::{SaveWriter, Store, gather_saves};
+pub use wishes::{Fullscreen, WishReader, Wishes};
 
 use crate::source::{Files, Found, Reader, TEXT_LIMIT, Unreadable};
 
 /// What a web player and the command that writes its page must agree on. The last number counts the changes
 /// to what the two say to each other.
-pub const PLAYER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
+pub const PLAYER_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+3");
 
 /// The scene that a `.play` file names: from the game's root, else in `scenes`.
 pub fn find_scene(files: &dyn Files, written: &str) -> Result<Found, Unreadable> {

@@ -1,7 +1,7 @@
 //! Gathers the many small scrolls of a touchpad into the notches of a mouse wheel.
 
 /// How far fingers scroll for one notch, where the system measures that in pixels.
-#[cfg(any(test, all(feature = "desktop", any(target_os = "linux", target_os = "macos"))))]
+#[cfg(any(test, feature = "web", target_os = "linux", target_os = "macos"))]
 pub const PIXELS_PER_NOTCH: f64 = 40.0;
 
 /// Fractions that should add up to a notch, such as ten tenths, may fall short of it by rounding.

@@ -18,6 +18,8 @@ const SCRIPT: &str = concat!(
     include_str!("../web/page/storage.js"),
     include_str!("../web/page/saves.js"),
     include_str!("../web/page/input.js"),
+    include_str!("../web/page/typing.js"),
+    include_str!("../web/page/fullscreen.js"),
     include_str!("../web/page/pads.js"),
     include_str!("../web/page/sound.js"),
     include_str!("../web/page/touch.js"),

@@ -4,6 +4,7 @@ use super::system::clock;
 use super::window::{Shape, Window};
 use super::{DesktopGame, Failure, Threads};
 use crate::engine::Game;
+use crate::host::common::WishReader;
 use crate::math::Vec2;
 use crate::render::{DrawList, Renderer};
 use crate::workbench::editor::{WAITING_VIEW, Workbench};
@@ -13,6 +14,7 @@ pub struct Screen {
     pub(super) window: Window,
     /// The title, unless the game gives one.
     name: String,
+    wishes: WishReader,
     list: DrawList,
     renderer: Renderer,
     threads: Threads,
@@ -27,6 +29,7 @@ impl Screen {
         Ok(Self {
             window: Window::open(title, shape, live.has_tools())?,
             name: name.to_owned(),
+            wishes: WishReader::default(),
             list: DrawList::default(),
             renderer: Renderer::default(),
             threads: Threads::new(0),
@@ -38,6 +41,10 @@ impl Screen {
     pub(super) fn draw(&mut self, workbench: &mut Workbench) {
         let (title, shape) = title_and_shape(&self.name, workbench.live.game());
         self.window.adjust(title, shape);
+        match workbench.live.game().filter(|_| workbench.live.is_running()) {
+            Some(game) => self.window.follow(self.wishes.read(&game.state().world)),
+            None => self.window.follow_nothing(),
+        }
         let last_scale = std::mem::replace(&mut self.scale, self.window.scale());
         let Some(scale) = self.scale else { return };
         let is_stale = workbench.needs_drawing() || last_scale != self.scale;

@@ -1,10 +1,11 @@
 //! The game's names for what a browser reports of keys, pointers and gamepads.
 
 use super::messages::Action;
+use crate::host::common::wheel::PIXELS_PER_NOTCH;
 use crate::host::common::{Controls, Gamepads, Report, Source, key_buttons};
 use crate::math::{Rect, Vec2};
 use crate::script::Button;
-use crate::world::Input;
+use crate::world::{Chord, Input};
 
 /// By their bits in `PointerEvent.buttons`.
 const MOUSE_BUTTONS: [&str; 3] = ["mouse.left", "mouse.right", "mouse.middle"];
@@ -18,7 +19,7 @@ const PAD_AXES: [[&str; 2]; 4] =
 
 #[derive(Default)]
 pub struct Devices {
-    controls: Controls,
+    pub controls: Controls,
     gamepads: Gamepads,
     mouse: Vec2,
     /// The codes of the keys that have been seen. Two may stand for one button, as the two Enters do.
@@ -38,10 +39,21 @@ impl Devices {
                     self.controls.click(button, buttons >> bit & 1 == 1, self.mouse);
                 }
             }
-            Action::Wheel { up } => {
-                let button = Button::named(if up { "mouse.wheel_up" } else { "mouse.wheel_down" });
-                self.controls.scroll(if up { 1.0 } else { -1.0 }, self.mouse);
-                return Vec::from_iter(button);
+            Action::Wheel { notches, pixels } => {
+                let down = notches + pixels / PIXELS_PER_NOTCH;
+                self.controls.scroll(-down, self.mouse);
+                return Vec::from_iter(Button::named(if down < 0.0 {
+                    "mouse.wheel_up"
+                } else {
+                    "mouse.wheel_down"
+                }));
+            }
+            Action::Text { text } => self.controls.type_text(&text),
+            Action::Edit { chord } => {
+                Chord::named(&chord)
+                    .and_then(Chord::edit)
+                    .into_iter()
+                    .for_each(|edit| self.controls.edit(edit));
             }
             Action::Touch { button, down } => {
                 key_buttons(&button).for_each(|button| self.controls.set(Source::Touch, button, down));

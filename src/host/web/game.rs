@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use super::devices::Devices;
 use super::imports::{say, time};
-use super::messages::{Control, FromPage, ToPage};
+use super::messages::{Action, Control, Field, FromPage, ToPage};
 use super::saves;
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
 use crate::engine::touch_controls::TouchControls;
 use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry};
 use crate::host::common::sound::{Mixer, Speaker};
-use crate::host::common::{Identity, SaveWriter, find_scene, gather_saves};
+use crate::host::common::{Fullscreen, Identity, SaveWriter, WishReader, Wishes, find_scene, gather_saves};
 use crate::math::Vec2;
 use crate::render::{Alone, DrawList, Renderer};
 use crate::source::{Archive, Reader, TEXT_LIMIT};
@@ -46,6 +46,9 @@ struct Output {
     speaker: Speaker,
     controls: Option<TouchControls>,
     view: (Vec2, Option<String>),
+    wish_reader: WishReader,
+    wishes: Option<Wishes>,
+    fullscreen: Fullscreen,
 }
 
 impl PageGame {
@@ -107,9 +110,17 @@ impl PageGame {
     /// Carries out a message, and gives its answer. That of a key or the wheel is whether the game has a use for it.
     pub fn handle(&mut self, message: FromPage) -> Value {
         match message {
-            FromPage::Device(action) => {
+            FromPage::Fullscreen { on } => self.output.fullscreen.is_on = on,
+            FromPage::Device(mut action) => {
+                let world = &self.session.game.state().world;
+                if let (Action::Touch { button, .. }, Some(controls)) = (&mut action, &self.output.controls) {
+                    *button = controls.rebound(button, world).to_owned();
+                }
+                self.devices.controls.is_in_field = world.typing().field.is_some();
                 let buttons = self.devices.handle(action, self.session.game.shown());
-                let is_used = |button| self.output.controls.as_ref().is_some_and(|it| it.has_use_for(button));
+                let is_named =
+                    |button| self.output.controls.as_ref().is_some_and(|it| it.has_use_for(button));
+                let is_used = |button| is_named(button) || world.rebinding().claims(button);
                 return buttons.into_iter().any(is_used).into();
             }
             FromPage::Uses => {
@@ -185,7 +196,9 @@ impl Paced for PageGame {
     }
 
     fn tick(&mut self) -> ControlFlow<()> {
-        self.session.tick(&self.devices.take());
+        let mut input = self.devices.take();
+        self.output.fullscreen.report(&mut input);
+        self.session.tick(&input);
         self.drawn = None;
         self.output.report(&mut self.session.game);
         Continue(())
@@ -200,6 +213,7 @@ impl Output {
                 (Notice::Log(text), _) => _ = say(&ToPage::Log { text }),
                 (Notice::Problem(problem), _) => show(problem),
                 (_, None) => {}
+                (Notice::Quit, _) => _ = say(&ToPage::Quit),
                 (Notice::Saved { slot, bytes }, Some(storage)) => {
                     saves::store(&mut self.writer, storage, slot, bytes).iter().for_each(show);
                 }
@@ -222,6 +236,29 @@ impl Output {
             say(&ToPage::Controls { controls: controls.collect() });
             self.controls = Some(needed);
         }
+        if self.storage.is_some() {
+            self.report_wishes(game);
+        }
+    }
+
+    fn report_wishes(&mut self, game: &Game) {
+        let wishes = self.wish_reader.read(&game.state().world);
+        if self.fullscreen.follow(wishes.fullscreen) {
+            say(&ToPage::Fullscreen { on: wishes.fullscreen });
+        }
+        if self.wishes.as_ref() == Some(&wishes) {
+            return;
+        }
+        let (corner, size) = (game.shown().min, game.view_size());
+        let field = wishes.field.as_ref().map(|field| Field {
+            x: (field.caret.min.x - corner.x) / size.x,
+            y: (field.caret.min.y - corner.y) / size.y,
+            height: field.caret.size().y / size.y,
+            selection: &field.selection,
+        });
+        let Wishes { hears_typing, takes_f11, takes_alt_enter, .. } = wishes;
+        say(&ToPage::Keyboard { field, hears_typing, takes_f11, takes_alt_enter });
+        self.wishes = Some(wishes);
     }
 }
 

@@ -32,6 +32,10 @@ pub enum FromPage {
     Wake,
     /// Nothing can be heard yet, and the effects so far are not to be heard late.
     Muted,
+    /// The browser has put the page into full screen or out of it.
+    Fullscreen {
+        on: bool,
+    },
     #[serde(untagged)]
     Device(Action),
 }
@@ -51,8 +55,18 @@ pub enum Action {
         y: f64,
         buttons: u8,
     },
+    /// A whole notch of a wheel, or some pixels on a touchpad. Down is positive.
     Wheel {
-        up: bool,
+        notches: f64,
+        pixels: f64,
+    },
+    /// What was typed, composed or pasted.
+    Text {
+        text: String,
+    },
+    /// An editing key, such as `shift+left`.
+    Edit {
+        chord: String,
     },
     /// A control on the screen, by the name of its button.
     Touch {
@@ -105,6 +119,19 @@ pub enum ToPage<'a> {
     Controls {
         controls: Vec<Control<'a>>,
     },
+    /// What the game wants of the keyboard from now on.
+    Keyboard {
+        field: Option<Field<'a>>,
+        hears_typing: bool,
+        takes_f11: bool,
+        takes_alt_enter: bool,
+    },
+    /// The game has asked for full screen, or for an end to it.
+    Fullscreen {
+        on: bool,
+    },
+    /// The game has ended itself.
+    Quit,
     /// What the page's last message comes to.
     Answer {
         value: serde_json::Value,
@@ -118,6 +145,15 @@ pub enum ToPage<'a> {
         key: &'a str,
         text: &'a str,
     },
+}
+
+/// The field that has the focus. Its caret is measured in fractions of the canvas.
+#[derive(Serialize)]
+pub struct Field<'a> {
+    pub x: f64,
+    pub y: f64,
+    pub height: f64,
+    pub selection: &'a str,
 }
 
 /// A control for the screen of a phone.

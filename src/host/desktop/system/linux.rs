@@ -1,19 +1,36 @@
 //! The environment and the standard streams on Linux.
 
 use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
+use std::sync::LazyLock;
 use std::{env, fs, io};
 
 use rustix::stdio::{dup2_stderr, dup2_stdout};
+
+/// The user's input method, as `XMODIFIERS` named it when the program began.
+pub fn input_method_name() -> &'static str {
+    static NAME: LazyLock<String> = LazyLock::new(|| env::var("XMODIFIERS").unwrap_or_default());
+    &NAME
+}
+
+/// Whether `DISPLAY` names an X server on this machine that is running, or will start when it is asked for.
+fn has_local_x_server() -> bool {
+    let display = env::var("DISPLAY").unwrap_or_default();
+    let number = display.strip_prefix(':').and_then(|rest| rest.split('.').next());
+    number.is_some_and(|number| Path::new(&format!("/tmp/.X11-unix/X{number}")).exists())
+}
 
 /// Takes away the variables that would lead `minifb` astray. It has no settings for these things.
 pub fn tidy_environment() {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     let desktop = env::var("XDG_CURRENT_DESKTOP").unwrap_or_default();
+    let is_gnome = desktop.split(':').any(|name| name == "GNOME");
     let unwanted = [
-        // An input method takes the keys while it composes, and one that is not running keeps a window from opening.
-        ("XMODIFIERS", true),
-        // Under Wayland, GNOME leaves the title bar to the program, and `minifb` draws none. Xwayland has one.
-        ("WAYLAND_DISPLAY", desktop.split(':').any(|name| name == "GNOME") && is_set("DISPLAY")),
+        // `minifb` would leave the input method on all the time, and opens no window if it is not running.
+        ("XMODIFIERS", !input_method_name().is_empty()),
+        // Its Wayland window has no full screen, input method or clipboard, and on GNOME no title bar. Through
+        // Xwayland it has them all.
+        ("WAYLAND_DISPLAY", is_gnome && is_set("DISPLAY") || has_local_x_server()),
     ];
     let is_alone = || fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1);
     for (name, _) in unwanted.into_iter().filter(|&(name, goes)| goes && is_set(name) && is_alone()) {

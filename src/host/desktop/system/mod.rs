@@ -13,9 +13,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 #[cfg(target_os = "linux")]
-pub use linux::{Stream, silently};
-#[cfg(windows)]
-pub use windows::refuse_input_methods;
+pub use linux::{Stream, input_method_name, silently};
 
 /// Whether paths have drives and backslashes.
 pub const IS_WINDOWS: bool = cfg!(windows);
@@ -61,7 +59,7 @@ pub fn fresh_seed() -> u64 {
 /// Makes a wait end within a millisecond of its time. On Windows it is otherwise up to 15.6, nearly a tick.
 pub fn sharpen_timers() {
     #[cfg(windows)]
-    windows::timeBeginPeriod(1);
+    windows::sharpen_timers();
 }
 
 /// Shows why the program ends, if it has no standard error stream to say so on.

@@ -1,36 +1,29 @@
-//! The console, timers and input methods of Windows.
+//! The console, timers and message boxes of Windows.
+
+#![expect(unsafe_code, reason = "calls the system")]
 
 use std::os::windows::io::AsRawHandle;
+use std::ptr::null_mut;
 
-use winsafe::prelude::Handle;
-use winsafe::{AttachConsole, HWND, PidParent, co};
+use windows_sys::Win32::Media::timeBeginPeriod;
+use windows_sys::Win32::System::Console::{ATTACH_PARENT_PROCESS, AttachConsole};
+use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
 
-// `winsafe` lacks these two. Each takes a plain number, and refuses one that it cannot use.
-#[expect(unsafe_code, reason = "declares a function of the system")]
-#[link(name = "winmm", kind = "raw-dylib")]
-unsafe extern "system" {
-    pub safe fn timeBeginPeriod(milliseconds: u32) -> u32;
-}
-
-#[expect(unsafe_code, reason = "declares a function of the system")]
-#[link(name = "imm32", kind = "raw-dylib")]
-unsafe extern "system" {
-    safe fn ImmDisableIME(thread: u32) -> i32;
-}
-
-/// Keeps a Chinese or Japanese input method from taking the keys of the windows that this thread will open.
-pub fn refuse_input_methods() {
-    ImmDisableIME(0);
+pub fn sharpen_timers() {
+    // SAFETY: It takes a plain number of milliseconds, and refuses one that it cannot use.
+    unsafe { timeBeginPeriod(1) };
 }
 
 /// A packed game opens no console, but prints to the one that it was started from.
 pub fn join_console() {
-    // It is refused if there is none, or if the program has one already.
-    let _ = AttachConsole(PidParent::Parent);
+    // SAFETY: It takes a plain number. It is refused if there is no such console, or if the program has one already.
+    unsafe { AttachConsole(ATTACH_PARENT_PROCESS) };
 }
 
 pub fn alert(text: &str) {
     if std::io::stderr().as_raw_handle().is_null() {
-        let _ = HWND::NULL.MessageBox(text, "Paperstage", co::MB::ICONERROR);
+        let [text, title] = [text, "Paperstage"].map(|text| Vec::from_iter(text.encode_utf16().chain([0])));
+        // SAFETY: Both texts end in a NUL, and outlive the call.
+        unsafe { MessageBoxW(null_mut(), text.as_ptr(), title.as_ptr(), MB_ICONERROR) };
     }
 }

@@ -1,17 +1,26 @@
-//! The keyboard: which keys are the author's tools, and the game's names for the rest.
+//! The keyboard: which keys are the window's or the author's tools, which type, and the game's names for the rest.
 
 use std::collections::VecDeque;
 
 use minifb::Key;
 
-use crate::host::common::{Controls, Source, key_buttons};
+use super::typing::{Characters, Modifiers, Typed, typed_key};
+use crate::host::common::{Controls, Source, Wishes, key_buttons};
 use crate::script::Button;
 use crate::workbench::keys::{TOOL_KEYS, Tool};
+use crate::world::Edit;
 
 /// The tool that a key stands for. `minifb` calls these keys as the tools do, but for Esc.
 fn tool_of(key: Key) -> Option<Tool> {
     let name = if key == Key::Escape { "Esc".to_owned() } else { format!("{key:?}") };
     TOOL_KEYS.iter().find(|own| own.name == name).map(|own| own.tool)
+}
+
+/// What a key or a character asks for, beside the buttons that it presses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Request {
+    Type(Typed),
+    SwitchFullscreen,
 }
 
 #[derive(Default)]
@@ -21,6 +30,10 @@ pub struct Keyboard {
     focused: bool,
     /// Whether the tools are off, which leaves every key to the game.
     pub tools_are_off: bool,
+    pub wishes: Wishes,
+    /// Whether the next key to go down is one that the input method has taken.
+    pub skips_next_press: bool,
+    characters: Characters,
 }
 
 impl Keyboard {
@@ -44,20 +57,57 @@ impl Keyboard {
         self.down.iter().any(|&key| tool_of(key) == Some(tool))
     }
 
-    /// Reports a key's state. Saying the same again, as key repeat does, changes nothing.
-    pub fn stroke(&mut self, key: Key, down: bool, controls: &mut Controls) {
-        if self.down.contains(&key) == down {
-            return;
+    /// Reports a key's state. Saying the same again, as key repeat does, presses no button again.
+    pub fn stroke(&mut self, key: Key, down: bool, controls: &mut Controls) -> Option<Request> {
+        if !down {
+            self.down.retain(|&other| other != key);
+            buttons(key).for_each(|button| controls.set(Source::Key(key as u8), button, false));
+            return None;
         }
-        self.down.retain(|&other| other != key);
-        self.down.extend(down.then_some(key));
-        // On Windows, `minifb` keeps Alt+F4 from reaching the system.
-        let closes =
-            down && key == Key::F4 && self.down.iter().any(|key| matches!(key, Key::LeftAlt | Key::RightAlt));
-        match tool_of(key).filter(|_| !self.tools_are_off) {
-            _ if closes => self.tools.push_back(Tool::Quit),
-            Some(tool) => self.tools.extend(down.then_some(tool)),
-            None => buttons(key).for_each(|button| controls.set(Source::Key(key as u8), button, down)),
+        if std::mem::take(&mut self.skips_next_press) {
+            return None;
+        }
+        self.press(key, self.modifiers(), controls)
+    }
+
+    /// Reports a key that has gone down, or is repeating, with these modifiers.
+    pub fn press(&mut self, key: Key, modifiers: Modifiers, controls: &mut Controls) -> Option<Request> {
+        let typed = buttons(key).next().filter(|_| self.wishes.field.is_some());
+        let typed = typed.and_then(|button| typed_key(button, modifiers)).map(Request::Type);
+        if self.down.contains(&key) {
+            return typed;
+        }
+        self.down.push(key);
+        let has_alt = modifiers.alt || modifiers.right_alt;
+        let is_the_games = self.tools_are_off || key == Key::Escape && self.wishes.takes_escape;
+        match (key, tool_of(key).filter(|_| !is_the_games)) {
+            // On Windows, `minifb` keeps Alt+F4 from reaching the system.
+            (Key::F4, _) if has_alt => self.tools.push_back(Tool::Quit),
+            (Key::F11, _) if !self.wishes.takes_f11 => return Some(Request::SwitchFullscreen),
+            (Key::Enter | Key::NumPadEnter, _) if has_alt && !self.wishes.takes_alt_enter => {
+                return Some(Request::SwitchFullscreen);
+            }
+            (_, Some(tool)) => self.tools.push_back(tool),
+            (_, None) => buttons(key).for_each(|button| controls.set(Source::Key(key as u8), button, true)),
+        }
+        typed
+    }
+
+    /// Reports a typed character, or half of one.
+    pub fn character(&mut self, code: u32) -> Option<Request> {
+        let typed = self.characters.add(code, self.modifiers())?;
+        let is_text = matches!(typed, Typed::Edit(Edit::Insert(_)));
+        (self.wishes.field.is_some() || self.wishes.hears_typing && is_text).then_some(Request::Type(typed))
+    }
+
+    fn modifiers(&self) -> Modifiers {
+        let is_down = |key| self.down.contains(&key);
+        Modifiers {
+            shift: is_down(Key::LeftShift) || is_down(Key::RightShift),
+            ctrl: is_down(Key::LeftCtrl) || is_down(Key::RightCtrl),
+            alt: is_down(Key::LeftAlt),
+            right_alt: is_down(Key::RightAlt),
+            command: cfg!(target_os = "macos") && (is_down(Key::LeftSuper) || is_down(Key::RightSuper)),
         }
     }
 }

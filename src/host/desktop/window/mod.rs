@@ -1,8 +1,10 @@
 //! The window: shows frames at its own resolution, and reports what the player does.
 
+mod clipboard;
 mod events;
 mod keys;
 mod system;
+mod typing;
 
 use std::time::{Duration, Instant};
 
@@ -10,16 +12,18 @@ use minifb::{MouseButton, MouseMode, UseGPU, WindowOptions};
 
 use super::Failure;
 use super::pads::Pads;
-use crate::host::common::{Controls, Source};
-use crate::math::Vec2;
+use crate::host::common::{Controls, Fullscreen, Source, Wishes};
+use crate::math::{Rect, Vec2};
 use crate::render::Frame;
 use crate::script::Button;
 use crate::workbench::host::InputSource;
 use crate::workbench::keys::Tool;
-use crate::world::Input;
+use crate::world::{Edit, Input, Reach};
+use clipboard::Clipboard;
 use events::{KeyListener, MOUSE_BUTTONS, WindowEvent};
-use keys::Keyboard;
-use system::{Desktop, System};
+use keys::{Keyboard, Request};
+use system::{Desktop, System, TextInput};
+use typing::Typed;
 
 /// How long events may wait. Where the mouse's buttons can only be sampled, that is done more often,
 /// or a tap on a touchpad would fall between two samples.
@@ -54,6 +58,8 @@ pub struct Window {
     /// The window's size and the time when it last got a frame, unless it has lost that frame since.
     shown: Option<((usize, usize), Instant)>,
     keyboard: Keyboard,
+    clipboard: Clipboard,
+    fullscreen: Fullscreen,
     pads: Pads,
     controls: Controls,
     /// Where on the stage the mouse was last seen.
@@ -73,6 +79,8 @@ impl Window {
             asked,
             shown: None,
             keyboard,
+            clipboard: Clipboard::default(),
+            fullscreen: Fullscreen::default(),
             pads: Pads::new(),
             controls: Controls::default(),
             mouse: Vec2::ZERO,
@@ -85,9 +93,35 @@ impl Window {
             self.title = one_line(title);
             self.inner.set_title(&self.title);
         }
-        if std::mem::replace(&mut self.shape, shape) != shape && self.inner.get_size() == self.asked {
+        if std::mem::replace(&mut self.shape, shape) != shape
+            && self.inner.get_size() == self.asked
+            && !self.fullscreen.is_on
+        {
             self.resize(size_for(shape, &self.system));
         }
+    }
+
+    /// Follows what the game wants of the keyboard and of full screen.
+    pub fn follow(&mut self, wishes: Wishes) {
+        if self.fullscreen.follow(wishes.fullscreen) {
+            self.system.set_fullscreen(self.fullscreen.is_on);
+        }
+        self.system.want_text(match &wishes.field {
+            Some(field) => {
+                let caret =
+                    Rect { min: self.in_window(field.caret.min), max: self.in_window(field.caret.max) };
+                TextInput::Field { caret }
+            }
+            None if wishes.hears_typing => TextInput::Plain,
+            None => TextInput::Off,
+        });
+        self.controls.is_in_field = wishes.field.is_some();
+        self.keyboard.wishes = wishes;
+    }
+
+    /// Gives the keyboard to the author's tools, for a game that is paused or has not started.
+    pub fn follow_nothing(&mut self) {
+        self.follow(Wishes { fullscreen: self.keyboard.wishes.fullscreen, ..Wishes::default() });
     }
 
     /// The frame pixels for each stage pixel that fill the window and keep the aspect; `None` while minimised.
@@ -143,7 +177,23 @@ impl Window {
 
     fn handle(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::Key { key, down } => self.keyboard.stroke(key, down, &mut self.controls),
+            WindowEvent::Key { key, down } => {
+                let request = self.keyboard.stroke(key, down, &mut self.controls);
+                self.carry_out(request);
+            }
+            #[cfg(target_os = "linux")]
+            WindowEvent::ReturnedKey { key, modifiers } => {
+                let request = self.keyboard.press(key, modifiers, &mut self.controls);
+                self.carry_out(request);
+            }
+            #[cfg(any(windows, test))]
+            WindowEvent::ComingKey { is_composing } => self.keyboard.skips_next_press = is_composing,
+            WindowEvent::Character(code) => {
+                let request = self.keyboard.character(code);
+                self.carry_out(request);
+            }
+            #[cfg(any(target_os = "linux", target_os = "macos"))]
+            WindowEvent::Fullscreen(is_on) => self.fullscreen.is_on = is_on,
             WindowEvent::Click { button, down, place } => {
                 let place = self.place_or_pointer(place);
                 if let Some(button) = mouse_button(button) {
@@ -158,6 +208,25 @@ impl Window {
             WindowEvent::FocusLost => self.keyboard.let_go(&mut self.controls),
             #[cfg(target_os = "linux")]
             WindowEvent::Uncovered => self.shown = None,
+        }
+    }
+
+    fn carry_out(&mut self, request: Option<Request>) {
+        let selection = self.keyboard.wishes.field.as_ref().map_or("", |field| &field.selection);
+        match request {
+            Some(Request::SwitchFullscreen) => {
+                self.fullscreen.is_on = !self.fullscreen.is_on;
+                self.system.set_fullscreen(self.fullscreen.is_on);
+            }
+            Some(Request::Type(Typed::Edit(edit))) => self.controls.edit(edit),
+            Some(Request::Type(Typed::Paste)) => self.controls.type_text(&self.clipboard.paste()),
+            Some(Request::Type(Typed::Copy | Typed::Cut)) if selection.is_empty() => {}
+            Some(Request::Type(Typed::Copy)) => self.clipboard.copy(selection),
+            Some(Request::Type(Typed::Cut)) => {
+                self.clipboard.copy(selection);
+                self.controls.edit(Edit::Erase(Reach::Left));
+            }
+            None => {}
         }
     }
 
@@ -193,6 +262,11 @@ impl Window {
         let view = self.shape.view;
         let place = (place - self.size() / 2.0) / self.fit() + view / 2.0;
         self.shape.corner + Vec2::new(place.x.clamp(0.0, view.x), place.y.clamp(0.0, view.y))
+    }
+
+    /// The place in the window that shows a place on the stage.
+    fn in_window(&self, place: Vec2) -> Vec2 {
+        (place - self.shape.corner - self.shape.view / 2.0) * self.fit() + self.size() / 2.0
     }
 
     fn size(&self) -> Vec2 {
@@ -232,7 +306,9 @@ impl InputSource for Window {
     }
 
     fn take_input(&mut self) -> Input {
-        self.controls.take()
+        let mut input = self.controls.take();
+        self.fullscreen.report(&mut input);
+        input
     }
 }
 

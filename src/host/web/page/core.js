@@ -2,17 +2,20 @@
 
 /**
  * @typedef {{ label: string, button: string, place: string }} Control
+ * @typedef {{ x: number, y: number, height: number, selection: string }} Field
  * @typedef {"unused" | "pressed" | "held"} Use
  *
  * @typedef {{ is: "play", seed: number, place: string } | { is: "rehearse", input?: string }
  *   | { is: "test" | "state" | "uses" | "saves" | "wake" | "muted" | "blur" } | { is: "import", saves: Slots }
  *   | { is: "key", code: string, down: boolean }
- *   | { is: "pointer", x: number, y: number, buttons: number } | { is: "wheel", up: boolean }
+ *   | { is: "pointer", x: number, y: number, buttons: number } | { is: "wheel", notches: number, pixels: number }
+ *   | { is: "text", text: string } | { is: "edit", chord: string } | { is: "fullscreen", on: boolean }
  *   | { is: "touch", button: string, down: boolean } | { is: "unplugged", index: number }
  *   | { is: "pad", index: number, buttons: number[], axes: readonly number[] }} FromPage
  *
  * @typedef {{ is: "log", text: string } | { is: "warning" | "error", text: string, file: string }
- *   | { is: "controls", controls: Control[] }
+ *   | { is: "controls", controls: Control[] } | { is: "fullscreen", on: boolean } | { is: "quit" }
+ *   | { is: "keyboard", field: Field | null, hears_typing: boolean, takes_f11: boolean, takes_alt_enter: boolean }
  *   | { is: "view", width: number, height: number, title: string | null }} Notice
  * @typedef {{ is: "keys" } | { is: "read", key: string } | { is: "write", key: string, text: string }} StorageRequest
  * @typedef {Notice | StorageRequest | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage

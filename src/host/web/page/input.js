@@ -7,15 +7,24 @@ const NEVER_THE_BROWSERS = /^(Arrow|Page|Space$|Home$|End$|Backspace$|Slash$|Quo
 /** Keys that work the page's own buttons and links, when one of those has the focus. */
 const WORKS_A_BUTTON = /^(Enter|NumpadEnter|Space|Tab)$/;
 
-/** Pixels that a touchpad scrolls for one notch of a wheel. */
-const NOTCH = 100;
-/** The fewest milliseconds between two notches from a touchpad. */
-const NOTCH_TIME = 100;
+/** In pixels. No browser takes a smaller step for one notch of a wheel. */
+const SMALLEST_NOTCH = 33;
 /** Milliseconds of quiet that end a stroke on a touchpad. */
 const STROKE_GAP = 200;
 
-/** @param {Say} say */
-function listenToKeys(say) {
+/**
+ * A key's place. The Enter of a phone's keyboard has none, and goes by its meaning.
+ * @param {KeyboardEvent} event
+ */
+function codeOf(event) {
+  return event.code || (event.key === "Enter" ? "Enter" : "");
+}
+
+/**
+ * @param {Say} say
+ * @param {(event: KeyboardEvent) => boolean} isTaken Whether a key that goes down is the page's or a field's.
+ */
+function listenToKeys(say, isTaken) {
   /** Whether the game has a use for each. If not, a key pressed with it is a shortcut of the browser's. */
   const uses = { Control: false, Alt: false };
   /**
@@ -25,9 +34,10 @@ function listenToKeys(say) {
   const shortcuts = new Set();
 
   addEventListener("keydown", (event) => {
-    const { code } = event;
+    const code = codeOf(event);
     const isOnButton = event.target instanceof Element && event.target.matches("a, button, summary");
     if (isOnButton && WORKS_A_BUTTON.test(code)) return;
+    if (isTaken(event)) return;
     const modifier = /** @type {"Control" | "Alt" | undefined} */ (/^(Control|Alt)/.exec(code)?.[0]);
     const isShortcut = event.metaKey || (event.ctrlKey && !uses.Control) || (event.altKey && !uses.Alt);
     if (!event.repeat) shortcuts.delete(code);
@@ -35,12 +45,13 @@ function listenToKeys(say) {
     if (shortcuts.has(code)) return;
     const isUsed = Boolean(say({ is: "key", code, down: true }));
     if (modifier) uses[modifier] = isUsed;
-    if (isUsed || NEVER_THE_BROWSERS.test(code)) event.preventDefault();
+    const leavesField = code === "Tab" && event.target === byId("typing");
+    if (isUsed || leavesField || NEVER_THE_BROWSERS.test(code)) event.preventDefault();
   });
   addEventListener("keyup", (event) => {
     // On a Mac, keys that come up while Command is down are never reported.
     if (event.key === "Meta") say({ is: "blur" });
-    const isUsed = say({ is: "key", code: event.code, down: false });
+    const isUsed = say({ is: "key", code: codeOf(event), down: false });
     // Windows opens the browser's menu when Alt comes up.
     if (isUsed && event.key === "Alt") event.preventDefault();
   });
@@ -87,34 +98,25 @@ function listenToPointer(area, stage, say) {
 }
 
 /**
- * A wheel sends one large step for each notch. A touchpad sends a step in every frame, small at first, and goes on for
- * a second or so after the fingers have left. So a stroke that has had a small step is a touchpad's. Its first few
- * pixels are a notch, so that the game answers at once; after that a notch takes both distance and time.
+ * A browser does not say whether it is a wheel or a touchpad that scrolls. A wheel sends one large step for each notch,
+ * and a touchpad a step in every frame, small at first. So a stroke that has had a small step is a touchpad's, and the
+ * engine gathers its pixels into notches as it does on the desktop.
  * @param {HTMLElement} area
  * @param {Say} say
  */
 function listenToWheel(area, say) {
-  let stroke = { isTouchpad: false, rolled: 0, lastStep: -Infinity, lastNotch: -Infinity };
-  let isUsed = false;
+  let [isTouchpad, lastStep] = [false, -Infinity];
   /** @param {WheelEvent} event */
   const roll = (event) => {
     // A pinch comes as a wheel with Ctrl.
     if (event.ctrlKey) return;
-    const now = event.timeStamp;
-    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : NOTCH;
-    const [across, down] = [event.deltaX * pixels, event.deltaY * pixels];
-    if (now - stroke.lastStep > STROKE_GAP) stroke = { isTouchpad: false, rolled: 0, lastStep: now, lastNotch: -Infinity };
-    stroke.lastStep = now;
-    stroke.isTouchpad ||= Math.hypot(across, down) < NOTCH / 3;
+    const { deltaX: across, deltaY: down } = event;
+    const isSmall = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL && Math.hypot(across, down) < SMALLEST_NOTCH;
+    isTouchpad = isSmall || (isTouchpad && event.timeStamp - lastStep <= STROKE_GAP);
+    lastStep = event.timeStamp;
     if (Math.abs(down) <= Math.abs(across)) return;
-    stroke.rolled += down;
-    const needed = stroke.lastNotch === -Infinity ? 4 : NOTCH;
-    if (!stroke.isTouchpad || (Math.abs(stroke.rolled) >= needed && now - stroke.lastNotch >= NOTCH_TIME)) {
-      isUsed = Boolean(say({ is: "wheel", up: stroke.rolled < 0 }));
-      [stroke.rolled, stroke.lastNotch] = [0, now];
-    }
-    // Chrome lets only the first step of a stroke decide whether the page scrolls, and that may come before any notch.
-    if (isUsed || stroke.lastNotch === -Infinity) event.preventDefault();
+    const isUsed = say({ is: "wheel", notches: isTouchpad ? 0 : Math.sign(down), pixels: isTouchpad ? down : 0 });
+    if (isUsed) event.preventDefault();
   };
   area.addEventListener("wheel", roll, { passive: false });
 }

@@ -1,7 +1,7 @@
 // Shares the window between the picture, the touch controls and the page's own buttons. `page.css` does the rest.
 //
-// On a touch screen nothing lies over the picture: the rest goes beside it or above and below it, whichever leaves it
-// larger. With a mouse the picture has the whole window, and the buttons go into its margin if it has one.
+// Nothing lies over the picture: the rest goes beside it or above and below it, whichever leaves it larger. With a
+// mouse the buttons go into the picture's margin if it has one. In full screen they are otherwise left out.
 
 /** In CSS pixels: the strip that the page's own buttons take on a touch screen, and the margin that they need without. */
 const TOUCH_STRIP = 48;
@@ -20,7 +20,8 @@ class Layout {
    */
   arrange(view, touch) {
     const { clientWidth: width, clientHeight: height } = document.documentElement;
-    const fingerprint = [width, height, view.width, view.height, touch.isWanted, touch.fingerprint].join();
+    const isFullScreen = Boolean(document.fullscreenElement);
+    const fingerprint = [width, height, view.width, view.height, touch.isWanted, touch.fingerprint, isFullScreen].join();
     if (fingerprint === this.fingerprint) return;
     this.fingerprint = fingerprint;
     /** @type {(across: number, down: number) => number} */
@@ -30,9 +31,11 @@ class Layout {
     if (!touch.isWanted) {
       const fit = fitWithout(0, 0);
       const [beside, below] = [(width - view.width * fit) / 2, (height - view.height * fit) / 2];
-      if (below >= MOUSE_STRIP) dataset.layout = "mouse-below";
-      else if (beside >= MOUSE_STRIP) dataset.layout = "mouse-beside";
-      else dataset.layout = "mouse-over";
+      const hasMargin = Math.max(beside, below) >= MOUSE_STRIP;
+      const isBelow = hasMargin ? below >= MOUSE_STRIP : fitWithout(0, MOUSE_STRIP) >= fitWithout(MOUSE_STRIP, 0);
+      if (isFullScreen && !hasMargin) dataset.layout = "mouse-bare";
+      else dataset.layout = isBelow ? "mouse-below" : "mouse-beside";
+      style.setProperty("--kept", `${hasMargin ? 0 : MOUSE_STRIP}px`);
       return;
     }
 

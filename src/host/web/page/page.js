@@ -14,9 +14,17 @@ class Page {
     this.layout = new Layout();
     this.pads = new Pads(this.notices);
     this.touch = new TouchControls(say);
+    this.typing = new TextInput(say, this.stage.canvas);
+    this.fullScreen = new FullScreen(say);
     this.name = document.title;
     /** @type {Core | null} */
     this.core = null;
+    /** @type {Speaker | null} */
+    this.speaker = null;
+    /** Whether the game has ended itself, which the page shows once the engine has returned. */
+    this.hasQuit = false;
+    /** @type {{ field: Field | null, isHeard: boolean }} */
+    this.wanted = { field: null, isHeard: false };
     /** Whether the game goes by the clock and the player. A scripted game does not, nor a game that has broken down. */
     this.isLive = false;
     byId("retry").addEventListener("click", () => location.reload());
@@ -36,6 +44,7 @@ class Page {
     suspectCache(false);
     const speaker = new Speaker(core);
     [this.isLive, this.stage.canvas.hidden, byId("cover").hidden] = [true, false, true];
+    this.speaker = speaker;
     setUpToolbar(speaker, this.saves);
     this.listen(speaker);
     this.keepFocus();
@@ -56,6 +65,7 @@ class Page {
     this.saves.storage.catchUp();
     this.pads.seen.clear();
     this.core?.say({ is: "play", seed, place: location.pathname.replace(/[^/]*$/, "") });
+    if (this.fullScreen.isOn()) this.fullScreen.report();
   }
 
   /**
@@ -70,32 +80,48 @@ class Page {
     }
     core.exports.paperstage_advance(now);
     speaker.feed();
+    this.typing.want(this.wanted.field, this.wanted.isHeard);
     this.touch.update(now);
     byId("hint").hidden = document.hasFocus() || this.touch.isWanted || this.pads.seen.size > 0;
     this.arrange();
     this.stage.draw(core, this.stage.scale());
+    if (this.hasQuit) this.end();
+  }
+
+  /** A page cannot close itself, so it falls silent and offers to start again. */
+  end() {
+    this.isLive = false;
+    this.speaker?.hush();
+    this.typing.want(null, false);
+    this.fullScreen.set(false);
+    byId("refusal").replaceChildren(element("p", words("ended")));
+    byId("retry").textContent = words("playAgain");
+    [byId("cover").hidden, byId("retry").hidden, byId("progress").hidden, byId("saves").hidden] = [false, false, true, true];
+    byId("retry").focus();
   }
 
   arrange() {
     this.layout.arrange(this.stage.view, this.touch);
     this.stage.arrange();
+    this.typing.arrange();
   }
 
   /** @param {Speaker} speaker */
   listen(speaker) {
-    listenToKeys((message) => this.say(message));
+    listenToKeys((message) => this.say(message), (event) => this.fullScreen.takes(event) || this.typing.takes(event));
     listenToPointer(byId("area"), this.stage.canvas, (message) => this.say(message));
     listenToWheel(byId("area"), (message) => this.say(message));
     // Browsers differ in which of these count as the player's consent.
     for (const type of ["keydown", "pointerdown", "pointerup", "touchend", "click"]) {
-      addEventListener(type, () => speaker.unlock(), { capture: true });
+      addEventListener(type, () => this.hasQuit || speaker.unlock(), { capture: true });
     }
-    addEventListener("keydown", () => this.touch.want(false));
+    // The keys of a phone's own keyboard do not mean that there is a real one.
+    addEventListener("keydown", () => this.typing.field || this.touch.want(false));
     // Not before the finger lifts, since making room for the controls moves whatever it is on.
     addEventListener("pointerup", (event) => event.pointerType === "touch" && this.touch.want(true));
     document.addEventListener("visibilitychange", () => {
       this.say({ is: "wake" });
-      if (document.hidden) speaker.hush();
+      if (document.hidden || this.hasQuit) speaker.hush();
       else speaker.unlock();
     });
   }
@@ -105,12 +131,19 @@ class Page {
    * button last clicked. In a frame it waits for a click, since the player may be typing in the page round it.
    */
   keepFocus() {
-    const focus = () => this.stage.canvas.focus({ preventScroll: true });
+    const focus = () => this.typing.focusTarget().focus({ preventScroll: true });
     if (window.top === window) focus();
     addEventListener("pointerdown", focus);
-    // A button or link takes the focus as the mouse goes down on it, whether or not a click follows.
+    // A button, a link or the stage takes the focus as the mouse goes down on it, whether or not a click follows.
     addEventListener("mousedown", (event) => {
-      if (event.target instanceof Element && event.target.closest("a, button, summary")) event.preventDefault();
+      const takers = this.typing.field ? "a, button, summary, #area" : "a, button, summary";
+      if (event.target instanceof Element && event.target.closest(takers)) event.preventDefault();
+    });
+    // A phone shows its keyboard only for a focus that a tap gives.
+    byId("area").addEventListener("pointerup", (event) => {
+      if (event.pointerType !== "touch" || !this.typing.field || this.typing.isComposing) return;
+      this.typing.element.blur();
+      focus();
     });
     addEventListener("click", (event) => {
       const isByKeyboard = event.detail === 0;
@@ -127,6 +160,17 @@ class Page {
         break;
       case "controls":
         this.touch.lay(notice.controls);
+        break;
+      case "keyboard":
+        // Not now: moving the focus may end a composition, whose text would call the engine from inside itself.
+        this.wanted = { field: notice.field, isHeard: notice.hears_typing };
+        [this.fullScreen.takesF11, this.fullScreen.takesAltEnter] = [notice.takes_f11, notice.takes_alt_enter];
+        break;
+      case "fullscreen":
+        this.fullScreen.set(notice.on);
+        break;
+      case "quit":
+        this.hasQuit = true;
         break;
       case "log":
         console.log(notice.text);

@@ -2,8 +2,6 @@
 
 /** Outside `paperstage/`, where the saves are. It holds for all the games of a site. */
 const MUTED_KEY = "paperstage-muted";
-/** Milliseconds after which buttons that lie over the picture fade, if the mouse keeps still. */
-const TOOLBAR_FADE = 2500;
 
 /** Gives the page's fixed parts their words. */
 function nameParts() {
@@ -25,13 +23,6 @@ function nameParts() {
 function setUpToolbar(speaker, saves) {
   // An iPhone has no full screen for a page, and the page round a frame may forbid it.
   byId("full").hidden = !document.fullscreenEnabled;
-  byId("full").addEventListener("click", () => {
-    const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
-    change.catch((error) => console.warn("no full screen:", error));
-  });
-  document.addEventListener("fullscreenchange", () => {
-    byId("full").setAttribute("aria-pressed", String(Boolean(document.fullscreenElement)));
-  });
 
   /** @param {boolean} isMuted */
   const mute = (isMuted) => {
@@ -47,13 +38,4 @@ function setUpToolbar(speaker, saves) {
 
   byId("saves").hidden = false;
   byId("saves").addEventListener("click", () => saves.toggleMenu());
-
-  let timer = 0;
-  const wake = () => {
-    byId("tools").classList.remove("idle");
-    clearTimeout(timer);
-    timer = setTimeout(() => byId("tools").classList.add("idle"), TOOLBAR_FADE);
-  };
-  addEventListener("pointermove", wake);
-  wake();
 }

@@ -12,6 +12,8 @@ const WORDS = {
   saves: ["Saves", "存檔", "存档"],
   licences: ["Licences", "授權條款", "许可协议"],
 
+  ended: ["The game has ended.", "遊戲已結束。", "游戏已结束。"],
+  playAgain: ["Play again", "再玩一次", "再玩一次"],
   retry: ["Try again", "再試一次", "重试"],
   stalled: [
     "The download has stalled. Check your connection, and wait or try again.",

@@ -1,8 +1,8 @@
 //! What `minifb` leaves out or gets wrong, asked of each system directly.
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos", windows)), path = "other.rs")]
 mod native;
 #[cfg(any(windows, test))]
@@ -12,11 +12,22 @@ use minifb::{MouseButton, ScaleMode, Window};
 pub use native::System;
 
 use crate::host::desktop::Failure;
-use crate::math::Vec2;
+use crate::math::{Rect, Vec2};
 
 /// The dots to an inch of an ordinary screen.
 #[cfg(any(windows, target_os = "linux"))]
 const ORDINARY_DPI: f64 = 96.0;
+
+/// What a game wants of the keyboard, beside its keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TextInput {
+    #[default]
+    Off,
+    /// The characters of the layout, with no input method.
+    Plain,
+    /// Those of the input method too. The caret is in the window's units.
+    Field { caret: Rect },
+}
 
 /// The defaults take `minifb` at its word. Sizes are in the units that the system measures windows in.
 pub trait Desktop: Sized {
@@ -48,12 +59,18 @@ pub trait Desktop: Sized {
         false
     }
 
+    /// Asks for full screen, or for an end to it.
+    fn set_fullscreen(&mut self, _is_on: bool) {}
+
+    /// Says, in every frame, what is wanted now.
+    fn want_text(&mut self, _wanted: TextInput) {}
+
     /// Whether a window can be put where another was.
     fn can_place_windows(&self) -> bool {
         true
     }
 
-    /// Whether it queues the keys, so that those of `minifb` are not wanted.
+    /// Whether it queues the keys and characters, so that those of `minifb` are not wanted.
     fn reports_keys(&self) -> bool {
         false
     }

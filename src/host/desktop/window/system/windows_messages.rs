@@ -43,6 +43,15 @@ pub fn translate(message: u32, wparam: usize, lparam: isize) -> Option<WindowEve
     }
 }
 
+/// `minifb` reports a key by its place even if the input method has taken it, as it does Enter and Backspace while
+/// composing. So each press is announced here.
+pub fn coming_key(message: u32, wparam: usize) -> Option<WindowEvent> {
+    /// `VK_PROCESSKEY`, which stands for every key that the input method takes.
+    const TAKEN: usize = 0xe5;
+    matches!(message, KEY_DOWN | SYSTEM_KEY_DOWN)
+        .then_some(WindowEvent::ComingKey { is_composing: wparam == TAKEN })
+}
+
 /// The releases that may have had no message, given whether the left and the right Shift are down now. When both
 /// have been down, Windows sends a message only for the last to come up.
 pub fn shift_releases(are_down: [bool; 2]) -> impl Iterator<Item = WindowEvent> {
@@ -77,6 +86,19 @@ mod tests {
         );
         // `minifb` reports W itself, and where the mouse has moved to.
         assert_eq!([translate(0x100, 0x57, 0x0011_0001), translate(0x200, 0, 0)], [None, None]);
+    }
+
+    #[test]
+    fn a_key_that_the_input_method_takes_is_not_the_games() {
+        let (mut keyboard, mut controls) = (Keyboard::default(), Controls::default());
+        let heard = [0xe5, 0x0d].map(|code| {
+            let Some(WindowEvent::ComingKey { is_composing }) = coming_key(KEY_DOWN, code) else { panic!() };
+            keyboard.skips_next_press = is_composing;
+            keyboard.stroke(Key::Enter, true, &mut controls);
+            keyboard.stroke(Key::Enter, false, &mut controls);
+            controls.take().pressed(Button::named("enter").unwrap())
+        });
+        assert_eq!(heard, [false, true]);
     }
 
     #[test]

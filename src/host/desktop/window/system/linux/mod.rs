@@ -1,13 +1,17 @@
 //! Linux, under X11 or Wayland. `minifb` names keys by the layout there, so they are heard directly, by place.
 
+mod input_method;
 mod key_codes;
 mod wayland;
+mod wayland_typing;
 mod x11;
+mod x11_fullscreen;
+mod x11_keys;
 
 use minifb::{MouseButton, Window};
 use raw_window_handle::{HasWindowHandle, RawWindowHandle};
 
-use super::{Desktop, ORDINARY_DPI};
+use super::{Desktop, ORDINARY_DPI, TextInput};
 use crate::host::desktop::Failure;
 use crate::host::desktop::system::{Stream, silently};
 use crate::math::Vec2;
@@ -32,8 +36,8 @@ impl Desktop for System {
 
     fn open(&mut self, create: impl FnOnce() -> minifb::Result<Box<Window>>) -> minifb::Result<Box<Window>> {
         // Of a compositor that draws no title bars, `minifb` complains among our results.
-        let window = silently(Stream::Out, create)?;
-        self.wayland = Wayland::join(&window);
+        let mut window = silently(Stream::Out, create)?;
+        self.wayland = Wayland::join(&mut window);
         if let Ok(RawWindowHandle::Xlib(handle)) = window.window_handle().map(|handle| handle.as_raw()) {
             self.x11 = self.x11.take().or_else(X11::connect);
             let is_heard = |&id: &u32| self.x11.as_ref().is_some_and(|x11| x11.listen(id).is_ok());
@@ -57,6 +61,22 @@ impl Desktop for System {
         x11.resize(window, size)
     }
 
+    /// Under Wayland it would take the window's toplevel, which `minifb` keeps to itself.
+    fn set_fullscreen(&mut self, is_on: bool) {
+        if let (Some(x11), Some(window)) = (&self.x11, self.window) {
+            x11.set_fullscreen(window, is_on);
+        }
+    }
+
+    fn want_text(&mut self, wanted: TextInput) {
+        if let (Some(x11), Some(window)) = (self.x11.as_mut().filter(|x11| x11.knows_places), self.window) {
+            x11.keys.want(wanted, window);
+        }
+        if let Some(wayland) = &mut self.wayland {
+            wayland.typing.wanted = wanted;
+        }
+    }
+
     /// Wayland has no positions. `minifb` would pin the window's geometry instead, and the compositor would end
     /// the game for breaking the protocol when the window is next maximised.
     fn can_place_windows(&self) -> bool {
@@ -77,7 +97,7 @@ impl Desktop for System {
     }
 
     fn after_update(&mut self) {
-        if let Some(x11) = &self.x11 {
+        if let Some(x11) = &mut self.x11 {
             x11.queue_events();
         }
         if let Some(wayland) = &mut self.wayland {

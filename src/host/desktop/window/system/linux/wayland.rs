@@ -4,6 +4,8 @@
 //! `minifb` as a guest, and ask for a keyboard and a pointer of our own, which are sent the same events as its are.
 //! `minifb` reads the socket in each update, and our events then wait in our own queue.
 
+use std::time::Duration;
+
 use minifb::{MouseButton, Window};
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use wayland_client::backend::Backend;
@@ -15,8 +17,10 @@ use wayland_client::protocol::wl_seat::WlSeat;
 use wayland_client::{Connection, Dispatch, EventQueue, QueueHandle, WEnum, delegate_noop};
 
 use super::key_codes::key_at;
+use super::wayland_typing::{Repeat, WaylandTyping};
 use crate::host::common::wheel::PIXELS_PER_NOTCH;
 use crate::host::desktop::window::events::{self, MOUSE_BUTTONS, WindowEvent};
+use crate::host::desktop::window::system::TextInput;
 use crate::math::Vec2;
 
 /// The kernel's codes for the mouse's buttons.
@@ -26,11 +30,12 @@ const BUTTONS: [(u32, MouseButton); 3] =
 pub struct Wayland {
     queue: EventQueue<Listener>,
     listener: Listener,
+    pub typing: WaylandTyping,
 }
 
 impl Wayland {
     /// The result must be dropped before the window, which closes the connection.
-    pub fn join(window: &Window) -> Option<Self> {
+    pub fn join(window: &mut Window) -> Option<Self> {
         let RawDisplayHandle::Wayland(handle) = window.display_handle().ok()?.as_raw() else { return None };
         #[expect(unsafe_code, reason = "shares the connection of `minifb`")]
         // SAFETY: The display lives as long as the window. `System::open` replaces its `Wayland` while the
@@ -44,12 +49,14 @@ impl Wayland {
         seat.get_pointer(&queue.handle(), ());
         let mut listener = Listener::default();
         queue.roundtrip(&mut listener).ok()?;
-        Some(Self { queue, listener })
+        Some(Self { queue, listener, typing: WaylandTyping::listen(window) })
     }
 
     pub fn queue_events(&mut self) {
+        self.listener.is_in_field = matches!(self.typing.wanted, TextInput::Field { .. });
         // `minifb` sees a broken connection too, and closes the window.
         _ = self.queue.dispatch_pending(&mut self.listener);
+        self.typing.queue_events(self.listener.repeat.filter(|_| self.listener.last_key.is_some()));
     }
 }
 
@@ -57,6 +64,11 @@ impl Wayland {
 struct Listener {
     place: Option<Vec2>,
     scroll: Scroll,
+    /// While a field has the focus, presses are left to [`WaylandTyping`].
+    is_in_field: bool,
+    /// The key that was pressed last, while it is down.
+    last_key: Option<u32>,
+    repeat: Option<Repeat>,
 }
 
 /// One movement of a wheel or of fingers, which the compositor describes in several events. Down is positive.
@@ -122,7 +134,7 @@ impl Dispatch<WlPointer, ()> for Listener {
 
 impl Dispatch<WlKeyboard, ()> for Listener {
     fn event(
-        _: &mut Self,
+        listener: &mut Self,
         _: &WlKeyboard,
         event: wl_keyboard::Event,
         _: &(),
@@ -131,11 +143,23 @@ impl Dispatch<WlKeyboard, ()> for Listener {
     ) {
         match event {
             wl_keyboard::Event::Key { key: code, state, .. } => {
-                if let Some(key) = key_at(code) {
-                    events::push(WindowEvent::Key { key, down: state == WEnum::Value(KeyState::Pressed) });
+                let down = state == WEnum::Value(KeyState::Pressed);
+                listener.last_key =
+                    if down { Some(code) } else { listener.last_key.filter(|&last| last != code) };
+                if let Some(key) = key_at(code).filter(|_| !down || !listener.is_in_field) {
+                    events::push(WindowEvent::Key { key, down });
                 }
             }
-            wl_keyboard::Event::Leave { .. } => events::push(WindowEvent::FocusLost),
+            wl_keyboard::Event::RepeatInfo { rate, delay } => {
+                listener.repeat = (rate > 0).then(|| Repeat {
+                    delay: Duration::from_millis(delay.unsigned_abs().into()),
+                    interval: Duration::from_secs(1) / rate.unsigned_abs(),
+                });
+            }
+            wl_keyboard::Event::Leave { .. } => {
+                listener.last_key = None;
+                events::push(WindowEvent::FocusLost);
+            }
             _ => {}
         }
     }

@@ -11,18 +11,19 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use super::key_codes::key_at;
+use super::x11_fullscreen::WindowState;
+use super::x11_keys::{CODE_OFFSET, X11Keys};
 use crate::host::desktop::window::events::{self, WindowEvent};
 use crate::math::Vec2;
-
-/// X11's code for a key is the kernel's plus this.
-const CODE_OFFSET: u8 = 8;
 
 /// The code of the up arrow, which is one of the keys that older numberings have elsewhere.
 const UP_ARROW: u8 = 103 + CODE_OFFSET;
 
 pub struct X11 {
     connection: RustConnection,
+    root: u32,
+    state: WindowState,
+    pub keys: X11Keys,
     pub screen: Vec2,
     /// The dots to an inch that the desktop's settings ask for.
     pub dpi: Option<f64>,
@@ -35,6 +36,9 @@ impl X11 {
         let (connection, number) = x11rb::connect(None).ok()?;
         let screen = connection.setup().roots.get(number)?;
         Some(Self {
+            root: screen.root,
+            state: WindowState::new(&connection).ok()?,
+            keys: X11Keys::default(),
             screen: Vec2::new(screen.width_in_pixels.into(), screen.height_in_pixels.into()),
             dpi: dpi(&connection, screen.root),
             knows_places: set_up_keyboard(&connection).unwrap_or(false),
@@ -63,7 +67,7 @@ impl X11 {
             &clicks,
         )?;
         connection.map_window(cover)?.check()?;
-        let mut wanted = EventMask::EXPOSURE;
+        let mut wanted = EventMask::EXPOSURE | EventMask::PROPERTY_CHANGE;
         if self.knows_places {
             wanted |= EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::FOCUS_CHANGE;
         }
@@ -71,9 +75,28 @@ impl X11 {
         Ok(connection.change_window_attributes(window, &wanted)?.check()?)
     }
 
-    pub fn queue_events(&self) {
-        let waiting = std::iter::from_fn(|| self.connection.poll_for_event().ok()?);
-        waiting.filter_map(translate).for_each(events::push);
+    pub fn queue_events(&mut self) {
+        while let Ok(Some(event)) = self.connection.poll_for_event() {
+            match event {
+                Event::KeyPress(event) => self.keys.hear(&event, true),
+                Event::KeyRelease(event) => self.keys.hear(&event, false),
+                Event::FocusIn(_) => self.keys.note_focus(true),
+                Event::FocusOut(_) => self.keys.note_focus(false),
+                Event::ButtonPress(event) => button(&event, true).into_iter().for_each(events::push),
+                Event::ButtonRelease(event) => button(&event, false).into_iter().for_each(events::push),
+                Event::Expose(_) => events::push(WindowEvent::Uncovered),
+                Event::PropertyNotify(event) => {
+                    let change = self.state.changed(&self.connection, &event);
+                    change.map(WindowEvent::Fullscreen).into_iter().for_each(events::push);
+                }
+                _ => {}
+            }
+        }
+        self.keys.receive();
+    }
+
+    pub fn set_fullscreen(&self, window: u32, is_on: bool) {
+        self.state.ask(&self.connection, self.root, window, is_on);
     }
 
     pub fn resize(&self, window: u32, (width, height): (usize, usize)) -> bool {
@@ -103,22 +126,6 @@ fn set_up_keyboard(connection: &RustConnection) -> Option<bool> {
     let names = connection.xkb_get_names(keyboard, NameDetail::KEY_NAMES).ok()?.reply().ok()?;
     let up = usize::from(UP_ARROW.checked_sub(names.first_key)?);
     Some(flags.value.contains(repeat) && names.value_list.key_names?.get(up)?.name == *b"UP\0\0")
-}
-
-fn translate(event: Event) -> Option<WindowEvent> {
-    match event {
-        Event::Expose(_) => Some(WindowEvent::Uncovered),
-        Event::FocusOut(_) => Some(WindowEvent::FocusLost),
-        Event::KeyPress(event) => key(event.detail, true),
-        Event::KeyRelease(event) => key(event.detail, false),
-        Event::ButtonPress(event) => button(&event, true),
-        Event::ButtonRelease(event) => button(&event, false),
-        _ => None,
-    }
-}
-
-fn key(code: u8, down: bool) -> Option<WindowEvent> {
-    Some(WindowEvent::Key { key: key_at(code.checked_sub(CODE_OFFSET)?.into())?, down })
 }
 
 /// The wheel is two buttons. The server itself gathers a touchpad's scrolling into presses of them.
