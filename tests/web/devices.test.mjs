@@ -88,7 +88,7 @@ onPhones("a gamepad of an unknown layout steers with its stick and hat, and hold
   assert.match(await told(page), /gamepad’s layout/);
 });
 
-onPhones("a touchpad turns the wheel a few notches, and a wheel every one", async (phone) => {
+onPhones("a touchpad turns the wheel by its distance, and a wheel by every notch", async (phone) => {
   const scene = `[vars]\nups = 0\ndowns = 0\n[stage]
 on press(mouse.wheel_up) = set(ups = ups + 1)\non press(mouse.wheel_down) = set(downs = downs + 1)`;
   const page = await stepped(packed(scene), phone);
@@ -107,12 +107,10 @@ on press(mouse.wheel_up) = set(ups = ups + 1)\non press(mouse.wheel_down) = set(
     before = now;
     return notches;
   };
-  const flick = [2, 10, 40, ...Array.from({ length: 57 }, (_, at) => 160 * 0.93 ** at)];
-  const [up, down] = await stroke(flick);
-  assert(up === 0 && down >= 3 && down <= 8, `${up} up, ${down} down`);
+  assert.deepEqual(await stroke([2, 10, 40, 100, 60, 20, 8]), [0, 6], "a flick of 240 pixels");
   assert.deepEqual(await stroke([1, -1, 2, -2, 1, -1, 1, -1]), [0, 0], "resting fingers tremble");
   assert.deepEqual(await stroke([3, 5, -4, 6], 30), [0, 0], "a stroke to the side");
-  assert.deepEqual(await stroke([-3, -3, -3]), [1, 0]);
+  assert.deepEqual(await stroke([-15, -15, -15]), [1, 0]);
   assert.deepEqual(await stroke([100, 100, 120, -100, 53]), [1, 4]);
 });
 

@@ -30,7 +30,7 @@ async function canvas(page) {
 
 test("the platformer, played through with real keys, ends as on the desktop", async () => {
   const game = sample("platformer");
-  const page = await stepped(site.pack(game), { viewport: { width: 320, height: 176 } });
+  const page = await stepped(site.pack(game), { viewport: { width: 320, height: 176 + 28 } });
   const keys = { left: "ArrowLeft", right: "ArrowRight", jump: "Space", pause: "KeyP" };
   const lines = fs.readFileSync(path.join(game, "tests/platformer.play"), "utf8").matchAll(/^(\d+)t (\w+) (\S+)/gm);
   let now = 0;
@@ -42,8 +42,8 @@ test("the platformer, played through with real keys, ends as on the desktop", as
   const desktop = onDesktop(game, "platformer.play", now);
   assert.equal(desktop.state.scene, "scenes/won.txt");
   assert.deepEqual(await state(page), desktop.state);
-  // What the browser shows, but for the buttons in its corner.
-  assertSame(await page.screenshot({ style: "#tools { display: none }" }), desktop.picture);
+  // What the browser shows above the strip of its buttons.
+  assertSame(await page.screenshot({ clip: { x: 0, y: 0, width: 320, height: 176 } }), desktop.picture);
   assert.deepEqual(errors(page), []);
 });
 
