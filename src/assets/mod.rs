@@ -1,4 +1,4 @@
-//! Decoded images, atlases, maps, fonts and sounds.
+//! Decoded images, atlases, maps, fonts, sounds and tables.
 
 mod aseprite;
 mod atlas;
@@ -11,6 +11,7 @@ mod limits;
 mod map;
 mod sound;
 mod sprite;
+mod table;
 mod tags;
 #[cfg(test)]
 mod testing;
@@ -30,5 +31,8 @@ pub use sound::Sound;
 #[cfg(any(feature = "desktop", feature = "web"))]
 pub use sound::SoundStream;
 pub use sprite::{Opacity, Sprite, Trim, premultiply};
+pub use table::{
+    Data, DecimalSign, Grid, KeyColumn, Rows, TABLE_FILE_LIMIT, Table, TableFormat, TableOptions, TableRead,
+};
 pub use tags::{Playback, Slice, SliceKey, Tag};
 pub use text::{Align, Appearance, Drawing, Font, GlyphCache, Layout, RunStyle, Styling, TextStyle};

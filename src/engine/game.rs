@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::save::{KEPT_SLOT, kept_file};
 use super::{Address, Audio, Loaded, Loader, Outbox, Outset, Registry, Save, State, TickInput, audio};
 use crate::diagnostic::{Problem, Problems, Severity};
 use crate::math::{Rect, Vec2};
 use crate::render::{Alone, DrawList, Frame, Renderer};
 use crate::source::{Files, Reads};
 use crate::view::{self, View};
-use crate::world::Input;
+use crate::world::{Input, Kept};
 
 /// What a running game does with edited files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +31,12 @@ pub enum Notice {
     Log(String),
     /// A warning about the files, or the reason why a script has stopped.
     Problem(Problem),
+    /// A script has removed a save with `erase`. A program that stores saves removes it too.
+    #[non_exhaustive]
+    Erased {
+        /// Empty for a plain `erase`.
+        slot: Arc<str>,
+    },
     /// A sound to play once.
     Sound(Audio),
     /// The music has changed. If it has the same [bytes](Audio::bytes) as before, it plays on.
@@ -44,6 +51,9 @@ pub enum Notice {
     ///
     /// A save that could not be restored whole comes back unchanged, before anything is saved over it, under a slot
     /// of its own: the old slot, `~kept-` and a hash. A program that stores saves by slot so keeps it too.
+    ///
+    /// The values of `[vars.kept]` and the player's options come the same way, under the slot `~kept`, each time that
+    /// they have changed. That may be in every tick, so store the latest now and then, and at the end.
     #[non_exhaustive]
     Saved {
         /// Empty for a plain `save`.
@@ -79,6 +89,9 @@ pub struct Game {
     music: (Option<Audio>, f64),
     /// The slots of the kept copies of saves that have been handed out.
     handed_out: BTreeSet<Arc<str>>,
+    /// The kept values that were last handed out, or that came in.
+    kept: Kept,
+    is_kept_too_large: bool,
     /// Whether it has been said that a frame is over the limit.
     was_overfull: bool,
     view: View,
@@ -107,6 +120,7 @@ impl Game {
 
     pub(crate) fn start_from(loader: Loader, loaded: &Loaded, outset: Outset) -> Option<Self> {
         let (mut out, view, list, renderer) = Default::default();
+        let kept = outset.saves.get(KEPT_SLOT).and_then(|bytes| kept_file::parse(bytes).ok());
         let state = State::start(loaded, outset, &loader, &mut out)?;
         Some(Self {
             loader,
@@ -114,6 +128,8 @@ impl Game {
             out,
             music: (None, 0.0),
             handed_out: BTreeSet::new(),
+            kept: kept.unwrap_or_default(),
+            is_kept_too_large: false,
             was_overfull: false,
             view,
             list,
@@ -183,23 +199,60 @@ impl Game {
             self.state.kept_copies.iter().filter(|(slot, _)| self.handed_out.insert(Arc::clone(slot)));
         let copies = copies.map(|(slot, bytes)| Notice::Saved { slot: slot.clone(), bytes: bytes.clone() });
         self.out.notices.splice(0..0, copies);
+        self.hand_out_kept();
         std::mem::take(&mut self.out.notices)
+    }
+
+    /// The kept values follow from the state too. They go ahead of a `quit`, at which a program may stop listening.
+    fn hand_out_kept(&mut self) {
+        let kept = self.state.world.kept();
+        let has_changed = *kept != self.kept;
+        self.kept = kept.clone();
+        if !has_changed {
+            return;
+        }
+        let bytes = kept_file::to_bytes(kept);
+        let was_too_large = std::mem::replace(&mut self.is_kept_too_large, bytes.is_none());
+        if let Some(bytes) = bytes {
+            self.out.notices.insert(0, Notice::Saved { slot: KEPT_SLOT.into(), bytes });
+        } else if !was_too_large {
+            let message = "the kept values are over the limit of 16 MiB, or of 60 records one inside another";
+            let help = "they are not stored until they are smaller; a playthrough belongs under `[vars]`";
+            let problem = Problem::in_file(Severity::Error, &Save::file_name(KEPT_SLOT), message, help);
+            self.out.notices.push(Notice::Problem(problem));
+        }
     }
 
     /// Gives the game a save from an earlier run, for `load` and `saved`, or says why it cannot be used.
     ///
     /// One that cannot be used comes back as a [kept copy](Notice::Saved). The slot of such a copy is passed over
     /// here; to try a copy again, give its bytes under an ordinary slot.
+    ///
+    /// Give the kept values, whose slot is `~kept`, before the first tick: the scene then starts again with them.
     pub fn restore_save(&mut self, slot: &str, bytes: &[u8]) -> Result<(), Problems> {
         if Save::original_slot(slot).is_some() {
             return Ok(());
         }
-        if let Err(why) = Save::parse(bytes) {
+        if let Err(why) = Save::check(slot, bytes) {
             self.state.keep_copy(slot, bytes.into());
             return Err(Problems(vec![why.problem(slot)]));
         }
-        self.state.keep_save(crate::source::fold(slot).into(), bytes.into());
+        if slot == KEPT_SLOT {
+            self.restore_kept(kept_file::parse(bytes).unwrap_or_default());
+        } else {
+            self.state.keep_save(crate::source::fold(slot).into(), bytes.into());
+        }
         Ok(())
+    }
+
+    fn restore_kept(&mut self, kept: Kept) {
+        self.kept = kept.clone();
+        self.state.world.restore_kept(kept);
+        if self.state.world.game_clock().0 == 0 {
+            // What the first start has logged and played, it did with other values.
+            self.out.notices.retain(|notice| !matches!(notice, Notice::Log(_) | Notice::Sound(_)));
+            self.restart();
+        }
     }
 
     /// What to load for a reload of the current scene.

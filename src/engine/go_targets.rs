@@ -119,8 +119,14 @@ impl Loader {
             problems.extend_from_slice(target.problems());
             let Some(target) = target.scene.filter(|_| !places.is_empty()) else { continue };
             // Only a world knows the actors that a map makes.
-            let world =
-                World::enter(target.clone(), &self.registry.steps, 0, &SceneEntry::default(), Vec::new());
+            let world = World::enter(
+                target.clone(),
+                &self.registry.steps,
+                0,
+                &SceneEntry::default(),
+                Default::default(),
+                Default::default(),
+            );
             let missing = places.into_iter().filter(|(at, ..)| world.place_named(at).is_none());
             problems.extend(
                 missing.map(|(at, span, sources)| Problem::new(&no_such_place(&at, span, &target), &sources)),

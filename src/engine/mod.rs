@@ -33,9 +33,9 @@ pub use play::PlayFile;
 pub use play::Recorder;
 pub use play::{ExpectationChecker, Playback};
 pub use registry::Registry;
-#[cfg(any(feature = "desktop", feature = "web"))]
-pub use save::MOST_SLOTS;
 pub use save::Save;
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use save::{KEPT_SLOT, MOST_SLOTS};
 pub use state::{Outbox, Outset, Saves, State};
 pub use trails::{TRAIL_LEGEND, TrailPainter, Trails};
 #[cfg(any(feature = "desktop", feature = "web"))]

@@ -118,8 +118,11 @@ impl State {
                 (format!("this passes the limit of {MOST_SLOTS} slots"), "save to one that is in use")
             }
             None => (
-                format!("the save is over the limit of {} MiB", SAVE_LIMIT >> 20),
-                "make fewer actors persistent",
+                format!(
+                    "the save is over the limit of {} MiB, or of 60 records one inside another",
+                    SAVE_LIMIT >> 20
+                ),
+                "make fewer actors persistent, and keep tables under `[vars.const]`",
             ),
             Some(bytes) => {
                 self.keep_save(slot.clone(), bytes.clone());
@@ -130,8 +133,19 @@ impl State {
     }
 
     pub(super) fn keep_save(&mut self, slot: Arc<str>, bytes: Arc<[u8]>) {
-        self.world.note_save(Name::new(&slot));
+        self.world.saves_mut().put(Name::new(&slot), bytes.clone(), Save::vars_in);
         self.saves.insert(slot, bytes);
+    }
+
+    /// Removes a save, and one that waits for the next scene.
+    pub(super) fn erase(&mut self, slot: Arc<str>, out: &mut Outbox) {
+        if let Some(change) = &mut self.change {
+            change.saves.retain(|waiting| *waiting != slot);
+        }
+        self.world.saves_mut().remove(Name::new(&slot));
+        if self.saves.remove(&slot).is_some() {
+            out.notices.push(Notice::Erased { slot });
+        }
     }
 
     /// Lets a tick of a fade pass, and says whether the world stands still for it.

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::save::{LoadedSave, Save, Visited};
+use super::save::{KEPT_SLOT, LoadedSave, Save, Visited, kept_file};
 use super::scene_change::SceneChange;
 use super::{Address, Audio, Loaded, Loader, Notice, Reload, audio, window_keys};
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::scene::Scene;
 use crate::script::FileKind;
 use crate::source::{Name, Reads, Span};
-use crate::world::{Effect, Input, MissingFile, Request, SceneEntry, World};
+use crate::world::{Effect, Input, Kept, MissingFile, Request, SaveSlots, SceneEntry, World};
 
 /// The bytes of a game's saves, by slot.
 pub type Saves = BTreeMap<Arc<str>, Arc<[u8]>>;
@@ -23,7 +23,7 @@ pub struct Outset {
     pub seed: Option<u64>,
     /// The seed for `seed = random`.
     pub fresh_seed: u64,
-    /// What the player had saved when the game began.
+    /// What the player had saved when the game began, and the kept file.
     pub saves: Saves,
 }
 
@@ -68,19 +68,22 @@ impl State {
     /// A game at tick 0. Nothing if the load has errors.
     pub fn start(loaded: &Loaded, outset: Outset, loader: &Loader, out: &mut Outbox) -> Option<Self> {
         let (scene, entry) = (loaded.scene.clone()?, Arc::<SceneEntry>::default());
-        let (seed, mut saved) = (outset.seed_for(&scene), Vec::new());
+        let (seed, mut saved, mut saves) =
+            (outset.seed_for(&scene), SaveSlots::default(), outset.saves.clone());
         let mut refusals = Vec::new();
-        for (slot, bytes) in &outset.saves {
+        let kept = saves.remove(KEPT_SLOT).map_or(Ok(Kept::default()), |bytes| kept_file::parse(&bytes));
+        let kept = kept.map_err(|why| refusals.push(vec![why.problem(KEPT_SLOT)])).unwrap_or_default();
+        for (slot, bytes) in &saves {
             match Save::parse(bytes) {
-                Ok(_) => saved.push(Name::new(slot)),
+                Ok(_) => saved.put(Name::new(slot), bytes.clone(), Save::vars_in),
                 Err(why) => refusals.push(vec![why.problem(slot)]),
             }
         }
         out.notices.extend(refusals.iter().flatten().cloned().map(Notice::Problem));
         let mut state = Self {
-            world: World::enter(scene, &loader.registry.steps, seed, &entry, saved),
+            world: World::enter(scene, &loader.registry.steps, seed, &entry, saved, kept),
             reads: Arc::new(loaded.reads().clone()),
-            saves: outset.saves.clone(),
+            saves,
             loaded_save: None,
             kept_copies: Saves::new(),
             visited: Visited::new(),
@@ -145,8 +148,9 @@ impl State {
 
     /// Begins a scene with [`Self::entry`].
     pub(super) fn enter(&mut self, scene: Arc<Scene>, loader: &Loader) {
-        let (seed, saved) = (self.outset.seed_for(&scene), self.world.saved_slots().to_vec());
-        self.world = World::enter(scene, &loader.registry.steps, seed, &self.entry, saved);
+        let (saves, kept) = (std::mem::take(self.world.saves_mut()), self.world.kept().clone());
+        let seed = self.outset.seed_for(&scene);
+        self.world = World::enter(scene, &loader.registry.steps, seed, &self.entry, saves, kept);
         self.change = None;
         self.refusals.clear();
     }
@@ -161,6 +165,7 @@ impl State {
         let mut requests = Vec::new();
         loop {
             self.supply(&mut requests, loader, out);
+            self.world.keep_changed_vars();
             for (request, span) in requests.drain(..) {
                 match request {
                     Request::Go(go) => self.go(&go, span, loader, out),
@@ -170,6 +175,7 @@ impl State {
                     }
                     Request::Save(slot) => self.save(slot, span, out),
                     Request::Load(slot) => self.load(&slot, span, loader, out),
+                    Request::Erase(slot) => self.erase(slot, out),
                     Request::Sound { written, volume, pitch } => {
                         out.notices.extend(Audio::of(&self.world, &written, volume, pitch).map(Notice::Sound))
                     }

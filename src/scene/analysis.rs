@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::globals::Globals;
 use super::outline::{self, Outline, Words};
 use super::settings::Settings;
 use super::{
@@ -78,8 +79,8 @@ impl Analysis {
             compiler.refuse_parts(span);
         }
         let mut settings = Settings::new(&outline, &catalog.models);
-        let globals = sections::globals(&mut settings, &mut compiler);
-        let known = sections::constant_globals(&settings, &globals);
+        let globals = Globals::compile(&mut settings, &mut compiler);
+        let known = globals.start_values(&settings.bindings);
         let (rate, seed) = sections::clock(&mut settings, &mut compiler, &known);
         sheets::declare(&outline, &mut compiler, &known, &builder);
         sections::scripts(&outline, &mut compiler);
@@ -90,6 +91,8 @@ impl Analysis {
         let read_as_text = std::mem::take(&mut compiler.read_as_text);
         let (code, references) = compiler.finish();
         let builder = builder.into_inner();
+        let sources = builder.tables.sources.unwrap_or_else(|| sources.clone());
+        globals.fingerprint_their_users(&mut settings.bindings);
 
         let default = |key: &crate::script::KeyDeclaration| vocabulary.constant(key.default, key.kind);
         let mut by_name = NameMap::default();
@@ -117,7 +120,8 @@ impl Analysis {
             definitions,
             bindings,
             handlers,
-            globals,
+            globals: globals.lines,
+            global_kinds: globals.kinds,
             actions,
             rate,
             seed,

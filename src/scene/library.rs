@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::sheets::{Layout, Series, Sheet, Shelf};
-use crate::assets::{AssetError, Font, Image, PIXEL_LIMIT, Sound, foreign_art};
+use super::tables::{LoadedTable, TablesRead};
+use crate::assets::{AssetError, Font, Image, PIXEL_LIMIT, Sound, TableOptions, foreign_art};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
-use crate::script::{FileKind, Linker};
+use crate::script::{FileKind, Linker, Value};
 use crate::source::{Found, Name, NameMap, Reader, Sources, Span};
 
 /// The most bytes in a file that is not text.
@@ -25,6 +26,7 @@ pub enum Asset {
     Sheet(Arc<Sheet>),
     /// The images for a path with `{animation}`.
     Series(Arc<Series>),
+    Table(Arc<LoadedTable>),
     /// A file that could not be had. That has been reported.
     Missing,
 }
@@ -70,6 +72,7 @@ impl Library {
             Asset::Series(series) => series.files.iter().map(|(_, each)| image(each)).collect(),
             Asset::Font(font) => font.footprints(),
             Asset::Sound(sound) => vec![file(sound.bytes())],
+            Asset::Table(table) => vec![(Arc::as_ptr(table).addr(), 48 * table.value.weight())],
             Asset::Missing => Vec::new(),
         })
     }
@@ -84,6 +87,10 @@ impl Library {
     /// An empty library for a scene whose maps have used this much of the limit on pixels.
     pub fn after(pixel_bytes: usize) -> Self {
         Self { pixel_bytes, ..Self::default() }
+    }
+
+    pub(super) fn put(&mut self, kind: FileKind, text: &str, asset: Asset) {
+        self.assets.insert(key(kind, text), Entry { asset, path: text.into() });
     }
 
     /// Nothing if the file has not been asked for yet.
@@ -120,6 +127,14 @@ pub enum Survey {
 }
 
 impl AssetCache {
+    pub(super) fn get(&self, id: (FileKind, u64)) -> Option<&Asset> {
+        self.current.get(&id).or_else(|| self.earlier.get(&id))
+    }
+
+    pub(super) fn put(&mut self, id: (FileKind, u64), asset: Asset) {
+        self.current.insert(id, asset);
+    }
+
     /// A cache for one load, which knows all that this one does and notes what the load uses.
     pub fn lend(&self) -> Self {
         let known = self.current.iter().chain(&self.earlier);
@@ -144,6 +159,7 @@ pub struct LibraryBuilder<'a, 'f> {
     pub sources: &'a Sources,
     pub cache: &'a mut AssetCache,
     pub library: Library,
+    pub tables: TablesRead,
     /// What each written name has led to from each file, so that it is looked up once.
     linked: NameMap<Arc<str>>,
     /// The files whose warnings have been given, at the first line that names each.
@@ -164,6 +180,7 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
             sources,
             cache,
             library,
+            tables: TablesRead::default(),
             linked: NameMap::default(),
             warned_of: NameMap::default(),
             left_out: 0,
@@ -240,7 +257,7 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
         if kind == FileKind::Image && self.only_measures(found, is_new, bytes_left) {
             return Ok(Asset::Missing);
         }
-        let known = self.cache.current.get(&id).or_else(|| self.cache.earlier.get(&id));
+        let known = self.cache.get(id);
         let asset = match (known.filter(|known| known.bytes() <= bytes_left), kind) {
             // An atlas is quickly read, and depends on its image as well.
             (_, FileKind::Sheet) => {
@@ -255,6 +272,8 @@ impl<'a, 'f> LibraryBuilder<'a, 'f> {
                 return if self.left_out == left_out { font } else { Ok(Asset::Missing) };
             }
             (Some(known), _) => known.clone(),
+            // Its value depends on how it is read, so only `load_table` makes one.
+            (None, FileKind::Table) => return Ok(Asset::Missing),
             (None, FileKind::Image) => {
                 let image = Image::decode(&found.bytes, bytes_left);
                 Asset::Image(Arc::new(
@@ -283,7 +302,7 @@ impl Asset {
                 Layout::Atlas(atlas) => atlas.warnings.clone(),
                 _ => sheet.image.iter().flat_map(|image| image.warnings()).cloned().collect(),
             },
-            Self::Sound(_) | Self::Series(_) | Self::Missing => Vec::new(),
+            Self::Sound(_) | Self::Series(_) | Self::Table(_) | Self::Missing => Vec::new(),
         }
     }
 
@@ -307,5 +326,15 @@ impl Linker for LibraryBuilder<'_, '_> {
         self.library.assets.insert(key(kind, &text), entry);
         self.linked.insert(asked, text.clone());
         text
+    }
+
+    fn table(
+        &mut self,
+        written: &str,
+        options: &TableOptions,
+        span: Span,
+        problems: &mut Diagnostics,
+    ) -> Option<(Value, u64)> {
+        self.load_table(written, options, span, problems)
     }
 }

@@ -28,6 +28,8 @@ pub struct Scene {
     pub bindings: Vec<Binding>,
     pub handlers: Vec<Handler>,
     pub globals: Vec<(Word, BindingId)>,
+    /// The kind of each of those.
+    pub global_kinds: Vec<super::GlobalKind>,
     /// The buttons of each action.
     pub actions: NameMap<Vec<Button>>,
     pub library: Arc<Library>,

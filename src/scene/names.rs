@@ -1,7 +1,7 @@
 //! Collects the names that a scene declares, before any value is compiled.
 
 use super::Key;
-use super::outline::{Group, Outline};
+use super::outline::{GlobalKind, Group, Outline};
 use super::sections::script_word;
 use crate::script::{Names, Vocabulary, list_items};
 use crate::syntax::{Word, Written, grammar};
@@ -10,6 +10,9 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
     let mut names = Names::default();
     let setting = |id: &u32| &outline.settings[*id as usize];
     outline.vars.iter().for_each(|id| names.globals.add(&setting(id).key));
+    let constants =
+        outline.vars.iter().map(setting).filter(|line| outline.global_kind(line) == GlobalKind::Const);
+    constants.for_each(|line| names.constants.add(&line.key));
     outline.input.iter().for_each(|id| names.actions.add(&setting(id).key));
     outline.scripts.iter().for_each(|id| names.scripts.add(&script_word(setting(id))));
     for (id, node) in outline.nodes.iter().enumerate() {

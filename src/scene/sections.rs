@@ -1,36 +1,15 @@
-//! The reserved sections: `[vars]`, `[scripts]`, `[input]`, and the stage's clock.
+//! The reserved sections: `[scripts]`, `[input]`, and the stage's clock.
 
+use super::Key;
 use super::names::list_words;
 use super::outline::{Group, Outline, Setting};
 use super::settings::{Compiled, Settings};
-use super::{BindingId, Key};
 use crate::diagnostic::Diagnostic;
 use crate::script::{Button, Compiler, Expr, Kind, Meaning, Value, callee_of, choose};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::{Word, Written};
 
 const MOST_RATE: f64 = 1000.0;
-
-pub fn globals(settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) -> Vec<(Word, BindingId)> {
-    let outline = settings.outline;
-    let each = |&id: &u32| {
-        let setting = settings.setting(id);
-        compiler.refer(setting.key.span, Meaning::Global(setting.key.name));
-        (setting.key.clone(), settings.var(setting, compiler))
-    };
-    outline.vars.iter().map(each).collect()
-}
-
-/// The start values of those globals that follow from constants and the globals above them.
-pub fn constant_globals(settings: &Settings<'_>, globals: &[(Word, BindingId)]) -> NameMap<Value> {
-    let mut known = NameMap::default();
-    for (word, binding) in globals {
-        if let Some(Ok(value)) = fold(&settings.bindings[*binding as usize].expr, &known) {
-            known.insert(word.name, value);
-        }
-    }
-    known
-}
 
 pub fn fold(expr: &Expr, known: &NameMap<Value>) -> Option<Result<Value, crate::script::Failure>> {
     expr.fold(&|name| known.get(&name).cloned())

@@ -28,6 +28,9 @@ pub enum Query {
     Held,
     Buttons,
     Saved,
+    Peek,
+    /// The compiler puts the table in its place.
+    Table,
     Touching,
 }
 
@@ -241,6 +244,23 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
             "saved 有存檔 有存档",
             &[Parameter::new("slot 欄位 槽位", Kind::Name, "")],
             "Whether there is a save that `load` can go back to.",
+        ),
+        query(
+            Query::Peek,
+            "peek 查看存檔 查看存档",
+            &[Parameter::new("slot 欄位 槽位", Kind::Name, "")],
+            "A record of the vars in a save, or `none`.",
+        ),
+        query(
+            Query::Table,
+            crate::syntax::grammar::TABLE_FUNCTION,
+            &[
+                Parameter::new("file 檔案 文件", Kind::File(super::FileKind::Table), "").required(),
+                Parameter::new("key 鍵 键", Kind::Name, "The column of the ids, or `none` for a list."),
+                Parameter::new("sheet 工作表", Kind::Name, "A workbook's sheet."),
+                Parameter::new("decimal 小數點 小数点", Kind::Name, "`point` or `comma`, for `1,250`."),
+            ],
+            "The rows of a CSV, TSV, `.xlsx`, `.ods`, JSON, TOML or RON file, by the id in their first column.",
         ),
         query(
             Query::Buttons,

@@ -12,6 +12,7 @@ pub enum FileKind {
     Sound,
     /// A declared sheet, or an atlas.
     Sheet,
+    Table,
 }
 
 /// What a key or parameter takes.
@@ -145,6 +146,7 @@ impl Kind {
             Self::Swaps => ("pairs of an old colour and a new one", "(#ff0000, blue), (#800000, navy)"),
             Self::File(FileKind::Sheet) => ("a sheet's name or an atlas file", "lpc"),
             Self::File(FileKind::Sound) => ("a file name", "coin.wav"),
+            Self::File(FileKind::Table) => ("a file name", "items.csv"),
             Self::File(_) => ("a file name", "art/hero.png"),
             Self::Who => ("an actor or a tag", "hero"),
             Self::Tag => ("a tag", "enemy"),

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{FileKind, KeyId, Special, StepId};
-use crate::diagnostic::{Diagnostics, Severity};
+use super::{FileKind, KeyId, Special, StepId, Value};
+use crate::assets::TableOptions;
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::Word;
 
@@ -55,6 +56,8 @@ pub struct Names {
     /// The vars of all actors together.
     pub vars: NameList,
     pub globals: NameList,
+    /// Those of the globals that are under `[vars.const]`.
+    pub constants: NameList,
     pub actors: NameList,
     /// Without the names of actors, which are tags too.
     pub tags: NameList,
@@ -69,6 +72,19 @@ pub struct Names {
 pub trait Linker {
     /// The text by which the running game will know this file. Its problems are reported at `span`.
     fn link(&mut self, kind: FileKind, written: &str, span: Span, problems: &mut Diagnostics) -> Arc<str>;
+
+    /// The value of a table with its fingerprint, unless it has errors.
+    fn table(
+        &mut self,
+        _: &str,
+        _: &TableOptions,
+        span: Span,
+        problems: &mut Diagnostics,
+    ) -> Option<(Value, u64)> {
+        let help = "declare it under `[vars.const]` in a scene, and use its name";
+        problems.push(Diagnostic::error(span, "a table cannot be read here").help(help));
+        None
+    }
 }
 
 /// A name in a file, and what it stands for.

@@ -1,4 +1,4 @@
-//! Steps that reach beyond the scene: `go`, `save`, `load` and `sound`.
+//! Steps that reach beyond the scene: `go`, `save`, `load`, `erase` and `sound`.
 
 use std::sync::Arc;
 
@@ -35,8 +35,12 @@ pub fn register(steps: &mut impl Register) {
     );
     steps.add(
         Declaration::command("load 讀檔 读档", "Goes back to what `save` kept, if it has kept anything.")
-            .with(slot),
+            .with(slot.clone()),
         Command(|start| ask(start, Request::Load(self::slot(start)?))),
+    );
+    steps.add(
+        Declaration::command("erase 刪除存檔 删除存档", "Removes a save, if there is one.").with(slot),
+        Command(|start| ask(start, Request::Erase(self::slot(start)?))),
     );
     let file =
         Parameter::new("file 檔案 文件", Kind::File(FileKind::Sound), "A WAV, Ogg Vorbis or MP3 file.");

@@ -32,6 +32,7 @@ pub use file::{
 #[cfg(feature = "desktop")]
 pub use play::PLAY_VERSION;
 pub use play::{Cue, Cues, is_play_word, parse_play};
+pub use ron::{Ahead, Cursor};
 pub use signs::trim;
 pub use silence::drop_silenced;
 pub use snippet::Snippet;

@@ -31,6 +31,7 @@ pub enum Request {
     /// Each with the name of a slot.
     Save(Arc<str>),
     Load(Arc<str>),
+    Erase(Arc<str>),
     Sound {
         written: Arc<str>,
         volume: f64,
@@ -117,9 +118,12 @@ impl Effects {
             if is_sound(earlier) == is_sound(&request) {
                 count += 1;
             }
-            // After a scene change, the same `save` keeps something else.
-            let outdates =
-                matches!((earlier, &request), (Request::Go(_) | Request::Load(_), Request::Save(_)));
+            // After a scene change the same `save` keeps something else, and `save` and `erase` undo each other.
+            let outdates = matches!(
+                (earlier, &request),
+                (Request::Go(_) | Request::Load(_) | Request::Erase(_), Request::Save(_))
+                    | (Request::Save(_), Request::Erase(_))
+            );
             if *earlier == request {
                 is_made = true;
             } else if outdates {

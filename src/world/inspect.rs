@@ -9,7 +9,7 @@ use super::stage::{ROOT, Slot};
 use crate::math::{Affine, Rect, Vec2};
 use crate::scene::{Key, Level, Target};
 use crate::script::{Expr, Failure, Value};
-use crate::source::{Name, Span};
+use crate::source::Span;
 
 impl World {
     /// The value of a key, given or not.
@@ -84,11 +84,6 @@ impl World {
     /// The game's ticks and seconds since it began, through every scene change.
     pub fn game_clock(&self) -> (u64, f64) {
         (self.persistence.game_ticks(self), self.persistence.game_time(self))
-    }
-
-    /// The slots that hold a save which can be loaded.
-    pub fn saved_slots(&self) -> &[Name] {
-        self.variables.saved_slots()
     }
 
     /// The number that a bare name means to an actor: its var, else a global, else its key.

@@ -5,7 +5,7 @@
 //!
 //! | Parts | Job |
 //! |---|---|
-//! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept` | Plain values that the rest share |
+//! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept`, `saves` | Plain values that the rest share |
 //! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
 //! | `events`, `maps`, `camera`, `animation`, `physics` | What acts on actors without a script |
 //! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
@@ -35,6 +35,7 @@ mod region;
 mod reload;
 mod rhai;
 mod runner;
+mod saves;
 mod shared_keys;
 mod simulation;
 mod spawn;
@@ -55,12 +56,13 @@ pub use effects::{Effect, Go, Request};
 pub use eval::Location;
 pub use input::{Chord, Edit, FocusedField, Input, Reach, is_typing_key};
 pub use kept::{Kept, KeptSection};
-pub use persistence::{Carryover, Records, SceneEntry, Unrestored};
+pub use persistence::{Carryover, Records, SceneEntry, Unrestored, record_of_vars};
 pub use physics::{Heading, sideways};
 pub use plane::Plane;
 pub use rhai::function_names as rhai_functions;
 #[cfg(any(test, feature = "web"))]
 pub use runner::Ahead;
+pub use saves::SaveSlots;
 pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid};
 pub use simulation::Simulation;
 pub use stage::{Actors, NONE, ROOT, Slot, flag};
@@ -68,10 +70,12 @@ pub use step::{Command, Context, Progress, Routine, Start, Step, Steps};
 pub use who::Who;
 
 use crate::scene::{Library, Scene};
-use crate::source::Name;
 use effects::Effects;
 use eval::Variables;
-use persistence::{PersistentState, TravellerScripts, finish_restore, restore_plain_globals};
+use persistence::{
+    PersistentState, TravellerScripts, finish_restore, keep_changed_vars, restore_kept_vars,
+    restore_plain_globals,
+};
 use placement::Placements;
 use reload::Removed;
 use runner::{Runner, Scripts};
@@ -106,10 +110,17 @@ impl Deref for World {
 
 impl World {
     /// A scene at its tick 0, entered with what earlier ones have left: every `start` and every script has run
-    /// for zero time. `saved` names the slots that hold a save.
-    pub fn enter(scene: Arc<Scene>, steps: &Steps, seed: u64, entry: &SceneEntry, saved: Vec<Name>) -> Self {
+    /// for zero time.
+    pub fn enter(
+        scene: Arc<Scene>,
+        steps: &Steps,
+        seed: u64,
+        entry: &SceneEntry,
+        saves: SaveSlots,
+        kept: Kept,
+    ) -> Self {
         let mut world = Self {
-            variables: Variables::new(&scene, saved),
+            variables: Variables::new(&scene),
             sim: Simulation::new(scene, seed),
             scripts: Scripts::new(steps),
             triggers: Triggers::default(),
@@ -119,6 +130,8 @@ impl World {
             stopwatch: Stopwatch::default(),
             fade: 0.0,
         };
+        (world.sim.saves, world.sim.kept) = (saves, kept);
+        restore_kept_vars(&world.sim, &mut world.variables);
         world.make_actors(entry);
         world.aim_camera();
         world.conclude_tick();
@@ -164,10 +177,6 @@ impl World {
         &self.sim.kept
     }
 
-    pub fn kept_mut(&mut self) -> &mut Kept {
-        &mut self.sim.kept
-    }
-
     /// Who takes the player's typing.
     pub fn typing(&self) -> &input::Typing {
         &self.sim.typing
@@ -183,9 +192,20 @@ impl World {
         self.sim.supply(library);
     }
 
-    /// Lets `saved()` know that a slot holds a save.
-    pub fn note_save(&mut self, slot: Name) {
-        self.variables.note_save(slot);
+    /// The saves that `saved` and `peek` see.
+    pub fn saves_mut(&mut self) -> &mut SaveSlots {
+        &mut self.sim.saves
+    }
+
+    /// Brings what is kept up to date with the vars of `[vars.kept]`.
+    pub fn keep_changed_vars(&mut self) {
+        keep_changed_vars(&mut self.sim, &mut self.variables);
+    }
+
+    /// Takes other kept values in the middle of a scene.
+    pub fn restore_kept(&mut self, kept: Kept) {
+        self.sim.kept = kept;
+        restore_kept_vars(&self.sim, &mut self.variables);
     }
 
     /// Counts a tick of the game in which this scene stands still.

@@ -53,7 +53,12 @@ impl World {
             scene: &self.scene.path,
             vars: Vars(
                 self,
-                self.variables.globals().iter().map(|global| (&*global.word.text, &global.value)).collect(),
+                self.variables
+                    .globals()
+                    .iter()
+                    .filter(|global| global.kind != crate::scene::GlobalKind::Const)
+                    .map(|global| (&*global.word.text, &global.value))
+                    .collect(),
             ),
             actors: self.order()[1..].iter().map(|&slot| self.actor_state(slot)).collect(),
         };

@@ -17,9 +17,9 @@ mod folders;
 mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
-mod later_words;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod keyboard;
+mod later_words;
 mod layers;
 mod ldtk;
 #[cfg(feature = "desktop")]

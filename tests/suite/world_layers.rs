@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
-const PARTS: [&str; 25] = [
+const PARTS: [&str; 26] = [
     "input",
     "budget",
     "region",
@@ -16,6 +16,7 @@ const PARTS: [&str; 25] = [
     "effects",
     "stopwatch",
     "kept",
+    "saves",
     "stage",
     "events",
     "maps",

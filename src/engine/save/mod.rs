@@ -1,23 +1,28 @@
 //! The format of a save, and how one is brought into a game that has changed since.
 
 mod fitting;
+pub mod kept_file;
 mod losses;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use kept_file::KEPT_SLOT;
 pub use losses::{LoadedSave, cannot_enter};
 pub use survey::Survey;
 
 use crate::diagnostic::{Problem, Severity};
+use crate::script::Value;
 use crate::source::Name;
-use crate::world::{Carryover, Records};
+use crate::world::{Carryover, Records, record_of_vars};
 
-/// The version that is written, and the newest that is read.
-const VERSION: u64 = 1;
+/// The version that is written, and the newest that is read. Version 2 has added records, and fields that may be left
+/// out, so a save of version 1 is read as one of those. A var in it that is now a constant or kept is passed over.
+const VERSION: u64 = 2;
 /// The most bytes in a save.
 pub const SAVE_LIMIT: usize = 16 << 20;
 /// The most slots of one game.
@@ -46,7 +51,7 @@ pub struct Save {
 #[derive(Debug)]
 pub enum Unusable {
     Damaged(String),
-    Newer(u64),
+    Newer { version: u64, newest_known: u64 },
 }
 
 impl Save {
@@ -57,24 +62,22 @@ impl Save {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Unusable> {
-        /// All that every version has in common.
-        #[derive(Deserialize)]
-        struct Head {
-            version: u64,
-        }
-        // Notepad may have had it open.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let damaged = |error: serde_json::Error| Unusable::Damaged(error.to_string());
-        match serde_json::from_slice::<Head>(bytes).map_err(damaged)?.version {
-            ..=VERSION => serde_json::from_slice(bytes).map_err(damaged),
-            newer => Err(Unusable::Newer(newer)),
-        }
+        parse_up_to(VERSION, bytes)
+    }
+
+    /// Whether these bytes can be read as what the slot holds: a save, or the kept file.
+    pub fn check(slot: &str, bytes: &[u8]) -> Result<(), Unusable> {
+        if slot == KEPT_SLOT { kept_file::parse(bytes).map(drop) } else { Self::parse(bytes).map(drop) }
+    }
+
+    /// What `peek` gives for a save.
+    pub(super) fn vars_in(bytes: &[u8]) -> Value {
+        Self::parse(bytes).map_or(Value::None, |save| record_of_vars(&save.carryover.vars))
     }
 
     /// Nothing if it is over the limit.
     pub fn to_bytes(&self) -> Option<Arc<[u8]>> {
-        let text = serde_json::to_string(self).ok()? + "\n";
-        (text.len() <= SAVE_LIMIT).then(|| text.into_bytes().into())
+        storable(serde_json::to_string(self).ok()?)
     }
 
     pub fn take_visited(&mut self) -> Visited {
@@ -97,19 +100,48 @@ impl Save {
 
     /// The name of a slot's file.
     pub fn file_name(slot: &str) -> String {
-        if slot.is_empty() { "save.json".to_owned() } else { format!("save-{slot}.json") }
+        match slot {
+            "" => "save.json".to_owned(),
+            KEPT_SLOT => "kept.json".to_owned(),
+            _ => format!("save-{slot}.json"),
+        }
+    }
+}
+
+/// The bytes of some JSON, unless they are over the limit or nest too deeply to be read again.
+fn storable(json: String) -> Option<Arc<[u8]>> {
+    // Each record is two levels, so only many of those can pass the reader's 128.
+    let may_be_deep = json.matches("{\"r").nth(24).is_some();
+    let is_readable = || !may_be_deep || serde_json::from_str::<serde_json::Value>(&json).is_ok();
+    (json.len() < SAVE_LIMIT && is_readable()).then(|| (json + "\n").into_bytes().into())
+}
+
+/// Reads JSON whose `version` is no higher than this one.
+fn parse_up_to<T: DeserializeOwned>(newest_known: u64, bytes: &[u8]) -> Result<T, Unusable> {
+    /// All that every version has in common.
+    #[derive(Deserialize)]
+    struct Head {
+        version: u64,
+    }
+    // Notepad may have had it open.
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let damaged = |error: serde_json::Error| Unusable::Damaged(error.to_string());
+    match serde_json::from_slice::<Head>(bytes).map_err(damaged)?.version {
+        version if version > newest_known => Err(Unusable::Newer { version, newest_known }),
+        _ => serde_json::from_slice(bytes).map_err(damaged),
     }
 }
 
 impl Unusable {
     pub fn problem(&self, slot: &str) -> Problem {
+        let what = if slot == KEPT_SLOT { "this file of kept values" } else { "this save" };
         let (message, help) = match self {
             Self::Damaged(why) => {
-                (format!("this save is damaged: {why}"), "it is kept; saving again sets it aside")
+                (format!("{what} is damaged: {why}"), "it is kept; saving again sets it aside")
             }
-            Self::Newer(version) => (
+            Self::Newer { version, newest_known } => (
                 format!(
-                    "this save is of version {version}, from a newer Paperstage; this one reads up to {VERSION}"
+                    "{what} is of version {version}, from a newer Paperstage; this one reads up to {newest_known}"
                 ),
                 "update Paperstage to load it; it is kept, and saving again sets it aside",
             ),

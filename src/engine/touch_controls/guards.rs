@@ -49,7 +49,7 @@ fn is_unsteady(part: &Expr) -> bool {
     match &part.form {
         Form::Special(special) => !names_an_actor(*special),
         Form::Field(_, field) => field.special.is_some_and(|special| !names_an_actor(special)),
-        Form::Query(query, _) => *query != Query::Saved,
+        Form::Query(query, _) => !matches!(query, Query::Saved | Query::Peek),
         Form::Parameter(_) | Form::Event(_) => true,
         _ => false,
     }

@@ -102,13 +102,22 @@ impl<L: Listener> DesktopGame<L> {
     }
 
     /// Ends the game, and gives back the listener and the recording. A game that never started has none.
-    pub fn finish(self) -> (L, Option<Recording>) {
+    pub fn finish(mut self) -> (L, Option<Recording>) {
+        self.write_kept(None);
         let recording = if self.has_started() { self.host.recording } else { None };
         (self.host.listener, recording)
     }
 
+    /// Writes what the game has kept for the player, if that is due by this time. With none it is due.
+    fn write_kept(&mut self, now: Option<Duration>) {
+        if let Some(problem) = self.host.saves.as_mut().and_then(|saves| saves.write_kept(now)) {
+            _ = self.host.notify(Event::Notice(&Notice::Problem(problem)));
+        }
+    }
+
     /// Sleeps this long, or until there is a save, which the workbench then gets.
     pub(super) fn wait_for_save(&mut self, timeout: Duration) -> ControlFlow<()> {
+        self.write_kept(Some(clock()));
         if self.workbench.live.can_reload()
             && let Some(loaded) = self.host.watcher.wait(timeout)
         {
@@ -148,6 +157,9 @@ impl<L: Listener> Host for DesktopHost<L> {
     fn carry_out(&mut self, notice: &Notice) -> Option<Problem> {
         if let Notice::Saved { slot, bytes } = notice {
             return self.saves.as_mut()?.write(slot, bytes);
+        }
+        if let Notice::Erased { slot } = notice {
+            return self.saves.as_mut()?.erase(slot);
         }
         self.speaker.carry_out(notice);
         None

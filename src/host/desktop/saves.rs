@@ -2,12 +2,13 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::Location;
 use super::storage::Storage;
 use super::system::disk;
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::{Loaded, Loader, Save, Saves};
+use crate::engine::{KEPT_SLOT, Loaded, Loader, Save, Saves};
 use crate::host::common::{Identity, SaveWriter, Store, gather_saves};
 use crate::source::Name;
 
@@ -15,11 +16,13 @@ use crate::source::Name;
 pub struct SaveFolder {
     storage: io::Result<Storage>,
     writer: SaveWriter,
+    /// Whether it has been said that there is no folder for the kept values.
+    has_lost_kept: bool,
 }
 
 impl SaveFolder {
     pub fn new(storage: io::Result<Storage>) -> Self {
-        Self { storage, writer: SaveWriter::default() }
+        Self { storage, writer: SaveWriter::default(), has_lost_kept: false }
     }
 
     /// The folder of the game that begins with this scene, and its saves.
@@ -27,24 +30,55 @@ impl SaveFolder {
         let names = names_of(location, Identity::of(&*location.files(), first, loader));
         let storage = Storage::for_game(&names[0]);
         let earlier = names[1..].iter().filter_map(|name| Storage::for_game(name).ok());
-        let saves = storage.as_ref().map(|storage| gather_saves(storage, earlier)).unwrap_or_default();
-        (Self::new(storage), saves)
+        let (saves, writer) =
+            storage.as_ref().map(|storage| gather_saves(storage, earlier)).unwrap_or_default();
+        let mut folder = Self::new(storage);
+        folder.writer = writer;
+        (folder, saves)
     }
 
     /// Writes a save, and gives anything that the player should know of that.
     pub fn write(&mut self, slot: &str, bytes: &[u8]) -> Option<Problem> {
-        let name = Save::file_name(Save::original_slot(slot).unwrap_or(slot));
+        if slot == KEPT_SLOT && self.storage.is_err() && std::mem::replace(&mut self.has_lost_kept, true) {
+            return None;
+        }
+        self.attempt(slot, "write", |writer, storage| writer.write(storage, slot, bytes))
+    }
+
+    pub fn erase(&mut self, slot: &str) -> Option<Problem> {
+        self.attempt(slot, "erase", |writer, storage| writer.erase(storage, slot))
+    }
+
+    /// See [`SaveWriter::write_kept`].
+    pub fn write_kept(&mut self, now: Option<Duration>) -> Option<Problem> {
+        self.storage.as_ref().ok()?;
+        self.attempt(KEPT_SLOT, "write", |writer, storage| writer.write_kept(storage, now))
+    }
+
+    fn attempt(
+        &mut self,
+        slot: &str,
+        verb: &str,
+        work: impl FnOnce(&mut SaveWriter, &Storage) -> io::Result<Option<Problem>>,
+    ) -> Option<Problem> {
+        let name = || Save::file_name(Save::original_slot(slot).unwrap_or(slot));
         let failure = |file: &str, error: &io::Error| {
+            let what = if slot == KEPT_SLOT { "the kept values" } else { "the save" };
             let help = "it lasts only until the game is closed; PAPERSTAGE_DATA_DIR chooses another folder";
-            Problem::in_file(Severity::Error, file, &format!("cannot write the save: {error}"), help)
+            Problem::in_file(Severity::Error, file, &format!("cannot {verb} {what}: {error}"), help)
         };
         match &self.storage {
-            Ok(storage) => self
-                .writer
-                .write(storage, slot, bytes)
-                .unwrap_or_else(|error| Some(failure(&storage.place(&name), &error))),
-            Err(error) => Some(failure(&name, error)),
+            Ok(storage) => work(&mut self.writer, storage)
+                .unwrap_or_else(|error| Some(failure(&storage.place(&name()), &error))),
+            Err(error) => Some(failure(&name(), error)),
         }
+    }
+}
+
+/// However a game ends, what it has kept is written.
+impl Drop for SaveFolder {
+    fn drop(&mut self) {
+        self.write_kept(None);
     }
 }
 
@@ -59,6 +93,10 @@ impl Store for Storage {
 
     fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         self.write(name, bytes)
+    }
+
+    fn remove(&self, name: &str) -> io::Result<()> {
+        self.remove(name)
     }
 
     fn set_aside(&self, name: &str) -> io::Result<String> {

@@ -82,6 +82,16 @@ impl Storage {
         Ok(())
     }
 
+    /// Removes a file, if it is there.
+    pub fn remove(&self, name: &str) -> io::Result<()> {
+        let _turn = self.wait_for_turn()?;
+        match fs::remove_file(self.path(name)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => self.sync_folder(),
+        }
+        Ok(())
+    }
+
     /// Moves a file that cannot be used out of the way of the next write, and tells where it went.
     /// One that was set aside before is never overwritten.
     pub fn set_aside(&self, name: &str) -> io::Result<PathBuf> {

@@ -13,7 +13,7 @@ use super::saves;
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
 use crate::engine::touch_controls::TouchControls;
-use crate::engine::{Game, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry};
+use crate::engine::{Game, KEPT_SLOT, Loaded, Loader, Notice, Outset, PlayFile, Playback, Registry};
 use crate::host::common::sound::{Mixer, Speaker};
 use crate::host::common::{Fullscreen, Identity, SaveWriter, WishReader, Wishes, find_scene, gather_saves};
 use crate::math::Vec2;
@@ -58,9 +58,15 @@ impl PageGame {
         let first = loader.load(start_of(&pack)?);
         let names = [Identity::of(&*pack, &first, &loader).names, vec![place.to_owned()]].concat();
         let storage = Storage::for_game(&names[0]);
-        let saves = gather_saves(&storage, names[1..].iter().map(|name| Storage::for_game(name)));
+        let (saves, writer) = gather_saves(&storage, names[1..].iter().map(|name| Storage::for_game(name)));
         let outset = Outset { seed: None, fresh_seed: seed.into(), saves };
-        Self::start(loader, &first, outset, Some(storage), None)
+        Self::start(
+            loader,
+            &first,
+            outset,
+            Output { storage: Some(storage), writer, ..Output::default() },
+            None,
+        )
     }
 
     /// A game as `paperstage trace` plays it, perhaps with a `.play` file of the pack.
@@ -80,20 +86,19 @@ impl PageGame {
         let loader = Loader::new(pack, registry);
         let outset = Outset { seed: play.as_ref().and_then(PlayFile::seed), ..Outset::default() };
         let first = loader.load(&scene);
-        Self::start(loader, &first, outset, None, play.map(|play| Playback::new(Arc::new(play))))
+        Self::start(loader, &first, outset, Output::default(), play.map(|play| Playback::new(Arc::new(play))))
     }
 
     fn start(
         loader: Loader,
         first: &Loaded,
         outset: Outset,
-        storage: Option<Storage>,
+        mut output: Output,
         playback: Option<Playback>,
     ) -> Result<Self, String> {
         let mut game =
             Game::start_from(loader, first, outset).ok_or_else(|| problems_text(first.problems()))?;
         first.problems().iter().for_each(show);
-        let mut output = Output { storage, ..Output::default() };
         output.report(&mut game);
         Ok(Self {
             session: Session::new(game, playback),
@@ -109,6 +114,10 @@ impl PageGame {
 
     /// Carries out a message, and gives its answer. That of a key or the wheel is whether the game has a use for it.
     pub fn handle(&mut self, message: FromPage) -> Value {
+        // The page is being hidden or closed, or is about to read or replace what is stored.
+        if matches!(message, FromPage::Wake | FromPage::Saves | FromPage::Import { .. }) {
+            self.output.write_kept(None);
+        }
         match message {
             FromPage::Fullscreen { on } => self.output.fullscreen.is_on = on,
             FromPage::Device(mut action) => {
@@ -145,6 +154,7 @@ impl PageGame {
         let mut pacer = self.pacer;
         _ = pacer.run_due_ticks(self, now, time());
         self.pacer = pacer;
+        self.output.write_kept(Some(now));
     }
 
     /// Says whether the picture may have changed.
@@ -206,6 +216,13 @@ impl Paced for PageGame {
 }
 
 impl Output {
+    /// See [`SaveWriter::write_kept`].
+    fn write_kept(&mut self, now: Option<Duration>) {
+        if let Some(storage) = &self.storage {
+            saves::problem(KEPT_SLOT, self.writer.write_kept(storage, now)).iter().for_each(show);
+        }
+    }
+
     /// Carries out what the game has had to say, and tells the page what has changed.
     fn report(&mut self, game: &mut Game) {
         for notice in game.take_notices() {
@@ -215,7 +232,10 @@ impl Output {
                 (_, None) => {}
                 (Notice::Quit, _) => _ = say(&ToPage::Quit),
                 (Notice::Saved { slot, bytes }, Some(storage)) => {
-                    saves::store(&mut self.writer, storage, slot, bytes).iter().for_each(show);
+                    saves::problem(slot, self.writer.write(storage, slot, bytes)).iter().for_each(show);
+                }
+                (Notice::Erased { slot }, Some(storage)) => {
+                    saves::problem(slot, self.writer.erase(storage, slot)).iter().for_each(show);
                 }
                 _ => self.speaker.carry_out(&notice),
             }

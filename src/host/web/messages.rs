@@ -136,9 +136,12 @@ pub enum ToPage<'a> {
     Answer {
         value: serde_json::Value,
     },
-    /// The page answers these three with an `Ok` or an `Err`. A key is one of `localStorage`.
+    /// The page answers these four with an `Ok` or an `Err`. A key is one of `localStorage`.
     Keys,
     Read {
+        key: &'a str,
+    },
+    Remove {
         key: &'a str,
     },
     Write {

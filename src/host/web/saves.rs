@@ -1,19 +1,20 @@
 //! Stores a game's saves, and hands them to the page and back for a player who exports and imports them.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use serde_json::{Value, json};
 
 use super::storage::Storage;
 use crate::diagnostic::{Problem, Severity};
-use crate::engine::{MOST_SLOTS, Save};
-use crate::host::common::{SaveWriter, Store, read_saves};
+use crate::engine::{KEPT_SLOT, MOST_SLOTS, Save};
+use crate::host::common::{Store, read_saves};
 use crate::source::fold;
 
-/// Stores what the game has saved, and gives what there is to say about that.
-pub fn store(writer: &mut SaveWriter, storage: &Storage, slot: &str, bytes: &[u8]) -> Option<Problem> {
-    let name = Save::file_name(Save::original_slot(slot).unwrap_or(slot));
-    writer.write(storage, slot, bytes).unwrap_or_else(|error| {
+/// What there is to say about how storing or erasing a slot has gone.
+pub fn problem(slot: &str, outcome: io::Result<Option<Problem>>) -> Option<Problem> {
+    outcome.unwrap_or_else(|error| {
+        let name = Save::file_name(Save::original_slot(slot).unwrap_or(slot));
         let message = format!("cannot write the save: {error}");
         Some(Problem::in_file(Severity::Error, &name, &message, "it lasts only until the page is closed"))
     })
@@ -23,7 +24,7 @@ pub fn store(writer: &mut SaveWriter, storage: &Storage, slot: &str, bytes: &[u8
 pub fn export(storage: &Storage) -> Value {
     let mut saves = read_saves(storage);
     // One damaged slot would make an import refuse them all.
-    saves.retain(|_, bytes| Save::parse(bytes).is_ok());
+    saves.retain(|slot, bytes| Save::check(slot, bytes).is_ok());
     let texts: BTreeMap<_, _> =
         saves.iter().map(|(slot, bytes)| (&**slot, String::from_utf8_lossy(bytes))).collect();
     json!({ "prefix": storage.prefix(), "saves": texts })
@@ -31,8 +32,8 @@ pub fn export(storage: &Storage) -> Value {
 
 /// Stores all of these saves, or none if one of them is no save. The page keeps a copy of each that they replace.
 pub fn import(storage: &Storage, saves: &BTreeMap<String, String>) -> bool {
-    let are_saves = (1..=MOST_SLOTS).contains(&saves.len())
-        && saves.values().all(|text| Save::parse(text.as_bytes()).is_ok());
+    let are_saves = (1..=MOST_SLOTS + usize::from(saves.contains_key(KEPT_SLOT))).contains(&saves.len())
+        && saves.iter().all(|(slot, text)| Save::check(slot, text.as_bytes()).is_ok());
     are_saves
         && saves
             .iter()

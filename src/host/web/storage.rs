@@ -53,6 +53,10 @@ impl Store for Storage {
         ask(&ToPage::Write { key: &self.key(name), text: &String::from_utf8_lossy(bytes) })
     }
 
+    fn remove(&self, name: &str) -> io::Result<()> {
+        ask(&ToPage::Remove { key: &self.key(name) })
+    }
+
     /// The original stays until it is written over, so a full storage loses neither.
     fn set_aside(&self, name: &str) -> io::Result<String> {
         let (bytes, mut number) = (self.read(name)?.unwrap_or_default(), 1);

@@ -154,6 +154,7 @@ impl Completer<'_> {
         self.files(match kind {
             FileKind::Image => &["png", "jpg", "jpeg", "gif", "bmp", "webp", "aseprite", "ase"],
             FileKind::Font => &["ttf", "otf", "ttc", "fnt"],
+            FileKind::Table => &["csv", "tsv", "xlsx", "ods", "json", "toml", "ron"],
             FileKind::Sheet => &["json", "xml", "aseprite", "ase"],
             FileKind::Sound => &["wav", "ogg", "mp3"],
         });

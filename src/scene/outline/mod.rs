@@ -21,7 +21,7 @@ use crate::source::{Name, Reader, Sources};
 #[cfg(feature = "desktop")]
 pub use files::direct_includes;
 pub use reserved::{RESERVED, Reserved};
-pub use tree::{Group, Node, NodeId, Outline, Setting};
+pub use tree::{GlobalKind, Group, Node, NodeId, Outline, Setting};
 
 /// How deep actors, includes and the folders of `scripts/` may nest.
 const NESTING_LIMIT: usize = 64;

@@ -1,7 +1,7 @@
 //! Sorts a document's tables and values into actors, groups and the reserved sections.
 
 use super::draft::{Draft, FROM, Origin, PARENT, STAGE, SectionId, repeated, short, too_deep};
-use super::{Group, NESTING_LIMIT, Reserved, Setting};
+use super::{GlobalKind, Group, NESTING_LIMIT, Reserved, Setting};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Name;
 use crate::syntax::grammar::{Call, fingerprint, parse_call};
@@ -132,15 +132,26 @@ impl Draft<'_> {
                 let line = self.lines.add(Setting { group: Group::Key, id: key.name, key, value });
                 self.outline.vars.push(line);
             }
+            (Reserved::Vars, Item::Table(table)) if let Some(kind) = GlobalKind::of_section(key.name) => {
+                let inner = Word::new(&format!("{}.{}", section.text, key.text), key.span);
+                table.entries.into_iter().for_each(|entry| self.add_of_kind(kind, &inner, entry));
+            }
             (_, Item::Table(_)) => {
-                let message = format!("`[{}]` cannot hold the section `{}`", section.text, short(&key.text));
-                self.error(
-                    key.span,
-                    message,
-                    "it holds only `name = value` lines; use `_` in a name, not a dot",
-                );
+                let kinds = GlobalKind::SECTIONS.iter().filter(|_| reserved == Reserved::Vars);
+                let known = kinds.flat_map(|(_, spellings)| spellings.iter().copied());
+                self.problems.push(holds_section(section, &key).suggest(&key.text, known));
             }
         }
+    }
+
+    /// Adds a line of `[vars.const]` or `[vars.kept]`.
+    fn add_of_kind(&mut self, kind: GlobalKind, section: &Word, entry: Entry) {
+        if let Item::Table(_) = entry.item {
+            let help = "it holds only `name = value` lines; write a record as `\"(a = 1, b = 2)\"`, or read it with `table(…)`";
+            return self.problems.push(holds_section(section, &entry.key).help(help));
+        }
+        self.outline.global_kinds.insert(entry.key.span, kind);
+        self.add_global(Reserved::Vars, section, entry);
     }
 
     fn add_script(&mut self, key: Word, value: Written) -> u32 {
@@ -275,6 +286,12 @@ impl Draft<'_> {
             id.child(Name(name)).child(Name(fingerprint(&argument.value)))
         })
     }
+}
+
+fn holds_section(section: &Word, inner: &Word) -> Diagnostic {
+    let message = format!("`[{}]` cannot hold the section `{}`", section.text, short(&inner.text));
+    Diagnostic::error(inner.span, message)
+        .help("it holds only `name = value` lines; use `_` in a name, not a dot")
 }
 
 /// A table's name is copied into each key below it, so its length must be bounded.

@@ -1,8 +1,9 @@
 //! The outline's data.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::source::Name;
+use crate::source::{Name, Span};
 use crate::syntax::{Word, Written};
 
 /// An index into [`Outline::nodes`].
@@ -19,6 +20,8 @@ pub struct Outline {
     pub has_stage: bool,
     /// The winning settings of `[vars]`, in order, as indices into `settings`.
     pub vars: Vec<u32>,
+    /// The kinds of those that are under `[vars.const]` or `[vars.kept]`, by where their names are written.
+    pub global_kinds: BTreeMap<Span, GlobalKind>,
     /// The same for `[scripts]` and the files in `scripts/`. A key is a whole head, `zigzag(w = 40)`;
     /// its `id` is the name before the bracket.
     pub scripts: Vec<u32>,
@@ -30,6 +33,37 @@ pub struct Outline {
     pub files: Vec<Arc<str>>,
     /// The `.rhai` files under `scripts/`, sorted. They have not been read.
     pub rhai_files: Vec<Arc<str>>,
+}
+
+/// Which section a global is declared in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum GlobalKind {
+    /// `[vars]`: part of a playthrough, and so of a save.
+    #[default]
+    Var,
+    /// `[vars.const]`: always as the files say.
+    Const,
+    /// `[vars.kept]`: the player's, whichever save is loaded.
+    Kept,
+}
+
+impl GlobalKind {
+    /// The sections inside `[vars]`, each with its spellings.
+    pub const SECTIONS: [(Self, &[&str]); 2] =
+        [(Self::Const, &["const", "常數", "常量", "常数"]), (Self::Kept, &["kept", "保留", "保存"])];
+
+    /// The kind that a section inside `[vars]` declares.
+    pub fn of_section(name: Name) -> Option<Self> {
+        let is_called = |spellings: &[&str]| spellings.iter().any(|spelling| Name::exact(spelling) == name);
+        Self::SECTIONS.iter().find(|(_, spellings)| is_called(spellings)).map(|(kind, _)| *kind)
+    }
+}
+
+impl Outline {
+    /// The kind of a line among [`Self::vars`].
+    pub fn global_kind(&self, line: &Setting) -> GlobalKind {
+        self.global_kinds.get(&line.key.span).copied().unwrap_or_default()
+    }
 }
 
 /// The stage or one declared actor. `count` is not expanded.

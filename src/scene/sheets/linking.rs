@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::sync::{Arc, LazyLock};
 
 use super::sheet::Sheet;
-use crate::assets::Image;
+use crate::assets::{Image, TableOptions};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::{Asset, LibraryBuilder};
-use crate::script::{ANIMATION, FileKind, Linker};
+use crate::script::{ANIMATION, FileKind, Linker, Value};
 use crate::source::{Name, NameMap, Span};
 
 /// How many files all the paths with `{animation}` may look for.
@@ -76,6 +76,16 @@ impl Shelf {
 impl Linker for &RefCell<LibraryBuilder<'_, '_>> {
     fn link(&mut self, kind: FileKind, written: &str, span: Span, problems: &mut Diagnostics) -> Arc<str> {
         self.borrow_mut().link(kind, written, span, problems)
+    }
+
+    fn table(
+        &mut self,
+        written: &str,
+        options: &TableOptions,
+        span: Span,
+        problems: &mut Diagnostics,
+    ) -> Option<(Value, u64)> {
+        self.borrow_mut().table(written, options, span, problems)
     }
 }
 

@@ -150,6 +150,7 @@ impl<'a> Import<'a> {
     ) -> Self {
         let (offset, branches) = (host.settings.len() as u32, Branches::of(&host.nodes));
         host.settings.extend(origin.settings.iter().cloned());
+        host.global_kinds.extend(&origin.global_kinds);
         Self { host, origin, home, travellers, branches, offset, mentions: Mentions::new(vocabulary) }
     }
 

@@ -17,6 +17,7 @@ impl Compiler<'_> {
         {
             place.form = Form::Key(key);
         }
+        self.refuse_constant(&place);
         let is_place = match &place.form {
             Form::Field(_, field) => field.key.is_some() || self.names.vars.has(field.name),
             form => matches!(

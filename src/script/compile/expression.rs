@@ -132,6 +132,9 @@ impl Compiler<'_> {
             return self.report(problem.suggest(&word.text, known.flat_map(|known| known.names.all()))).form;
         };
         self.refer(word.span, Meaning::Function(word.name));
+        if matches!(function, Function::Query(Query::Table)) {
+            return self.table(word, arguments, declaration);
+        }
         let on_other_actor = self.current.on_other_actor;
         self.current.on_other_actor |= matches!(function, Function::Query(Query::Count));
         let arguments = self.parsed_arguments(word, arguments, span, declaration);

@@ -5,6 +5,7 @@ mod assign;
 mod cases;
 mod compare;
 mod costume;
+mod data;
 mod expression;
 mod fingerprint;
 mod finish;
@@ -51,6 +52,8 @@ pub struct Compiler<'a> {
     pub rate: f64,
     pub references: Vec<Reference>,
     pub read_as_text: Vec<ReadAsText>,
+    /// The constants whose values are known, and so hold no actor.
+    pub plain_constants: crate::source::NameMap<()>,
     code: Code,
     current: Current,
     /// How many parts have been compiled, items of constant lists included.
@@ -78,6 +81,8 @@ struct Current {
     live: bool,
     /// The fingerprints of the Rhai functions that it calls.
     rhai: u64,
+    /// The fingerprints of the tables that it reads.
+    tables: u64,
     depth: usize,
 }
 
@@ -121,6 +126,7 @@ impl<'a> Compiler<'a> {
             rate: vocabulary.default_rate(),
             references,
             read_as_text: Vec::new(),
+            plain_constants: Default::default(),
             code,
             current,
             parts: 0,
@@ -140,6 +146,8 @@ impl<'a> Compiler<'a> {
             Expr { form: Form::Invalid, span }
         };
         let fingerprint = match expr.as_constant() {
+            // A table is known by its file, which saves a walk through every cell.
+            _ if self.current.tables != 0 => mix(self.current.tables, fingerprint::of_source(written, kind)),
             Some(value) => value.fingerprint(),
             None if matches!(expr.form, Form::Invalid) => 0,
             None => fingerprint::of_source(written, kind),

@@ -20,7 +20,7 @@ mod tokens;
 mod tree;
 
 pub use arguments::split_list;
-pub use expr::parse_expr;
+pub use expr::{TABLE_FUNCTION, parse_expr};
 pub use script::{parse_call, parse_script};
 pub use signs::{UnclosedQuote, is_name_part};
 pub use text::{parse_text, unquote};

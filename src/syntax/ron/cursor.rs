@@ -5,13 +5,13 @@ use std::ops::Range;
 use crate::source::narrow;
 use crate::syntax::signs::is_blank;
 
-pub(super) struct Cursor<'a> {
+pub struct Cursor<'a> {
     text: &'a str,
     pub at: usize,
 }
 
 /// The start of the next key or value.
-pub(super) enum Ahead {
+pub enum Ahead {
     String {
         inside: Range<usize>,
         end: usize,

@@ -16,7 +16,7 @@ use super::builder::{Builder, NESTING_LIMIT, TableId};
 use super::key::{self, Path, Position};
 use super::{Written, literal};
 use crate::source::Name;
-use cursor::{Ahead, Cursor};
+pub use cursor::{Ahead, Cursor};
 pub(super) use statements::record;
 
 struct Walk<'a, 'b> {

@@ -59,9 +59,12 @@ impl Evaluator<'_> {
                     tag,
                 )
             }
-            Query::Saved => {
+            // The compiler has put the table in its place.
+            Query::Table => Ok(Value::None),
+            Query::Saved | Query::Peek => {
                 let slot = arguments.first().map_or(Ok(Name::new("")), |slot| self.name_of(slot, scope))?;
-                Ok(Value::Flag(self.variables.saved_slots.contains(&slot)))
+                let saves = &self.sim.saves;
+                Ok(if query == Query::Saved { Value::Flag(saves.has(slot)) } else { saves.peek(slot) })
             }
             Query::Buttons => {
                 let action = self.name_of(&arguments[0], scope)?;

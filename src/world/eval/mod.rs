@@ -26,7 +26,7 @@ pub use scope::{FrameId, Scope};
 
 use crate::scene::{Scene, Target};
 use crate::script::Value;
-use crate::source::{Name, NameMap};
+use crate::source::NameMap;
 use crate::world::simulation::Simulation;
 use crate::world::stage::Slot;
 use globals::places_of;
@@ -37,8 +37,6 @@ use memory_limit::MemoryLimit;
 pub struct Variables {
     globals: Vec<Global>,
     global_places: NameMap<usize>,
-    /// The slots that hold a save which can be loaded, for `saved()`.
-    saved_slots: Vec<Name>,
     /// The keys and vars being worked out, innermost last.
     computing: Vec<(Slot, Target)>,
     /// The pending keys and vars that have no bit in the actors' `pending` column.
@@ -51,31 +49,22 @@ pub struct Variables {
 
 impl Variables {
     /// A scene's globals, which all wait for their start values.
-    pub fn new(scene: &Scene, saved_slots: Vec<Name>) -> Self {
+    pub fn new(scene: &Scene) -> Self {
         let globals: Vec<Global> = scene
             .globals
             .iter()
-            .map(|(word, _)| Global { word: word.clone(), value: Value::None, is_pending: true })
+            .zip(&scene.global_kinds)
+            .map(|((word, _), &kind)| Global::pending(word.clone(), kind))
             .collect();
         Self {
             global_places: places_of(&globals),
             globals,
-            saved_slots,
             computing: Vec::new(),
             overflow: BTreeSet::new(),
             memory_limit: MemoryLimit::default(),
             stack: Vec::new(),
             scratch: String::new(),
         }
-    }
-
-    pub fn saved_slots(&self) -> &[Name] {
-        &self.saved_slots
-    }
-
-    pub fn note_save(&mut self, slot: Name) {
-        self.saved_slots.retain(|&other| other != slot);
-        self.saved_slots.push(slot);
     }
 
     /// Forgets the pending keys and vars of an actor that is removed before they were worked out.

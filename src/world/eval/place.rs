@@ -102,7 +102,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn set_global(&mut self, name: Name, value: Value) -> Result<(), Failure> {
-        let place = self.variables.global_place(name)?;
+        let place = self.variables.place_to_change(name)?;
         self.check_memory(&value)?;
         self.variables.globals[place].value = value;
         Ok(())

@@ -10,7 +10,7 @@ use super::record::{
     Carryover, Lifecycle, Record, Records, Spawned, Values, assigned_record, fingerprint, to_json,
 };
 use crate::math::Vec2;
-use crate::scene::{DefId, Key, Persistence, STAGE, Target, TravellerSection};
+use crate::scene::{DefId, GlobalKind, Key, Persistence, STAGE, Target, TravellerSection};
 use crate::script::{Access, Holder, Value};
 use crate::world::runner::{Runner, Scripts};
 use crate::world::simulation::Simulation;
@@ -42,6 +42,7 @@ impl PersistentState {
             .variables
             .globals()
             .iter()
+            .filter(|global| global.kind == GlobalKind::Var)
             .map(|global| (global.word.text.to_string(), to_json(&runner.sim.stage, &global.value)));
         let vars: Values = vars.collect();
         let travellers = self.record_all(runner, triggers, Persistence::Game);
@@ -222,7 +223,15 @@ fn collect_texts<'a>(json: &'a Json, texts: &mut Vec<&'a str>) {
     match json {
         Json::String(text) => texts.push(text),
         Json::Array(items) => items.iter().for_each(|item| collect_texts(item, texts)),
-        Json::Object(fields) => fields.get("actor").into_iter().for_each(|path| collect_texts(path, texts)),
+        Json::Object(fields) => {
+            fields.get("actor").into_iter().for_each(|path| collect_texts(path, texts));
+            // A bag may hold its things as keys or as values.
+            let record = fields.get("record").or(fields.get("row")).and_then(Json::as_object);
+            for (key, value) in record.into_iter().flatten() {
+                texts.push(key);
+                collect_texts(value, texts);
+            }
+        }
         _ => {}
     }
 }

@@ -11,6 +11,7 @@
 mod address;
 mod capture;
 mod entry;
+mod kept_vars;
 mod record;
 mod restore;
 
@@ -18,7 +19,8 @@ use std::sync::Arc;
 
 pub use address::{is_from_other_scene, place_named};
 pub use entry::{SceneEntry, TravellerScripts};
-pub use record::{Carryover, Records, Unrestored};
+pub use kept_vars::{keep_changed_vars, restore_kept_vars};
+pub use record::{Carryover, Records, Unrestored, record_of_vars};
 pub use restore::{finish_restore, restore_plain_globals};
 
 use crate::scene::Persistence;

@@ -185,14 +185,28 @@ pub(super) fn to_json(stage: &Stage, value: &Value) -> Json {
 
 /// Nothing for what no value is written as. An actor that `find` does not know is `none`.
 pub(super) fn value_of(stage: &Stage, json: &Json, find: &dyn Fn(&str) -> Option<Slot>) -> Option<Value> {
+    read_value(json, &|path| stage.actor_value(find(path)))
+}
+
+/// A save's vars as `peek` gives them. Its actors are not this world's, and so are their paths.
+pub fn record_of_vars(vars: &Values) -> Value {
+    let (mut keys, mut values) = (Keys::headings(), Vec::new());
+    for (name, json) in vars {
+        if keys.insert(name.as_str().into()).is_ok() {
+            values.push(read_value(json, &|path| Value::Text(path.into())).unwrap_or_default());
+        }
+    }
+    Value::saved_record(keys.into(), values).unwrap_or_default()
+}
+
+fn read_value(json: &Json, actor: &dyn Fn(&str) -> Value) -> Option<Value> {
     match json {
         Json::Null => Some(Value::None),
         Json::Bool(flag) => Some(Value::Flag(*flag)),
         Json::Number(number) => Value::finite(number.as_f64()?).ok(),
         Json::String(text) => Value::text(text).ok(),
         Json::Array(items) => {
-            Value::saved_list(items.iter().map(|item| value_of(stage, item, find)).collect::<Option<_>>()?)
-                .ok()
+            Value::saved_list(items.iter().map(|item| read_value(item, actor)).collect::<Option<_>>()?).ok()
         }
         Json::Object(fields) => match fields.iter().next().map(|(kind, inner)| (kind.as_str(), inner))? {
             ("color", text) => color_named(text.as_str()?).map(Value::Color),
@@ -200,10 +214,10 @@ pub(super) fn value_of(stage: &Stage, json: &Json, find: &dyn Fn(&str) -> Option
             (kind @ ("record" | "row"), Json::Object(fields)) => {
                 let mut keys = if kind == "row" { Keys::headings() } else { Keys::default() };
                 fields.keys().try_for_each(|key| keys.insert(key.as_str().into()).map(drop)).ok()?;
-                let values = fields.values().map(|value| value_of(stage, value, find));
+                let values = fields.values().map(|value| read_value(value, actor));
                 Value::saved_record(keys.into(), values.collect::<Option<_>>()?).ok()
             }
-            ("actor", path) => Some(stage.actor_value(find(path.as_str()?))),
+            ("actor", path) => Some(actor(path.as_str()?)),
             _ => None,
         },
     }

@@ -6,7 +6,7 @@ use super::address::{actors_lasting, address, lifetime, place_named};
 use super::record::{Lifecycle, Record, Spawned, Unrestored, Values, assigned_from, fingerprint, value_of};
 use super::{PersistentState, SceneEntry};
 use crate::math::Vec2;
-use crate::scene::{Key, Persistence, Target};
+use crate::scene::{GlobalKind, Key, Persistence, Target};
 use crate::script::{Access, Holder, Value};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::Word;
@@ -187,7 +187,12 @@ fn restore_globals(
     let mut unrestored = Vec::new();
     for (name, json) in vars {
         match value_of(stage, json, &|path| directory.get(path)) {
-            Some(value) => variables.restore_global(Word::new(name, Span::default()), value),
+            Some(value) => variables.restore_global(
+                &stage.scene,
+                Word::new(name, Span::default()),
+                GlobalKind::Var,
+                value,
+            ),
             None => unrestored.push(Unrestored { actor: String::new(), member: Some(name.clone()) }),
         }
     }

@@ -45,7 +45,7 @@ impl Lent {
     fn empty(scene: &Arc<Scene>) -> Self {
         Self {
             sim: Simulation::new(scene.clone(), 0),
-            variables: Variables::new(scene, Vec::new()),
+            variables: Variables::new(scene),
             locals: LocalStore::default(),
         }
     }

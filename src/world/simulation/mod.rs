@@ -25,6 +25,7 @@ use crate::world::input::{Input, Typing};
 use crate::world::kept::Kept;
 use crate::world::maps::Maps;
 use crate::world::physics::Physics;
+use crate::world::saves::SaveSlots;
 use crate::world::stage::{Slot, Stage};
 
 /// All that expressions and steps can read and change, but for vars that belong to no actor.
@@ -37,6 +38,7 @@ pub struct Simulation {
     pub budget: Budget,
     pub effects: Effects,
     pub kept: Kept,
+    pub saves: SaveSlots,
     pub events: Events,
     pub maps: Maps,
     pub camera: Camera,
@@ -54,6 +56,7 @@ impl Simulation {
             budget: Budget::default(),
             effects: Effects::default(),
             kept: Kept::default(),
+            saves: SaveSlots::default(),
             events: Events::default(),
             maps: Maps::default(),
             camera: Camera::default(),

@@ -17,7 +17,7 @@
  *   | { is: "controls", controls: Control[] } | { is: "fullscreen", on: boolean } | { is: "quit" }
  *   | { is: "keyboard", field: Field | null, hears_typing: boolean, takes_f11: boolean, takes_alt_enter: boolean }
  *   | { is: "view", width: number, height: number, title: string | null }} Notice
- * @typedef {{ is: "keys" } | { is: "read", key: string } | { is: "write", key: string, text: string }} StorageRequest
+ * @typedef {{ is: "keys" } | { is: "read" | "remove", key: string } | { is: "write", key: string, text: string }} StorageRequest
  * @typedef {Notice | StorageRequest | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
  *
  * @typedef {object} Exports
@@ -138,6 +138,7 @@ class Core {
         break;
       case "keys":
       case "read":
+      case "remove":
       case "write":
         this.give(new TextEncoder().encode(JSON.stringify({ Ok: this.storage?.answer(message) })));
         break;

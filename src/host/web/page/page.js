@@ -119,6 +119,8 @@ class Page {
     addEventListener("keydown", () => this.typing.field || this.touch.want(false));
     // Not before the finger lifts, since making room for the controls moves whatever it is on.
     addEventListener("pointerup", (event) => event.pointerType === "touch" && this.touch.want(true));
+    // The engine stores what it has kept when it hears this.
+    addEventListener("pagehide", () => this.say({ is: "wake" }));
     document.addEventListener("visibilitychange", () => {
       this.say({ is: "wake" });
       if (document.hidden || this.hasQuit) speaker.hush();
@@ -178,7 +180,7 @@ class Page {
       case "warning":
       case "error": {
         console[notice.is === "error" ? "error" : "warn"](notice.text);
-        const isAboutSave = /^save(-.*)?\.json$/.test(notice.file);
+        const isAboutSave = /^(save(-.*)?|kept)\.json$/.test(notice.file);
         if (!isAboutSave && notice.is === "warning") break;
         const topic = isAboutSave ? "saveUnread" : "mistake";
         this.notices.show(topic, words(topic));

@@ -10,6 +10,8 @@
 const SAVES_VERSION = 1;
 /** In bytes. A larger file is not read at all. */
 const LARGEST_IMPORT = 64 << 20;
+/** The slot of `kept.json`, which holds the options and whatever else outlives a save. */
+const KEPT_SLOT = "~kept";
 
 class Saves {
   /**
@@ -123,6 +125,7 @@ class Saves {
  * @param {string} name
  */
 function slotOf(name) {
+  if (name.startsWith("kept.json")) return KEPT_SLOT;
   return /^save-([\p{L}\p{N}_-]+)/u.exec(name)?.[1] ?? "";
 }
 
@@ -142,7 +145,7 @@ async function readSavesFile(file, game) {
     }
     // Half of a surrogate pair is no text to the engine.
     const isSave = (/** @type {[string, unknown]} */ [slot, save]) =>
-      slotOf(`save-${slot}`) === slot && typeof save === "string" && !/\p{Surrogate}/u.test(save);
+      (slot === KEPT_SLOT || slotOf(`save-${slot}`) === slot) && typeof save === "string" && !/\p{Surrogate}/u.test(save);
     const isKnown = contents.paperstage_saves <= SAVES_VERSION && typeof contents.game === "string";
     const hasSlots = contents.saves.constructor === Object && Object.entries(contents.saves).every(isSave);
     return isKnown && hasSlots ? contents : null;

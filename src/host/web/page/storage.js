@@ -44,7 +44,8 @@ class SaveStorage {
   answer(request) {
     if (request.is === "keys") return this.keys();
     if (request.is === "read") return this.read(request.key);
-    this.write(request.key, request.text);
+    if (request.is === "write") this.write(request.key, request.text);
+    else this.remove(request.key);
     return null;
   }
 
@@ -69,6 +70,19 @@ class SaveStorage {
     // One slot that is stored does not make up for another that is not.
     const unstored = [...this.held].find(([other]) => !other.includes(KEPT));
     this.listener(outcome === "stored" && unstored ? unstored[1].outcome : outcome);
+  }
+
+  /**
+   * A save that another tab has made since is not the one that the player meant, and stays.
+   * @param {string} key
+   */
+  remove(key) {
+    this.held.delete(key);
+    const hasUnstoredCopy = [...this.held.keys()].some((other) => other.startsWith(key + KEPT));
+    const there = storedText(key);
+    if (there === null || there !== this.seen.get(key) || hasUnstoredCopy) return;
+    localStorage.removeItem(key);
+    this.seen.delete(key);
   }
 
   /**

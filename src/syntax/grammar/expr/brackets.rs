@@ -34,6 +34,7 @@ impl Parser<'_> {
             return self.node(start, ExprKind::Name(name), 0);
         }
         let opener = self.open_bracket();
+        self.join_file_name(&name);
         let (arguments, tallest) = self.items(opener.as_ref(), |parser| {
             let named = parser.token.kind == Kind::Name && parser.second() == Kind::Assign;
             let name = named.then(|| {

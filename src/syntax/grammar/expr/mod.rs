@@ -1,6 +1,9 @@
 //! Parses expressions, by the binding power of their operators.
 
 mod brackets;
+mod file_name;
+
+pub use file_name::TABLE_FUNCTION;
 
 use super::mistakes::{self, excerpt};
 use super::text::parse_nested_text;

@@ -1,0 +1,124 @@
+//! Numbers as people and spreadsheets write them: `1,234.5`, `1.234,5`, `1 234`, `50%`, `$12`, `1.5E+03`.
+
+use crate::source::narrow;
+
+/// More digits than these do not fit a number exactly, and are an id of some kind.
+const MOST_DIGITS: usize = 15;
+/// Longer texts are not looked at.
+const LONGEST: usize = 64;
+/// What a spreadsheet writes beside an amount of money. A longer sign comes before one that it ends with.
+const CURRENCIES: [&str; 10] = ["NT$", "US$", "HK$", "R$", "$", "€", "£", "¥", "￥", "₩"];
+
+/// What stands between a number's whole part and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DecimalSign {
+    Point,
+    Comma,
+}
+
+/// What a text is as a number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Reading {
+    /// It has no point or comma.
+    Plain(f64),
+    /// It is a number only with this decimal sign, as `1,5` is.
+    Only(DecimalSign, f64),
+    /// Its one sign may mark the fraction or the thousands, as in `1,250`.
+    Either { point: f64, comma: f64 },
+}
+
+impl Reading {
+    /// Nothing if a trimmed text is no number. One with zeros in front, such as `007`, is not.
+    pub fn of(text: &str) -> Option<Self> {
+        if is_digits(text) {
+            return if is_code(text) { None } else { text.parse().ok().map(Self::Plain) };
+        }
+        let starts_as_word = text.starts_with(|first: char| first.is_alphabetic()) && !text.contains('$');
+        if text.len() > LONGEST || starts_as_word {
+            return None;
+        }
+        if text.is_ascii() {
+            Self::of_narrow(text)
+        } else {
+            Self::of_narrow(&text.chars().map(narrow).collect::<String>())
+        }
+    }
+
+    fn of_narrow(text: &str) -> Option<Self> {
+        // The minus stands on either side of a currency.
+        let (is_negative, rest) = without_sign(text);
+        let rest = CURRENCIES
+            .iter()
+            .find_map(|sign| rest.strip_prefix(sign).or(rest.strip_suffix(sign)))
+            .unwrap_or(rest);
+        let (is_negative, rest) = if is_negative { (true, rest.trim()) } else { without_sign(rest.trim()) };
+        let (digits, shift) = rest.strip_suffix('%').map_or((rest, 0), |digits| (digits.trim_end(), -2));
+        let (digits, exponent) = match digits.split_once(['e', 'E']) {
+            Some((digits, exponent)) => (digits, i32::from(exponent.parse::<i16>().ok()?) + shift),
+            None => (digits, shift),
+        };
+        let read = |decimal, group| {
+            let number = unsigned(digits, decimal, group, exponent)?;
+            Some(if is_negative { 0.0 - number } else { number })
+        };
+        match (read('.', ','), read(',', '.')) {
+            (Some(point), Some(comma)) if point == comma => Some(Self::Plain(point)),
+            (Some(point), Some(comma)) => Some(Self::Either { point, comma }),
+            (Some(point), None) => Some(Self::Only(DecimalSign::Point, point)),
+            (None, Some(comma)) => Some(Self::Only(DecimalSign::Comma, comma)),
+            (None, None) => None,
+        }
+    }
+
+    pub fn value(self, sign: DecimalSign) -> f64 {
+        match (self, sign) {
+            (Self::Plain(number) | Self::Only(_, number), _) => number,
+            (Self::Either { point, .. }, DecimalSign::Point) => point,
+            (Self::Either { comma, .. }, DecimalSign::Comma) => comma,
+        }
+    }
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a text is digits that a number would not give back: `007`, or a very long row of them.
+pub(super) fn is_code(text: &str) -> bool {
+    is_digits(text) && (text.len() > 1 && text.starts_with('0') || text.len() > MOST_DIGITS)
+}
+
+/// Whether there is a minus, and the rest.
+fn without_sign(text: &str) -> (bool, &str) {
+    match text.strip_prefix(['-', '–']) {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+/// The value of digits with this decimal sign. Thousands may be set off by `group`, a space or an apostrophe.
+fn unsigned(text: &str, decimal: char, group: char, exponent: i32) -> Option<f64> {
+    let (whole, fraction) =
+        text.split_once(decimal).map_or((text, None), |(whole, rest)| (whole, Some(rest)));
+    if fraction.is_some_and(|fraction| !is_digits(fraction)) || text.is_empty() || is_code(whole) {
+        return None;
+    }
+    let is_separator =
+        |sign: char| sign == group || matches!(sign, ' ' | '\u{202f}' | '\u{2009}' | '\'' | '’');
+    if whole.is_empty() || is_digits(whole) {
+        if decimal == '.' && exponent == 0 {
+            return text.parse().ok();
+        }
+    } else {
+        let mut groups = whole.split(is_separator);
+        let leads = groups
+            .next()
+            .is_some_and(|first| is_digits(first) && first.len() <= 3 && !first.starts_with('0'));
+        if !leads || !groups.all(|group| is_digits(group) && group.len() == 3) {
+            return None;
+        }
+    }
+    // One parse rounds once, so `7%` is exactly what `0.07` is.
+    let plain = format!("0{}.{}e{exponent}", whole.replace(is_separator, ""), fraction.unwrap_or("0"));
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
