@@ -85,6 +85,6 @@ impl Code {
 
     /// The unit that holds a node.
     pub fn unit_of(&self, node: NodeId) -> &Unit {
-        &self.units[self.units.partition_point(|unit| unit.nodes.end <= node)]
+        self.unit(self.unit_id_of(node))
     }
 }

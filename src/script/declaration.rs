@@ -145,6 +145,12 @@ impl Declaration {
         Self { rivals, ..self }
     }
 
+    /// Whether it takes its actor along a set path, as opposed to steering it.
+    pub(crate) fn is_path_motion(&self) -> bool {
+        self.length == Length::Open
+            || self.length == Length::Bounded && ["move", "to", "path"].contains(&self.names.first())
+    }
+
     /// The place of the parameter with this English name.
     #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {

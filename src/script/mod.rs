@@ -19,6 +19,7 @@ mod names;
 mod op;
 pub mod operators;
 pub mod rhai;
+mod seen;
 mod value;
 mod vocabulary;
 mod words;

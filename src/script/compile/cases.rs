@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
+use crate::math::mix;
 use crate::script::words::choose;
 use crate::script::{Expr, Form, Kind, Match, NodeId, Op, Value};
 use crate::source::{Name, NameMap, Span};
@@ -67,7 +68,11 @@ impl Compiler<'_> {
             branches.push(self.script_text(steps));
         }
         branches.extend(otherwise);
-        self.push(Op::Match(Box::new(Match { tests, branches })), span)
+        let node = self.push(Op::Match(Box::new(Match { tests, branches })), span);
+        let values = cases.iter().filter_map(|case| case.name.as_ref());
+        self.code.nodes[node as usize].fingerprint =
+            values.fold(0, |sum, it| mix(sum, grammar::fingerprint(it)));
+        node
     }
 
     /// What stands before the `=` of a case.

@@ -171,12 +171,23 @@ impl LocalStore {
     /// A script as an argument, which sees these locals. It must be [`put`](Self::put) somewhere.
     pub fn capture(&mut self, node: NodeId, locals: u32, names_scripts: bool) -> Local {
         self.retain(locals);
-        let mut id = if names_scripts { locals } else { NONE };
+        if names_scripts {
+            self.lend_scripts(locals);
+        }
+        Local::Script(ScriptArgument { node, locals })
+    }
+
+    /// Lets the scripts that are seen from a group last as long as it is used, even after it is closed.
+    pub fn lend_scripts(&mut self, mut id: u32) {
         while let Some(group) = self.groups.get_mut(id as usize) {
             group.lends_scripts = true;
             id = group.outer;
         }
-        Local::Script(ScriptArgument { node, locals })
+    }
+
+    /// Whether a script is among the locals that are seen from a group.
+    pub fn sees_scripts(&self, id: u32) -> bool {
+        (0..self.count_seen(id)).any(|at| matches!(self.local(id, at), Local::Script(_)))
     }
 
     /// A copy of a local, which must be [`put`](Self::put) somewhere.

@@ -70,6 +70,8 @@ pub struct AssignedRecord {
     line: String,
     run: Option<u32>,
     parameters: Vec<Json>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    scripts: Vec<(usize, AssignedRecord)>,
     index: Option<u32>,
     other: Json,
     normal: [f64; 2],
@@ -143,6 +145,11 @@ pub(super) fn assigned_record(
         line: fingerprint(line),
         run,
         parameters: locals.parameters.iter().map(|value| to_json(stage, value)).collect(),
+        scripts: locals
+            .scripts
+            .into_iter()
+            .map(|(at, script)| (at, assigned_record(stage, script)))
+            .collect(),
         index: Some(locals.index).filter(|&index| index != NONE),
         other: to_json(stage, &locals.other.map_or(Value::None, Value::Actor)),
         normal: [locals.normal.x, locals.normal.y],
@@ -154,8 +161,10 @@ pub(super) fn assigned_from(
     given: &AssignedRecord,
     find: &dyn Fn(&str) -> Option<Slot>,
 ) -> Option<AssignedScript> {
+    let scripts = given.scripts.iter().map(|(at, script)| Some((*at, assigned_from(stage, script, find)?)));
     let locals = Locals {
         parameters: given.parameters.iter().map(|json| value_of(stage, json, find)).collect::<Option<_>>()?,
+        scripts: scripts.collect::<Option<_>>()?,
         index: given.index.unwrap_or(NONE),
         other: if let Value::Actor(id) = value_of(stage, &given.other, find)? { Some(id) } else { None },
         normal: Vec2::new(given.normal[0], given.normal[1]),

@@ -6,48 +6,20 @@ use super::Merge;
 use crate::math::Vec2;
 use crate::scene::{Binding, DefId, Definition, Key, Scene, Target};
 use crate::script::Value;
-use crate::source::Name;
-use crate::world::persistence::is_from_other_scene;
-use crate::world::runner::{AssignedScript, Runner};
+use crate::world::runner::Runner;
 use crate::world::stage::{Slot, Stage, flag};
 use crate::world::triggers::Triggers;
 
 impl Merge {
-    /// Gives the actors whose scripts must start again, each with what `run` had given it if that is what changed.
-    pub(super) fn merge_actors(
-        &self,
-        runner: &mut Runner<'_>,
-        triggers: &mut Triggers,
-    ) -> Vec<(Slot, Option<AssignedScript>)> {
+    /// Gives the actors that go on their new vars and keys.
+    pub(super) fn merge_actors(&self, runner: &mut Runner<'_>, triggers: &mut Triggers) {
         // Every actor's vars must be where its definition says before any expression reads them.
         for (slot, old, was) in &self.kept {
             rearrange(&mut runner.sim.stage, triggers, *slot, old, *was);
         }
-        let mut restarts = Vec::new();
         for (slot, old, was) in &self.kept {
             merge_keys(runner, *slot, old, old.definition(*was));
-            self.merge_runs(runner, *slot, old, old.definition(*was));
-
-            let is_same = old.script_fingerprint(*was)
-                == self.new.script_fingerprint(runner.sim.stage.actors.definition.get(*slot));
-            let assigned = runner.scripts.assigned(*slot, old).filter(|_| is_same);
-            if !(is_same && runner.scripts.relink_script(*slot, &|node| self.node(old, node))) {
-                runner.scripts.stop_script(*slot);
-                restarts.push((*slot, assigned));
-            }
         }
-        restarts
-    }
-
-    /// Lets the handlers under way go on, but for those that have changed.
-    fn merge_runs(&self, runner: &mut Runner<'_>, slot: Slot, old: &Scene, was: &Definition) {
-        let now = self.new.definition(runner.sim.stage.actors.definition.get(slot));
-        let fingerprint = |scene: &Scene, definition: &Definition, id: Name| {
-            let mut handlers = definition.handlers.iter().map(|&at| &scene.handlers[at as usize]);
-            handlers.find(|handler| handler.id == id).map(|handler| scene.code.unit(handler.unit).fingerprint)
-        };
-        let is_unchanged = |id: Name| fingerprint(old, was, id) == fingerprint(&self.new, now, id);
-        runner.scripts.relink_handlers(slot, &is_unchanged, &|node| self.node(old, node));
     }
 }
 
@@ -131,17 +103,5 @@ fn merge_keys(runner: &mut Runner<'_>, slot: Slot, old: &Scene, was: &Definition
         if is_changed(binding) {
             runner.evaluator().make_pending(slot, at);
         }
-    }
-}
-
-/// Starts a changed script again: from the declared place or, for a spawned copy or a traveller that
-/// has no place in this scene, where it stands.
-pub(super) fn restart_script(runner: &mut Runner<'_>, slot: Slot, assigned: Option<AssignedScript>) {
-    let stage = &mut runner.sim.stage;
-    if !stage.actors.is(slot, flag::SPAWNED) && !is_from_other_scene(stage, slot) {
-        stage.actors.position.set(slot, stage.actors.home.get(slot));
-    }
-    if stage.actors.is(slot, flag::STARTED) || assigned.is_some() {
-        runner.begin_again(slot, assigned);
     }
 }

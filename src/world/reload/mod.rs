@@ -2,17 +2,18 @@
 //!
 //! The merge compares the old scene with the new one, never the scene with the live values. Actors are matched by
 //! path, and each line by its fingerprint. A line whose fingerprint is the same leaves the live value alone, however
-//! far play has taken it; a changed line is applied as if the actor had just been made. Scripts with equal
-//! fingerprints have nodes of the same shape, so their frames move to the new code by an offset and go on mid-step.
+//! far play has taken it; a changed line is applied as if the actor had just been made. `scripts` has the rule
+//! for the scripts that are under way.
 //!
 //! The order matters. Every actor first gets its new definition, then its vars are moved to their new places, and
 //! only then is any expression evaluated, since an expression may read any actor. New actors are made after that,
-//! and changed scripts start again last.
+//! and the steps that have changed begin last.
 //!
 //! An editor may save a file half written. So what a reload removes is set aside whole rather than freed, and comes
 //! back as it was if the very next reload declares it again.
 
 mod actor;
+mod scripts;
 mod tree;
 
 use std::collections::{BTreeSet, HashMap};
@@ -24,9 +25,8 @@ use crate::source::{Name, NameMap};
 use crate::world::eval::Global;
 use crate::world::placement::Placements;
 use crate::world::runner::Runner;
-use crate::world::stage::{ROOT, Slot, flag};
+use crate::world::stage::{ROOT, Slot};
 use crate::world::triggers::Triggers;
-use actor::restart_script;
 use tree::{Family, set_aside};
 
 /// What the last reload removed, kept in case the next brings it back.
@@ -83,7 +83,8 @@ impl Merge {
             .units
             .get(&unit.place.child(Name(unit.fingerprint)))
             .or_else(|| self.units.get(&Name(unit.fingerprint)))?;
-        Some(first + (node - unit.nodes.start))
+        let is_as_long = self.new.code.unit_of(*first).nodes.len() == unit.nodes.len();
+        is_as_long.then(|| first + (node - unit.nodes.start))
     }
 }
 
@@ -122,7 +123,8 @@ impl Removed {
         not_returning.into_iter().for_each(|slot| runner.release(slot));
         let globals =
             runner.variables.merge_globals(&runner.sim.stage, &old, &merge.removed_scene, earlier.globals);
-        let restarts = merge.merge_actors(runner, triggers);
+        merge.merge_actors(runner, triggers);
+        let scripts = merge.sort_scripts(runner);
         for family in &merge.parents {
             merge.complete_family(runner, family);
         }
@@ -134,17 +136,14 @@ impl Removed {
         stage.refresh(&mut runner.sim.budget, ROOT);
         runner.evaluator().compute_globals();
         runner.evaluator().compute_subtree(ROOT);
+        scripts.iter().for_each(|changed| changed.carry_over(runner));
 
         let has_removed = !merge.removed.is_empty() || !globals.is_empty();
         *self =
             Self { scene: has_removed.then_some(old), actors: merge.removed, globals, off_maps: Vec::new() };
         self.merge_maps(runner, placements);
         runner.sim.resolve_all_keys();
-        for (slot, assigned) in restarts {
-            if runner.sim.stage.actors.is(slot, flag::ALIVE) {
-                restart_script(runner, slot, assigned);
-            }
-        }
+        scripts.into_iter().for_each(|changed| changed.begin(runner));
     }
 
     /// Brings the maps' actors up to date, and sets aside those whose cells are gone.

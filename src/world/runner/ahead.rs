@@ -29,6 +29,7 @@ impl Scripts {
                 (State::Series { .. } | State::Until { .. } | State::For { .. } | State::Each(_), _) => {
                     ahead.push(Ahead::ToCome(frame.node))
                 }
+                (State::Over, _) => {}
                 (State::Waiting, _) if frame.child == NONE => ahead.push(Ahead::ToCome(frame.node)),
                 (State::Call { locals, .. } | State::Root(locals), _) => {
                     ahead.push(Ahead::UnderWay(frame.node));

@@ -22,7 +22,7 @@ impl Interpreter<'_> {
         if self.code.node(id).is_last_call {
             return Err(Stop::MoveOn(callee));
         }
-        self.call(id, callee, false, place)
+        self.call(id, callee, 0, place)
     }
 
     /// What a call or a parameter calls, with a new group for its locals.
@@ -39,12 +39,12 @@ impl Interpreter<'_> {
                 self.give_scripts(script, scripts, locals, scope);
                 self.give_values(script, values, locals, scope)
                     .inspect_err(|_| self.scripts.locals.close(locals))?;
-                Ok(Some(Callee { body: code.unit(script.unit).root(), locals }))
+                Ok(Some(Callee { body: code.unit(script.unit).root(), locals, via: id }))
             }
             Op::Perform(at) => {
                 let Local::Script(script) = *store.local(scope.locals, *at) else { return Ok(None) };
                 let locals = store.open(script.locals, store.count_seen(script.locals), 0);
-                Ok(Some(Callee { body: script.node, locals }))
+                Ok(Some(Callee { body: script.node, locals, via: id }))
             }
             _ => Ok(None),
         }
@@ -98,20 +98,21 @@ impl Interpreter<'_> {
         &mut self,
         id: NodeId,
         mut callee: Callee,
-        mut has_moved_on: bool,
+        mut moves: u8,
         place: &Place<'_>,
     ) -> Result<FrameId, Stop> {
         loop {
-            let Callee { body, locals } = callee;
+            let Callee { body, locals, via } = callee;
+            let via = if moves == 0 { NONE } else { via };
             let outcome = self.begin(steps_of(self.code, body), &place.in_call(locals));
             if let Ok(child) = outcome
                 && child != NONE
             {
-                return Ok(self.scripts.open_round(id, State::Call { locals, body, has_moved_on }, child));
+                return Ok(self.scripts.open_round(id, State::Call { locals, body, via, moves }, child));
             }
             self.scripts.locals.close(locals);
             match outcome {
-                Err(Stop::MoveOn(next)) => (callee, has_moved_on) = (next, true),
+                Err(Stop::MoveOn(next)) => (callee, moves) = (next, moves.saturating_add(1)),
                 Err(Stop::Return) => return Ok(NONE),
                 over => return over,
             }
@@ -128,7 +129,7 @@ impl Interpreter<'_> {
         let inside = self.inside(node, State::Root(locals), place);
         let outcome = match self.begin(node, &inside) {
             // Rhai runs a named script itself, with no call round it.
-            Err(Stop::MoveOn(callee)) => self.call(node, callee, true, &inside),
+            Err(Stop::MoveOn(callee)) => self.call(node, callee, 1, &inside),
             outcome => outcome,
         };
         match outcome {
@@ -161,12 +162,12 @@ impl Interpreter<'_> {
     /// Begins a script in the place of the one that a frame had. Tells whether it goes on.
     fn move_on(&mut self, id: FrameId, callee: Callee, place: &Place<'_>) -> Result<bool, Stop> {
         let frame = *self.scripts.frame(id);
-        if let State::Root(_) = frame.state {
-            let child = self.call(frame.node, callee, true, &self.inside_frame(id, place))?;
+        let State::Call { moves, .. } = frame.state else {
+            let child = self.call(frame.node, callee, 1, &self.inside_frame(id, place))?;
             self.scripts.frame(id).child = child;
             return Ok(child != NONE);
-        }
-        let new = self.call(frame.node, callee, true, place)?;
+        };
+        let new = self.call(frame.node, callee, moves.saturating_add(1), place)?;
         if new == NONE {
             return Ok(false);
         }

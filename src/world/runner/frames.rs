@@ -66,13 +66,17 @@ pub enum State {
         locals: u32,
         /// The root of the named script, or the `Op::Argument`.
         body: NodeId,
-        /// Whether a call in last place has taken the place of what the frame's node called.
-        has_moved_on: bool,
+        /// The latest call in last place that has taken the place of what the frame's node called, if any.
+        via: NodeId,
+        /// How many of those there have been, up to 255.
+        moves: u8,
     },
     /// Steps with a `let` among them, and the group of its names.
     Block(u32),
     /// The node has yet to begin, which it does when its actor next runs.
     Waiting,
+    /// An edit has removed what was left of it.
+    Over,
 }
 
 /// A script that `run` has asked to give an actor.
@@ -98,6 +102,8 @@ pub struct Scripts {
     /// One for each step, but for flow steps.
     pub(super) pools: Vec<Option<Box<dyn Pool>>>,
     pub(super) handovers: VecDeque<Handover>,
+    /// Whether scripts are resumed for no time, only so that the steps which wait after an edit begin.
+    pub(super) is_catching_up: bool,
     pub(super) rhai: RhaiCaller,
     /// A buffer for those who hear a message, kept so that a tick allocates nothing.
     pub(super) listeners: Vec<(u32, ActorId)>,
@@ -114,6 +120,7 @@ impl Scripts {
             turns: BTreeMap::new(),
             pools: steps.pools(),
             handovers: VecDeque::new(),
+            is_catching_up: false,
             rhai: RhaiCaller::default(),
             listeners: Vec::new(),
         }
@@ -227,6 +234,13 @@ impl Scripts {
             self.tree(self.frames[next as usize].child, into);
             next = self.frames[next as usize].next;
         }
+    }
+
+    /// Whether a frame and all inside it pass a test.
+    pub(super) fn all_frames(&self, root: FrameId, test: &dyn Fn(&ScriptFrame) -> bool) -> bool {
+        let frame = |id: FrameId| self.frames.get(id as usize);
+        std::iter::successors(frame(root), |member| frame(member.next))
+            .all(|member| test(member) && self.all_frames(member.child, test))
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -116,7 +116,7 @@ impl Interpreter<'_> {
     pub(super) fn resume_group(&mut self, id: FrameId, place: &Place<'_>, ticks: f64) -> Outcome {
         let left = self.members(id, false, place, ticks)?;
         let used = ticks - left.unwrap_or(0.0);
-        if used > 0.0 {
+        if used > 0.0 || self.scripts.is_catching_up && left.is_none() {
             self.members(id, true, place, used)?;
         }
         Ok(left)

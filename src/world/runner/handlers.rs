@@ -67,15 +67,16 @@ impl Runner<'_> {
         }
     }
 
-    pub(super) fn resume_runs(&mut self, scene: &Scene, slot: Slot) {
+    pub(super) fn resume_runs(&mut self, scene: &Scene, slot: Slot, ticks: f64) {
         if self.scripts.runs.at(slot).is_empty() {
             return;
         }
         for at in 0..self.scripts.runs.at(slot).len() {
             let frame = self.scripts.runs.at(slot)[at].frame;
             self.sim.budget.begin_run();
-            let (frame, _) = self
-                .perform(scene, slot, false, |interpreter, place| interpreter.resume_root(frame, place, 1.0));
+            let (frame, _) = self.perform(scene, slot, false, |interpreter, place| {
+                interpreter.resume_root(frame, place, ticks)
+            });
             self.scripts.runs.at_mut(slot)[at].frame = frame;
             self.hand_over(scene, NONE, 0.0);
         }

@@ -86,6 +86,8 @@ pub struct Callee {
     /// The root of the named script, or the `Op::Argument`.
     pub body: NodeId,
     pub locals: u32,
+    /// The node that calls it.
+    pub via: NodeId,
 }
 
 impl From<Failure> for Stop {

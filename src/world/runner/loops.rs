@@ -88,7 +88,8 @@ impl Interpreter<'_> {
         let mut is_first = self.scripts.frame(id).child == NONE;
         loop {
             if self.scripts.frame(id).child != NONE {
-                let left = if ticks == 0.0 { None } else { self.resume_child(id, place, ticks)? };
+                let has_nothing_to_give = ticks == 0.0 && !self.scripts.is_catching_up;
+                let left = if has_nothing_to_give { None } else { self.resume_child(id, place, ticks)? };
                 let Some(left) = left else { return Ok(None) };
                 (ticks, self.spare) = (left, left);
             }

@@ -23,6 +23,7 @@ mod ahead;
 mod begin;
 mod calls;
 mod contacts;
+mod edit;
 mod frames;
 mod groups;
 mod handlers;
@@ -35,6 +36,7 @@ mod suspend;
 
 #[cfg(any(test, feature = "web"))]
 pub use ahead::Ahead;
+pub use edit::ScriptEdit;
 pub use frames::Scripts;
 pub use restart::{AssignedScript, Locals};
 pub use suspend::SuspendedScripts;
@@ -127,7 +129,7 @@ impl<'a> Runner<'a> {
                     interpreter.resume_root(script, place, 1.0)
                 });
             }
-            self.resume_runs(&scene, slot);
+            self.resume_runs(&scene, slot, 1.0);
         }
     }
 

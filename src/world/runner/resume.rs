@@ -24,6 +24,10 @@ impl Interpreter<'_> {
     pub(super) fn resume(&mut self, id: FrameId, place: &Place<'_>, ticks: f64) -> Outcome {
         let frame = *self.scripts.frame(id);
         let outcome = match frame.state {
+            State::Step { .. } | State::Rhai { .. } if self.scripts.is_catching_up => {
+                self.polls = true;
+                Ok(None)
+            }
             State::Step { step, entry, is_driven, .. } => {
                 self.polls |= is_driven;
                 let mut evaluator =
@@ -45,7 +49,7 @@ impl Interpreter<'_> {
             State::With(_) | State::Block(_) => self.resume_child(id, place, ticks),
             State::Root(_) | State::Call { .. } => self.resume_call(id, place, ticks),
             State::Waiting => self.resume_waiting(id, place, ticks),
-            State::Free => Ok(Some(ticks)),
+            State::Free | State::Over => Ok(Some(ticks)),
         };
         if !matches!(outcome, Ok(None)) {
             self.scripts.close(id);
