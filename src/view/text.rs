@@ -24,6 +24,8 @@ const MOST_PIXELS: usize = 64_000_000;
 const OUTLINE_COST: usize = 4;
 /// Past this many bytes, the sprites of pieces are dropped.
 const MOST_PIECE_BYTES: usize = 16 << 20;
+/// Past this many pieces in one frame, texts are drawn whole, so that pieces do not fill the draw list.
+const MOST_PIECES: usize = 50_000;
 
 /// The pictures of texts.
 #[derive(Default)]
@@ -54,13 +56,16 @@ struct Picture {
 struct Pieces {
     sprites: NameMap<Arc<Sprite>>,
     bytes: usize,
+    /// How many have been drawn in this frame.
+    drawn: usize,
 }
 
 impl Pieces {
     /// Draws a text that is not turned, mirrored or stretched, with the top left of its picture at `corner`.
     fn draw(&mut self, drawing: &Drawing<'_>, corner: Vec2, paint: Paint, list: &mut DrawList) {
         if self.bytes > MOST_PIECE_BYTES {
-            *self = Self::default();
+            self.sprites.clear();
+            self.bytes = 0;
         }
         let corner = whole_pixel(corner);
         drawing.for_each_piece(&mut |piece| {
@@ -69,6 +74,7 @@ impl Pieces {
                 self.bytes += sprite.bytes();
                 Arc::new(sprite)
             });
+            self.drawn += 1;
             list.sprite(&Affine::translation(corner + piece.offset()), sprite, paint, Filter::Nearest);
         });
     }
@@ -94,7 +100,7 @@ impl TextCache {
             None => picture.last_used == Some(frame),
         });
         self.labels.retain(|_, label| is_recent(label.1));
-        (self.frame, self.used) = (frame.wrapping_add(1), 0);
+        (self.frame, self.used, self.pieces.drawn) = (frame.wrapping_add(1), 0, 0);
     }
 }
 
@@ -146,7 +152,8 @@ impl Painter<'_> {
             let drawing = layout.drawing(appearance, &mut cache.glyphs);
             (picture.offset, picture.area) = (drawing.offset(), drawing.area());
             picture.times_drawn += 1;
-            if picture.times_drawn < SETTLED_AFTER && is_exact && sign == Vec2::ONE && drawing.has_pieces() {
+            let is_new = picture.times_drawn < SETTLED_AFTER && cache.pieces.drawn < MOST_PIECES;
+            if is_new && is_exact && sign == Vec2::ONE && drawing.has_pieces() {
                 cache.pieces.draw(&drawing, transform.shifted(picture.offset).origin, paint, self.list);
             } else {
                 picture.sprite = Some(Arc::new(drawing.whole()));

@@ -69,7 +69,7 @@ impl Face {
                 "choose another font",
             );
         }
-        if !font.charmap().has_unicode() || font.charmap().unicode_is_symbol() {
+        if !font.charmap().has_unicode() {
             return refuse("this font has no Unicode characters", "choose a Unicode version of the font");
         }
         let weight = match font.axes().get_by_tag(WEIGHT) {

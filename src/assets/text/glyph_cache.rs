@@ -96,7 +96,9 @@ impl SizedGlyph {
             Shape::Unifont(glyph) => glyph.window(),
             Shape::Bitmap(glyph) => glyph.window(),
         };
-        let thickening = if is_thickened && !window.is_empty() { (em * THICKENING).min(1024.0) } else { 0.0 };
+        // Unifont's strokes are often one texel apart, and would run together.
+        let share = if matches!(shape, Shape::Unifont(_)) { 0.5 * THICKENING } else { THICKENING };
+        let thickening = if is_thickened && !window.is_empty() { (em * share).min(1024.0) } else { 0.0 };
         window.right += thickening.ceil() as i64;
         Self { name, shape, thickening, window, inks: Default::default(), last_text: 0 }
     }
@@ -134,12 +136,15 @@ impl SizedGlyph {
 
     /// Roughly how many pixels are visited to find its ink in a window.
     pub fn filling_cost(&self, window: Window) -> usize {
-        match &self.shape {
+        let passes =
+            if self.thickening > 0.0 { 2 + (self.thickening as usize + 1).ilog2() as usize } else { 0 };
+        let filling = match &self.shape {
             Shape::Blank => 0,
             Shape::Contour(contour) => contour.length(),
             Shape::Unifont(_) => window.area().saturating_mul(2),
             Shape::Bitmap(glyph) => window.area().saturating_mul(2).saturating_add(glyph.texels()),
-        }
+        };
+        filling.saturating_add(window.area().saturating_mul(passes))
     }
 
     /// All its ink, when moved right by `phase` fractions of a pixel. It must be [kept](Self::is_kept).

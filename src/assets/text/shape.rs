@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
 
 use super::face::Face;
-use super::font::{Glyph, Typeface};
+use super::font::{Font, Glyph, Typeface};
 use super::letters::{Letter, Letters, Source, is_invisible};
 use super::styling::Styling;
 use crate::math::Vec2;
@@ -93,6 +93,22 @@ fn script_of(letter: char) -> Option<Script> {
     }
     let script = harfrust::unicode::script(letter.into());
     (![Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(&script)).then_some(script)
+}
+
+impl Font {
+    /// The start of a word in Arabic, Thai or an Indic script that no listed font has. Unifont cannot shape it.
+    pub fn unshaped_word<'a>(&self, text: &'a str) -> Option<&'a str> {
+        // Fewer letters in a row are likely a face such as (ಠ_ಠ).
+        const LETTERS: usize = 3;
+        let needs_rules = |script: Script| !SIMPLE_SCRIPTS.contains(&script);
+        let is_unshaped = |letter: char| {
+            ('\u{600}'..'\u{1200}').contains(&letter)
+                && script_of(letter).is_some_and(needs_rules)
+                && !self.typefaces(400.0).iter().any(|face| face.has(letter))
+        };
+        let word = text.split(|letter| !is_unshaped(letter)).find(|word| word.chars().count() >= LETTERS)?;
+        Some(&word[..word.floor_char_boundary(30)])
+    }
 }
 
 impl Letters {

@@ -37,9 +37,21 @@ impl Letter {
     }
 
     fn may_end_line(&self) -> bool {
-        // These Thai and Lao vowels are written before the consonant that they belong to.
-        self.class() != BreakClass::OpenPunctuation && !matches!(self.letter, 'เ'..='ไ' | 'ເ'..='ໄ')
+        self.class() != BreakClass::OpenPunctuation && !is_leading_vowel(self.letter)
     }
+}
+
+/// A Thai or Lao vowel that is written before the consonant that it belongs to.
+fn is_leading_vowel(letter: char) -> bool {
+    matches!(letter, 'เ'..='ไ' | 'ເ'..='ໄ')
+}
+
+/// Thai and Lao have no spaces between words, and finding those takes a dictionary. But spelling alone shows where
+/// some syllables start, and most of these start a word: at a leading vowel, and after a sign that ends a syllable.
+fn starts_syllable(before: char, letter: char) -> bool {
+    let is_consonant = matches!(letter, 'ก'..='ฮ' | 'ກ'..='ຮ');
+    is_leading_vowel(letter) && matches!(before, 'ก'..='ໍ') && !is_leading_vowel(before)
+        || is_consonant && matches!(before, 'ำ' | 'ๆ' | 'ຳ' | 'ໆ')
 }
 
 /// The lines of `text`, as ranges of its `letters` without trailing spaces. There is at least one.
@@ -65,6 +77,7 @@ fn breaks(text: &str, letters: &[Letter]) -> Vec<Option<BreakOpportunity>> {
     let mut before = ' ';
     let opportunity = |letter: &Letter| {
         let own = found.next_if(|next| next.0 == letter.byte as usize).map(|next| next.1);
+        let own = own.or(starts_syllable(before, letter.letter).then_some(BreakOpportunity::Allowed));
         // Unicode takes ～ for a Chinese character, but it draws out the sound of the one before.
         let is_drawl = letter.letter == '～' && !before.is_whitespace();
         before = letter.letter;
