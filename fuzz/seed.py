@@ -241,12 +241,13 @@ def assets() -> Iterator[bytes]:
     yield from (bundle(with_named(path)) for path in own("[st]*s/**/*.tmx") + own("scenes/**/*.map"))
     for files in cases():
         for at, (path, _) in enumerate(files):
-            if path.endswith((".tmx", ".tmj", ".json", ".xml")):
+            if path.endswith((".tmx", ".tmj", ".json", ".xml", ".fnt")):
                 yield bundle(files[at:] + files[1:at])
     yield from map(aseprite, [8, 16, 32])
     yield from atlases()
     yield tiled_json()
     yield from fonts_and_pictures()
+    yield from (path.read_bytes() for path in own("tests/fonts/*.tt?"))
 
 
 def stored() -> Iterator[bytes]:

@@ -20,6 +20,9 @@ pub fn assets(data: &[u8]) {
         image(&picture);
     } else if let Ok(typeface) = Font::parse(bytes) {
         font(&typeface);
+    } else if Font::is_bitmap(bytes) {
+        let page = |_: &str| Image::decode(include_bytes!("../../assets/village/heart.png"), PIXEL_BYTES);
+        Font::parse_bitmap(bytes, &mut |name| page(name).map(Into::into)).iter().for_each(font);
     } else if let Ok(sound) = Sound::decode(bytes) {
         let mut samples = SoundStream::open(&sound).expect("it has opened before").take(4096).flatten();
         assert!(samples.all(|sample| sample.abs() <= 1.0));
@@ -56,7 +59,7 @@ fn image(image: &Image) {
 
 fn font(font: &Font) {
     let style = TextStyle { wrap: Some(60.0), outline: 1.0, ..TextStyle::default() };
-    let layout = font.layout("AV To é 飛\n1", &style);
+    let layout = font.layout("AV To é 飛\n1 xبب कि", &style);
     layout.rasterize(layout.fitting_scale(1.0), Color::WHITE, Color::WHITE, usize::MAX);
 }
 

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use super::Painter;
 use crate::math::{Affine, Rect, Vec2};
 use crate::render::{Filter, whole_pixel};
+use crate::scene::{Key, Target};
 use crate::world::{Actors, NONE, Plane, ROOT, Slot, World};
 
 /// So many of a parent and its descendants are searched for a picture.
@@ -54,7 +55,8 @@ impl Snapping {
         if world.stage_settings().filter != Filter::Nearest {
             return snapping;
         }
-        snapping.parents_may_lead = world.library.has_pictures() || world.levels().next().is_some();
+        snapping.parents_may_lead =
+            world.library.has_pictures() || world.levels().next().is_some() || has_texts(world);
         let mut leaders = Vec::new();
         for (rider, solid) in world.riders() {
             if world.actors.lineage(solid).any(|slot| has_moved(&world.actors, slot)) {
@@ -154,6 +156,15 @@ impl Painter<'_> {
     }
 }
 
+fn has_texts(world: &World) -> bool {
+    world.scene.bindings.iter().any(|line| line.target == Target::Key(Key::Text))
+}
+
+#[inline(always)]
+fn is_upright(transform: &Affine) -> bool {
+    (transform.x_axis.y, transform.y_axis.x) == (0.0, 0.0)
+}
+
 /// From an actor to the frame's pixels but for the camera's position, and how many of those a pixel of the stage is.
 fn enlarged(world: &World, slot: Slot, scale: f64) -> (Affine, f64) {
     let plane = world.plane(slot).filter(|&plane| plane == Plane::Fixed);
@@ -189,17 +200,19 @@ fn steady_box(world: &World, slot: Slot, transform: &Affine) -> Rect {
 #[inline(always)]
 fn leads_children(world: &World, slot: Slot, transform: &Affine) -> bool {
     world.actors.first_child.get(slot) != NONE
-        && (transform.x_axis.y, transform.y_axis.x) == (0.0, 0.0)
+        && is_upright(transform)
         && has_moved(&world.actors, slot)
         && shows_picture(world, slot)
 }
 
-/// Whether an actor or a descendant shows something that is rounded to whole pixels.
+/// Whether an actor or a descendant shows something that is rounded to whole pixels: a picture, a text or a map.
 #[inline(always)]
 fn shows_picture(world: &World, top: Slot) -> bool {
     let is_rounded = |slot: Slot| {
         let look = world.look(slot);
-        look.has_picture() && look.filter != Some(Filter::Smooth) || world.level(slot).is_some()
+        look.has_picture() && look.filter != Some(Filter::Smooth)
+            || look.text.is_some()
+            || world.level(slot).is_some()
     };
     is_rounded(top) || world.actors.subtree(top).take(MOST_SEARCHED).any(is_rounded)
 }

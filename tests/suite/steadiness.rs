@@ -160,6 +160,14 @@ proptest! {
 }
 
 #[test]
+fn a_text_moves_as_one_with_its_shape() {
+    let card = "[card]\nshape = rect\nsize = 30, 20\ncolor = blue\nposition = 25, 30\nvelocity = 23, 7";
+    for text in ["[card.name]\ntext = A\nx = 0.4", "[card.name]\ntext = B\ny = 0.7"] {
+        assert!(moves_as_one(&frames(&format!("{card}\n{text}"), 10), BLUE), "{text}");
+    }
+}
+
+#[test]
 fn the_ground_stands_still_while_the_followed_actor_spins() {
     let scene = "camera = hero\n[mark]\nimage = blue.png\ny = 20\n[hero]\nimage = red.png\nx = 0.3\nrotation = {time * 500}";
     let frames = frames(scene, 20);

@@ -20,6 +20,7 @@ mod stray_text;
 mod survey;
 mod texts;
 mod units;
+mod unshaped_text;
 mod wrong_actor;
 
 pub use inherited::blame_heir;
@@ -49,6 +50,7 @@ pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn 
     dead_steps::check(&survey, problems);
     number_signs::check(&survey, problems);
     texts::check(&survey, problems);
+    unshaped_text::check(&survey, problems);
     units::check(&survey, problems);
     stray_text::check(&survey, read_as_text, problems);
     rhai_names::check(&survey, catalog, problems);
