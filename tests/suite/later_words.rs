@@ -29,7 +29,7 @@ const GAMES: &[&[(&str, &str)]] = &[
     &[(
         "main.txt",
         "[vars]\nseen = []\n[a]\ntags = WORD\non message(WORD) = set(x = 1)\n[b]\nscript = tell(WORD), \
-         set(seen = [count(WORD), a.name == WORD, model_of.font == WORD]), log(WORD), destroy(WORD)\n[model_of]\n\
+         set(seen = [count(WORD), a.attach == WORD]), log(WORD), destroy(WORD)\n\
          [scripts]\ntell(what) = send(what)",
     )],
     &[("main.toml", "[vars]\nbare = \"WORD\"\nsum = \"WORD + 1\"\ncall = \"WORD(1)\"\n")],

@@ -18,6 +18,7 @@ fn stacked(level: &Value, folder: &Path, (width, height): (i64, i64)) -> Vec<[f6
         let Some(path) = layer["__tilesetRelPath"].as_str() else { continue };
         let (atlas, side) =
             (image::open(folder.join(path)).unwrap().to_rgba8(), layer["__gridSize"].as_i64().unwrap());
+        let offset = |axis: &str| layer[format!("__pxTotalOffset{axis}")].as_i64().unwrap();
         for tile in ["gridTiles", "autoLayerTiles"].iter().flat_map(|list| layer[list].as_array().unwrap()) {
             let (at, flips) =
                 (|key: &str, axis: usize| tile[key][axis].as_i64().unwrap(), tile["f"].as_i64().unwrap());
@@ -25,8 +26,11 @@ fn stacked(level: &Value, folder: &Path, (width, height): (i64, i64)) -> Vec<[f6
             for (x, y) in (0..side * side).map(|at| (at % side, at / side)) {
                 let from_x = at("src", 0) + if flips & 1 == 0 { x } else { side - 1 - x };
                 let from_y = at("src", 1) + if flips & 2 == 0 { y } else { side - 1 - y };
-                let (color, x, y) =
-                    (atlas.get_pixel(from_x as u32, from_y as u32), at("px", 0) + x, at("px", 1) + y);
+                let (color, x, y) = (
+                    atlas.get_pixel(from_x as u32, from_y as u32),
+                    at("px", 0) + offset("X") + x,
+                    at("px", 1) + offset("Y") + y,
+                );
                 if (0..width).contains(&x) && (0..height).contains(&y) {
                     let share = opacity * f64::from(color[3]) / 255.0;
                     for (under, over) in picture[(y * width + x) as usize].iter_mut().zip(color.0) {

@@ -176,9 +176,11 @@ impl Rhai {
             }
             let is_step = !private.contains(&(&*word.text, parameters.len()));
             let alone = ast.map(|ast| {
-                ast.clone_functions_only_filtered(|_, _, _, name, count| {
+                let mut alone = ast.clone_functions_only();
+                alone.retain_functions(|_, _, name, count| {
                     is_own(if name == SPAWN { "spawn" } else { name }, count)
-                })
+                });
+                alone
             });
             let names = alone.map(|alone| self.uses.add(&alone, &own)).unwrap_or_default();
             self.namesakes.entry(word.name).or_default().push(self.functions.len());
