@@ -33,7 +33,7 @@ mod words;
 pub use colors::{presentations, swatches};
 pub use complete::{Completion, complete};
 pub use contents::{Heading, contents};
-pub use drag::drag;
+pub use drag::{drag, turn};
 pub use explain::explain;
 pub use hover::hover;
 pub use inspect::{Row, inspect};

@@ -115,7 +115,6 @@ impl Step for Tween {
         let (from, to) = (start.evaluator().fetch(location)?, start.value("to"));
         let is_own = location.actor == Some(start.sim.stage.actors.id(start.slot)) && location.part.is_none();
         let key = if let Target::Key(key) = location.target { Some(key).filter(|_| is_own) } else { None };
-        let pair = |value: &Value| Kind::Pair.coerce(value.clone()).ok()?.as_vector();
         let motion = |whole: Vec2| Ends::Motion { whole, done: Vec2::ZERO };
         let ends = match (key, &from, to, pair(&from).zip(pair(to))) {
             (Some(Key::X), Value::Number(from), Value::Number(to), _) => motion(Vec2::new(to - from, 0.0)),
@@ -140,7 +139,6 @@ impl Step for Tween {
     fn advance(&self, change: &mut Change, context: &mut Context<'_>) -> Result<Progress, Failure> {
         let (timing, time) = (change.timing, context.time());
         let fraction = timing.fraction(time);
-        let between = |from: f64, to: f64| if fraction == 1.0 { to } else { from + (to - from) * fraction };
         let value = match &mut change.ends {
             Ends::Motion { whole, done } => {
                 return Ok(Progress::moved(since(
@@ -148,14 +146,8 @@ impl Step for Tween {
                     Vec2::new(timing.part(whole.x, time), timing.part(whole.y, time)),
                 )));
             }
-            // A curve that overshoots must not take a size below zero.
-            Ends::Numbers(from, to) if is_size(change.location) => {
-                Value::finite(between(*from, *to).max(0.0))?
-            }
-            Ends::Numbers(from, to) => Value::finite(between(*from, *to))?,
-            Ends::Vectors(from, to) => {
-                Value::vector(Vec2::new(between(from.x, to.x), between(from.y, to.y)))?
-            }
+            Ends::Numbers(from, to) => number_between(*from, *to, fraction, change.location)?,
+            Ends::Vectors(from, to) => vector_between(*from, *to, fraction)?,
             Ends::Colors(from, to) => Value::Color(from.toward(*to, fraction)),
         };
         match context.evaluator().store(change.location, value, change.span) {
@@ -163,6 +155,40 @@ impl Step for Tween {
             outcome => outcome.map(|()| Progress::STILL),
         }
     }
+}
+
+/// The value so far along from one to the other; nothing for values that cannot go bit by bit.
+pub fn between(
+    from: &Value,
+    to: &Value,
+    fraction: f64,
+    location: Location,
+) -> Option<Result<Value, Failure>> {
+    Some(match (from, to) {
+        (Value::Number(from), Value::Number(to)) => number_between(*from, *to, fraction, location),
+        (Value::Color(from), _) => {
+            Ok(Value::Color(from.toward(Kind::Color.coerce(to.clone()).ok()?.as_color()?, fraction)))
+        }
+        _ => vector_between(pair(from)?, pair(to)?, fraction),
+    })
+}
+
+fn pair(value: &Value) -> Option<Vec2> {
+    Kind::Pair.coerce(value.clone()).ok()?.as_vector()
+}
+
+fn along(from: f64, to: f64, fraction: f64) -> f64 {
+    if fraction == 1.0 { to } else { from + (to - from) * fraction }
+}
+
+fn number_between(from: f64, to: f64, fraction: f64, location: Location) -> Result<Value, Failure> {
+    let number = along(from, to, fraction);
+    // A curve that overshoots must not take a size below zero.
+    Value::finite(if is_size(location) { number.max(0.0) } else { number })
+}
+
+fn vector_between(from: Vec2, to: Vec2, fraction: f64) -> Result<Value, Failure> {
+    Value::vector(Vec2::new(along(from.x, to.x, fraction), along(from.y, to.y, fraction)))
 }
 
 fn is_size(location: Location) -> bool {

@@ -9,6 +9,8 @@ mod curves;
 mod edges;
 mod levels;
 mod options;
+mod pose;
+mod reach;
 mod steering;
 mod straight;
 mod timing;
@@ -26,6 +28,8 @@ pub fn register(steps: &mut impl Register) {
     straight::register(steps);
     curves::register(steps);
     change::register(steps);
+    pose::register(steps);
+    reach::register(steps);
     steering::register(steps);
     edges::register(steps);
     control::register(steps);

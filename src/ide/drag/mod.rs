@@ -1,4 +1,4 @@
-//! Turns the dragging of an actor into an edit of its `x` and `y`, which changes no other byte.
+//! Turns the dragging of an actor into an edit of its `x` and `y` or its `rotation`, which changes no other byte.
 
 mod add;
 #[cfg(test)]
@@ -26,15 +26,29 @@ pub struct Rewrite {
 
 /// The files that put an actor `by` further on its plane, or why it stays. `loader` has the files as they are now.
 pub fn drag(world: &World, slot: Slot, by: Vec2, loader: &Loader) -> Result<Vec<Rewrite>, String> {
+    let inverse = world.parent_transform(slot).inverse().ok_or("its parent has been scaled to nothing")?;
+    let by = inverse.vector(by);
+    shift_keys(world, slot, &[(Key::X, by.x), (Key::Y, by.y)], loader)
+}
+
+/// The same for adding to its `rotation`.
+pub fn turn(world: &World, slot: Slot, degrees: f64, loader: &Loader) -> Result<Vec<Rewrite>, String> {
+    shift_keys(world, slot, &[(Key::Rotation, degrees)], loader)
+}
+
+fn shift_keys(
+    world: &World,
+    slot: Slot,
+    shifts: &[(Key, f64)],
+    loader: &Loader,
+) -> Result<Vec<Rewrite>, String> {
     if let Some(copy) = world.actors.lineage(slot).find(|&slot| world.actors.copy.get(slot) != NONE) {
         return Err(format!("`{}` is a copy, and has no line of its own", world.path(copy)));
     }
-    let inverse = world.parent_transform(slot).inverse().ok_or("its parent has been scaled to nothing")?;
     let index = SceneIndex::new(loader.analyse(&world.scene.path));
     refuse_changed(&index, &world.scene)?;
     let node = index.outline().nodes.iter().position(|node| node.path == world.definition(slot).path);
-    let edits =
-        edits(&index, node.ok_or("it is not declared in this scene's files")? as NodeId, inverse.vector(by))?;
+    let edits = edits(&index, node.ok_or("it is not declared in this scene's files")? as NodeId, shifts)?;
 
     let mut by_file: BTreeMap<FileId, Vec<(Span, String)>> = BTreeMap::new();
     edits.into_iter().for_each(|edit| by_file.entry(edit.0.file).or_default().push(edit));
@@ -71,16 +85,12 @@ fn refuse_broken(rewrites: &[Rewrite], scene: &str, loader: &Loader) -> Result<(
 }
 
 /// New numbers for the actor's own lines, and new lines for those that it lacks or inherits.
-fn edits(index: &SceneIndex, node: NodeId, by: Vec2) -> Result<Vec<(Span, String)>, String> {
+fn edits(index: &SceneIndex, node: NodeId, shifts: &[(Key, f64)]) -> Result<Vec<(Span, String)>, String> {
     let (mut edits, mut added) = (Vec::new(), Vec::<(Key, Vec<String>)>::new());
-    for (axis, (key, shift)) in [(Key::X, by.x), (Key::Y, by.y)]
-        .into_iter()
-        .enumerate()
-        .filter(|(_, (_, shift))| spelled(*shift) != "0")
-    {
-        let Some(setting) =
-            index.settings(node).filter(|setting| setting.is(key) || setting.is(Key::Position)).last()
-        else {
+    for (axis, &(key, shift)) in shifts.iter().enumerate().filter(|(_, (_, shift))| spelled(*shift) != "0") {
+        let gives_it =
+            |setting: &&Setting| setting.is(key) || key != Key::Rotation && setting.is(Key::Position);
+        let Some(setting) = index.settings(node).filter(gives_it).last() else {
             added.push((key, vec![spelled(shift)]));
             continue;
         };
@@ -136,7 +146,8 @@ fn parts(value: &Written) -> Vec<Snippet> {
 /// A plain number, and its place without any unit.
 fn number(part: &Snippet) -> Option<(f64, Span)> {
     let part = part.trimmed();
-    let digits = part.text().strip_suffix("px").unwrap_or(part.text());
+    let digits =
+        ["px", "deg", "°"].iter().find_map(|unit| part.text().strip_suffix(unit)).unwrap_or(part.text());
     let folded = fold(digits);
     let is_plain = folded.contains(|sign: char| sign.is_ascii_digit()) && !folded.starts_with('_');
     Some((folded.replace('_', "").parse().ok().filter(|_| is_plain)?, part.span_of(0..digits.len())))

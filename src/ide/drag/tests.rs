@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::drag;
+use super::{drag, turn};
 use crate::engine::{Game, Loader, Registry, Reload};
 use crate::ide::inspect;
 use crate::math::Vec2;
@@ -121,4 +121,16 @@ fn the_inspector_shows_present_values_and_running_steps() {
         "a @a.txt:4; right @a.txt:10; spin(9) @a.txt:10; wait(9) @a.txt:8; x = 31 @a.txt:6; y = 0 @; \
          speed = 60 @a.txt:3; var.hp = 2 @a.txt:2"
     );
+}
+
+#[test]
+fn a_turn_changes_or_adds_the_rotation() {
+    for (before, after) in [
+        ("[p.a]\nposition = 1, 2\nrotation = 10deg", "[p.a]\nposition = 1, 2\nrotation = 40deg"),
+        ("[p.a]\nposition = 1, 2", "[p.a]\nrotation = 30\nposition = 1, 2"),
+    ] {
+        let (game, slot) = playing("a.txt", before.as_bytes());
+        let new = turn(&game.state().world, slot, 30.0, game.loader()).unwrap().remove(0).bytes;
+        assert_eq!(String::from_utf8(new).unwrap(), after);
+    }
 }

@@ -4,11 +4,11 @@ use super::{is_down, pick, was_pressed};
 use crate::diagnostic::printable;
 use crate::engine::Game;
 use crate::ide::{self, Row};
-use crate::math::{Color, Rect, Vec2};
+use crate::math::{Affine, Color, Rect, Vec2};
 use crate::workbench::host::Host;
 use crate::workbench::live::LiveGame;
 use crate::workbench::painter::{ACCENT, PLAIN, Painter, QUIET, SHADE};
-use crate::world::{Input, Slot, World};
+use crate::world::{Input, Look, ROOT, Slot, World};
 
 const ALARM: Color = Color::rgba(255, 190, 110, 255);
 
@@ -33,6 +33,8 @@ struct Drag {
     has_moved: bool,
     /// Whether it was selected before, so that a mere click goes on to the next actor.
     was_selected: bool,
+    /// Whether it turns the actor, rather than moving it.
+    turns: bool,
 }
 
 impl Drag {
@@ -41,6 +43,22 @@ impl Drag {
         let shift = pick::on_plane(world, slot, self.to) - pick::on_plane(world, slot, self.from);
         Vec2::new(shift.x.round(), shift.y.round())
     }
+
+    /// How far it has been dragged round its own position, in whole degrees of its `rotation`.
+    fn degrees(self, world: &World, slot: Slot) -> f64 {
+        let angle = |mouse: Vec2| {
+            world.in_parent(slot, pick::on_plane(world, slot, mouse) - world.world_position(slot)).angle()
+        };
+        ((angle(self.to) - angle(self.from) + 180.0).rem_euclid(360.0) - 180.0).round()
+    }
+}
+
+/// A part of a doll: a picture or a shape that hangs from another by something other than its middle.
+fn is_limb(world: &World, slot: Slot) -> bool {
+    let (look, parent) = (world.look(slot), world.actors.parent.get(slot));
+    let is_part = |look: &Look| !look.is_blank() && look.text.is_none() && !look.is_panel;
+    let is_on_a_doll = parent != ROOT && (look.attach.is_some() || is_part(world.look(parent)));
+    is_on_a_doll && is_part(look) && world.extent(slot).centre() != Vec2::ZERO
 }
 
 impl Inspector {
@@ -62,8 +80,9 @@ impl Inspector {
                 selected = pick::pick(world, mouse, None);
                 select(selected);
             }
+            let turns = selected.is_some_and(|slot| is_limb(world, slot)) != is_down(input, "shift");
             *self = Self {
-                drag: Some(Drag { from: mouse, to: mouse, has_moved: false, was_selected }),
+                drag: Some(Drag { from: mouse, to: mouse, has_moved: false, was_selected, turns }),
                 refusal: None,
             };
         }
@@ -79,9 +98,17 @@ impl Inspector {
         true
     }
 
-    /// How far the selected actor is being dragged.
-    pub fn shift(&self, world: &World, slot: Slot) -> Vec2 {
-        self.drag.filter(|drag| drag.has_moved).map_or(Vec2::ZERO, |drag| drag.shift(world, slot))
+    /// From the selected actor's coordinates to its plane's, where the mouse has it now.
+    pub fn place(&self, world: &World, slot: Slot) -> Affine {
+        match self.drag.filter(|drag| drag.has_moved) {
+            Some(drag) if drag.turns => {
+                let (outer, pivot) = (world.parent_transform(slot), world.actors.position.get(slot));
+                let turn = Affine::new(pivot, drag.degrees(world, slot), Vec2::ONE).shifted(-pivot);
+                outer.inverse().map_or(outer, |back| outer * turn * back) * world.transform(slot)
+            }
+            Some(drag) => Affine::translation(drag.shift(world, slot)) * world.transform(slot),
+            None => world.transform(slot),
+        }
     }
 
     /// Draws the panel below `top`, on the side away from the actor, whose middle is at `actor_x`.
@@ -153,7 +180,12 @@ fn fitting(painter: &mut Painter<'_>, text: &str, width: f64) -> usize {
 /// Writes the actor's new place to its file, which is then reloaded as after any edit.
 fn write(game: &Game, slot: Slot, drag: Drag, host: &mut dyn Host) -> Result<(), String> {
     let world = &game.state().world;
-    for file in ide::drag(world, slot, drag.shift(world, slot), game.loader())? {
+    let files = if drag.turns {
+        ide::turn(world, slot, drag.degrees(world, slot), game.loader())
+    } else {
+        ide::drag(world, slot, drag.shift(world, slot), game.loader())
+    };
+    for file in files? {
         host.write_file(&file.path, &file.bytes)
             .map_err(|error| format!("cannot write {}: {error}", file.path))?;
     }

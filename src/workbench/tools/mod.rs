@@ -205,12 +205,11 @@ impl Tools {
         let compared = trails.is_some_and(|trails| {
             trails.draw_beside(timeline.old_trails.as_ref(), identity, &mut trail_painter)
         });
-        let bounds = selected.map(|slot| {
-            let place = Affine::translation(self.inspector.shift(world, slot)) * world.transform(slot);
-            (trail_painter.lens(world.plane(slot)) * place).bounds(world.extent(slot))
-        });
-        if let Some(bounds) = bounds {
-            outline(list, bounds, density);
+        let place =
+            selected.map(|slot| trail_painter.lens(world.plane(slot)) * self.inspector.place(world, slot));
+        let bounds = selected.zip(place).map(|(slot, place)| place.bounds(world.extent(slot)));
+        if let Some((slot, place)) = selected.zip(place) {
+            outline(list, &place, world.extent(slot), density);
         }
         let mut painter = Painter { list, texts: &mut self.texts, unit };
         let path = selected.map(|slot| printable(&world.path(slot)).to_string());
@@ -230,9 +229,13 @@ impl Tools {
     }
 }
 
-fn outline(list: &mut DrawList, bounds: Rect, density: f64) {
-    let Rect { min, max } = Rect::around(bounds.centre(), bounds.size() + Vec2::ONE * 4.0 * density);
-    let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
+/// Round a box, turned as it is.
+fn outline(list: &mut DrawList, place: &Affine, extent: Rect, density: f64) {
+    let margin = |axis: Vec2| axis.unit().unwrap_or_default() * 2.0 * density;
+    let across = place.x_axis * (extent.size().x * 0.5) + margin(place.x_axis);
+    let down = place.y_axis * (extent.size().y * 0.5) + margin(place.y_axis);
+    let corners = [-across - down, across - down, across + down, down - across]
+        .map(|way| place.point(extent.centre()) + way);
     list.stroke(&Affine::scaling(Vec2::ONE), &corners, true, 2.0 * density, ACCENT.into());
 }
 

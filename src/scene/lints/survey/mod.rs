@@ -52,7 +52,8 @@ pub struct Survey<'a> {
 pub struct ForeignCode {
     /// Every word of the Rhai files, those in texts too.
     words: NameMap<()>,
-    has_rust: bool,
+    /// Whether there is a step that may change anything: a program's own, or one that reaches into limbs.
+    has_open_steps: bool,
 }
 
 /// Reads the calls of steps.
@@ -97,17 +98,17 @@ impl ForeignCode {
         let words = files.flat_map(|file| scene.sources.get(file).text.split(is_separator));
         Self {
             words: words.map(|word| (Name::new(word), ())).collect(),
-            has_rust: steps.all().any(|(call, _)| call.name.is_empty()),
+            has_open_steps: steps.all().any(|(call, _)| matches!(call.name, "" | "pose" | "reach")),
         }
     }
 
     pub fn exists(&self) -> bool {
-        self.has_rust || !self.words.is_empty()
+        self.has_open_steps || !self.words.is_empty()
     }
 
     /// Whether it may read or write something of this name.
     pub fn may_use(&self, name: Name) -> bool {
-        self.has_rust || self.words.contains_key(&name)
+        self.has_open_steps || self.words.contains_key(&name)
     }
 
     pub fn may_use_key(&self, key: Key) -> bool {
