@@ -91,6 +91,8 @@ fn settings(scene: &Scene, id: DefId) -> impl Iterator<Item = (&str, u64)> + Clo
     definition
         .bindings()
         .chain(definition.count)
+        .chain(definition.list)
+        .chain(definition.bind)
         .map(binding)
         .chain(script)
         .chain(definition.handlers.iter().map(handler))

@@ -112,6 +112,7 @@ impl Analysis {
             library: Arc::new(builder.library),
             defaults: KEYS.iter().map(|key| default(key).unwrap_or(Value::None)).collect(),
             hears_clips: sheets::are_heard(&references, vocabulary),
+            interface: super::InterfaceUse::of(&definitions, &code, &actions, &references, vocabulary),
             is_sketch: !outline.has_stage,
             by_name,
             travellers,

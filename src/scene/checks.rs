@@ -28,12 +28,17 @@ pub fn check(scene: &Scene, outline: &Outline, needs: &Needs, problems: &mut Dia
             continue;
         }
         super::panels::check(scene, id as DefId, problems);
+        super::interface::check(scene, id as DefId, needs, problems);
         let mut require = |word: &Word| {
             if definition.var(word.name).is_none() {
                 problems.push(missing_var(scene, id as DefId, word));
             }
         };
-        definition.bindings().flat_map(|binding| &needs.bindings[binding as usize]).for_each(&mut require);
+        definition
+            .bindings()
+            .chain(definition.bind)
+            .flat_map(|binding| &needs.bindings[binding as usize])
+            .for_each(&mut require);
         definition
             .handlers
             .iter()
@@ -75,7 +80,7 @@ fn needs_of(scene: &Scene, unit: UnitId) -> Vec<&Word> {
     words
 }
 
-fn missing_var(scene: &Scene, id: DefId, word: &Word) -> Diagnostic {
+pub(super) fn missing_var(scene: &Scene, id: DefId, word: &Word) -> Diagnostic {
     let (actor, var) = (if id == STAGE { "stage" } else { &scene.definition(id).word.text }, &word.text);
     let owner = scene.definitions.iter().find(|other| other.var(word.name).is_some());
     let reach = owner.map(|owner| format!(", or write `{}.{var}`", owner.word.text)).unwrap_or_default();

@@ -56,6 +56,7 @@ pub fn all(
             if id == STAGE { id } else { *first_with_keys.entry(look).or_insert(id) };
         definitions.push(definition);
     }
+    super::interface::list_children(&mut definitions);
     // A line that every heir overrides must still be right.
     for node in &outline.nodes {
         for &id in &node.overridden {
@@ -68,7 +69,7 @@ pub fn all(
 fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) -> Definition {
     let (mut constants, mut computed, mut handlers, mut vars) =
         (Vec::new(), Vec::<BindingId>::new(), Vec::new(), Vec::new());
-    let (mut count, mut script, mut is_round) = (None, None, false);
+    let (mut count, mut list, mut bind, mut script, mut is_round) = (None, None, None, None, false);
     for &id in &node.settings {
         let setting = settings.setting(id);
         if setting.group == Group::Var {
@@ -82,6 +83,14 @@ fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) ->
                 match settings.bindings[own as usize].target {
                     Target::Key(Key::Count) => {
                         count = Some(own);
+                        continue;
+                    }
+                    Target::Key(Key::For) => {
+                        list = Some(own);
+                        continue;
+                    }
+                    Target::Key(Key::Bind) => {
+                        bind = Some(own);
                         continue;
                     }
                     Target::Key(Key::Size) if sizes_letters(node, &setting.value, settings) => {
@@ -117,6 +126,9 @@ fn one(node: &Node, settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) ->
         computed: computed.into(),
         handlers: handlers.into(),
         count,
+        list,
+        lists: Box::default(),
+        bind,
         script,
         is_round,
         shares_keys_with: STAGE,

@@ -5,6 +5,7 @@ mod checks;
 mod definition;
 mod fonts;
 mod globals;
+mod interface;
 mod keys;
 mod library;
 mod limits;
@@ -22,7 +23,8 @@ mod tables;
 mod travellers;
 
 pub use analysis::{Analysis, Catalog, read_outline};
-pub use keys::{Flip, KEYS, Key, Mark, Persistence, Shape, Sort, Valign};
+pub use interface::InterfaceUse;
+pub use keys::{Flip, KEYS, Key, KeyGroup, Mark, Persistence, Shape, Sort, Valign, WidgetKind};
 pub use library::{Asset, AssetCache, Library, LibraryBuilder, Survey};
 pub use limits::{MOST_ACTORS, MOST_STAGE_SIDE, MOST_VALUES, too_many_actors};
 pub use maps::{Blocking, Level, Maps, Override as MapOverride, Placement, TileInfo};

@@ -44,6 +44,7 @@ pub struct Scene {
     pub is_sketch: bool,
     /// Whether any script waits for `frame` or `finish`.
     pub hears_clips: bool,
+    pub interface: super::InterfaceUse,
     /// What travellers have brought from other scenes.
     pub travellers: super::TravellerSections,
     pub by_path: NameMap<DefId>,
@@ -68,6 +69,11 @@ pub struct Definition {
     /// Those that are evaluated for each copy, after the constants.
     pub computed: Box<[BindingId]>,
     pub count: Option<BindingId>,
+    /// Its `for`.
+    pub list: Option<BindingId>,
+    /// Those of its children that have a `for`.
+    pub lists: Box<[DefId]>,
+    pub bind: Option<BindingId>,
     pub script: Option<UnitId>,
     /// Indices into [`Scene::handlers`].
     pub handlers: Box<[u32]>,
@@ -137,6 +143,12 @@ impl Definition {
         self.constants.iter().chain(&self.computed).copied()
     }
 
+    /// Whether a tick must visit its actors: for handlers, keys in braces, or lists to follow.
+    #[inline]
+    pub fn is_watched(&self) -> bool {
+        self.is_live || !self.handlers.is_empty() || !self.lists.is_empty()
+    }
+
     /// How many values each of its actors holds or works out.
     pub fn weight(&self) -> usize {
         self.vars.len() + self.computed.len() + self.handlers.len()
@@ -167,7 +179,11 @@ impl Scene {
     /// The fewest actors that one copy of a definition comes to. A `count` that is worked out may be 0.
     pub fn least_actors(&self, id: DefId) -> usize {
         let of_child = |child: DefId| {
-            let count = self.definition(child).count.map(|count| self.binding(count).expr.as_constant());
+            let count = self
+                .definition(child)
+                .count
+                .or(self.definition(child).list)
+                .map(|count| self.binding(count).expr.as_constant());
             match count.map_or(1.0, |count| count.and_then(|count| count.as_number()).unwrap_or(0.0)) as usize
             {
                 0 => 0,

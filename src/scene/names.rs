@@ -27,6 +27,7 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
             names.members.insert(node.word.name.child(var.key.name), ());
         }
     }
+    names.has_lists = outline.nodes.iter().flat_map(|node| &node.settings).any(|id| setting(id).is(Key::For));
     for setting in outline.settings.iter().filter(|setting| setting.group == Group::Key) {
         if vocabulary.key(setting.key.name).is_some_and(|(key, _)| Key::from(key) == Key::Tags) {
             list_words(&setting.value).iter().for_each(|tag| names.tags.add(tag));

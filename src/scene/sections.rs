@@ -5,7 +5,9 @@ use super::names::list_words;
 use super::outline::{Group, Outline, Setting};
 use super::settings::{Compiled, Settings};
 use crate::diagnostic::Diagnostic;
-use crate::script::{Button, Compiler, Expr, Kind, Meaning, Value, callee_of, choose};
+use crate::script::{
+    Button, Compiler, Expr, Kind, MENU_ACTIONS, Meaning, Value, callee_of, choose, menu_action,
+};
 use crate::source::{Name, NameMap, Span};
 use crate::syntax::{Word, Written};
 
@@ -78,7 +80,7 @@ pub fn scripts(outline: &Outline, compiler: &mut Compiler<'_>) {
     compiler.named_scripts(&scripts);
 }
 
-/// The buttons of the four directions, and `[input]` over those. Any other action is a button's name.
+/// The buttons of the four directions, `ok` and `back`, and `[input]` over those. Any other action is a button's name.
 pub fn actions(outline: &Outline, compiler: &mut Compiler<'_>) -> NameMap<Vec<Button>> {
     const DIRECTIONS: [(&str, &str); 4] = [("left", "a"), ("right", "d"), ("up", "w"), ("down", "s")];
     let mut actions = NameMap::default();
@@ -86,6 +88,10 @@ pub fn actions(outline: &Outline, compiler: &mut Compiler<'_>) -> NameMap<Vec<Bu
         let buttons =
             [direction, letter, &format!("pad.{direction}")].into_iter().filter_map(Button::named).collect();
         actions.insert(Name::exact(direction), buttons);
+    }
+    for (names, buttons) in MENU_ACTIONS {
+        actions
+            .insert(Name::exact(names.first()), buttons.iter().copied().filter_map(Button::named).collect());
     }
     for setting in outline.input.iter().map(|&id| &outline.settings[id as usize]) {
         compiler.refer(setting.key.span, Meaning::Action(setting.key.name));
@@ -107,6 +113,11 @@ pub fn actions(outline: &Outline, compiler: &mut Compiler<'_>) -> NameMap<Vec<Bu
         let english = Button::named(&setting.key.text).map(Button::name);
         if let Some((direction, _)) = DIRECTIONS.iter().find(|(direction, _)| english == Some(direction)) {
             actions.insert(Name::exact(direction), buttons.clone());
+        }
+        if let Some(english) = menu_action(setting.key.name).map(Name::exact)
+            && !compiler.names.actions.has(english)
+        {
+            actions.insert(english, buttons.clone());
         }
         actions.insert(setting.key.name, buttons);
     }

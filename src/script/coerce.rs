@@ -40,6 +40,12 @@ impl Kind {
             (Self::Direction, _) => Value::Vector(value.as_vector()?.unit().unwrap_or(Vec2::ZERO)),
             (Self::Anchor, Value::Text(word)) => Value::Vector(Anchor::named(word)?.0),
             (Self::Vector | Self::Pair | Self::Anchor, _) => Value::Vector(value.as_vector()?),
+            (Self::Layout, _) => super::Arrangement::coerce(value)?,
+            (Self::List | Self::Options, Value::None | Value::List(_) | Value::Record(_))
+            | (Self::List, Value::Text(_)) => value.clone(),
+            (Self::List | Self::Options, Value::Vector(both)) => {
+                Value::list(vec![Value::Number(both.x), Value::Number(both.y)]).ok()?
+            }
             (Self::Points, _) => points(value)?,
             (Self::Frame, Value::None | Value::Number(_) | Value::Text(_))
             | (Self::Item, Value::None | Value::Text(_) | Value::Actor(_)) => value.clone(),

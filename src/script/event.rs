@@ -20,6 +20,12 @@ pub enum EventKind {
     Destroy,
     Frame,
     Finish,
+    Choose,
+    Change,
+    Focus,
+    Hover,
+    Type,
+    Drop,
 }
 
 /// An event as a script names it: `hit(enemy)`, `every(2s)`.
@@ -57,8 +63,9 @@ pub fn declarations() -> Vec<(EventKind, Declaration)> {
             EventKind::Click,
             event(
                 "click 點擊 点击",
-                "The left mouse button goes down on the actor's hitbox, or anywhere for the stage.",
-            ),
+                "A mouse button goes down on the actor's hitbox, or anywhere for the stage.",
+            )
+            .with(Parameter::new("button 按鍵 按键", Kind::Action, "`mouse.left` unless given.")),
         ),
         (
             EventKind::Message,
@@ -97,6 +104,18 @@ pub fn declarations() -> Vec<(EventKind, Declaration)> {
             )
             .with(Parameter::new("clip 片段", Kind::Name, "Any clip unless given.")),
         ),
+        (
+            EventKind::Choose,
+            event("choose 選擇 选择 選取 选取", "The player has worked a widget with `ok` or a click."),
+        ),
+        (
+            EventKind::Change,
+            event("change 改變 改变 變更 变更", "The player has changed the `value` of a widget."),
+        ),
+        (EventKind::Focus, event("focus 聚焦 焦點 焦点", "A widget has got the focus.")),
+        (EventKind::Hover, event("hover 懸停 悬停", "The pointer has come over the actor.")),
+        (EventKind::Type, event("type 打字", "The player has typed the characters of `typed`.")),
+        (EventKind::Drop, event("drop 放下", "A draggable has been let go on `other`.").with(TAG)),
         (
             EventKind::Destroy,
             event("destroy 銷毀 销毁", "The actor is about to be removed. Only commands have time to run."),

@@ -57,6 +57,12 @@ pub enum Kind {
     Outline,
     /// `box(w, h)`, `circle(r)` or `none`; it becomes a list of that word, the size and the offset.
     Hitbox,
+    /// `row`, `column` or `grid(n)`; the last becomes a list of that word and its number.
+    Layout,
+    /// A list, or anything else that has members.
+    List,
+    /// A list whose bare words are texts, or a record.
+    Options,
     /// A flag, or the word `top`.
     Solid,
     /// A vector, or one number for a vector that points down.
@@ -99,6 +105,7 @@ impl Kind {
             Self::Anchor => Anchor::WORDS,
             Self::Flag => bool::WORDS,
             Self::Solid => Solid::WORDS,
+            Self::Layout => <Option<super::Arrangement>>::WORDS,
             _ => &[],
         }
     }
@@ -132,6 +139,9 @@ impl Kind {
             Self::Points => ("a list of points", "(0, 0), (40, 0), (20, 30)"),
             Self::Outline => ("a colour and perhaps a width", "black, 2"),
             Self::Hitbox => ("`box(w, h)`, `circle(r)` or `none`", "box(20, 30, at=(0, 5))"),
+            Self::Layout => ("`row`, `column` or `grid(n)` with up to 1,000 columns", "grid(4)"),
+            Self::List => ("a list", "[1, 2, 3]"),
+            Self::Options => ("a list or a record", "easy, normal, hard"),
             Self::Solid => ("`true`, `false` or `top`", "true"),
             Self::Pull => ("a number or a vector", "1200"),
             Self::Text => ("a text", "Score {score}"),

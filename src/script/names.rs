@@ -66,6 +66,8 @@ pub struct Names {
     pub scripts: NameList,
     /// For each actor's name mixed with one of its vars or children, that it has it.
     pub members: NameMap<()>,
+    /// Whether any section has a `for`.
+    pub has_lists: bool,
 }
 
 /// Finds and decodes the files that scripts and keys name.

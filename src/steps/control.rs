@@ -96,8 +96,9 @@ impl Step for Control {
             return Ok(Progress::STILL);
         }
         let (sim, slot) = (&*context.sim, context.slot);
-        let [left, right, up, down] =
-            controls.ways.map(|way| f64::from(u8::from(way.is_some_and(|way| sim.is_held(way)))));
+        let [left, right, up, down] = controls
+            .ways
+            .map(|way| f64::from(u8::from(way.is_some_and(|way| sim.hears(slot) && sim.is_held(way)))));
         let mut way = Vec2::new(right - left, down - up);
         if let Some(up) = sim.stage.up(slot) {
             way = sideways(up) * way.dot(sideways(up));
@@ -116,7 +117,7 @@ impl Controls {
         if sim.physics.footing(&sim.stage, slot).on_floor {
             self.stood = now;
         }
-        if self.jump.is(sim, Simulation::is_pressed) {
+        if sim.hears(slot) && self.jump.is(sim, Simulation::is_pressed) {
             self.asked = now;
         }
         self.is_rising &= rise > 0.0;

@@ -7,6 +7,7 @@ pub mod control;
 mod costume;
 mod curves;
 mod edges;
+mod focus;
 mod levels;
 mod options;
 mod pose;
@@ -38,4 +39,5 @@ pub fn register(steps: &mut impl Register) {
     options::register(steps);
     costume::register(steps);
     camera::register(steps);
+    focus::register(steps);
 }

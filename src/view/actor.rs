@@ -28,6 +28,16 @@ impl Painter<'_> {
         if let Some(shape) = look.shape {
             self.shape_of(slot, shape, extent, world.color(slot), look, own);
         }
+        self.picture(slot, extent, look, own);
+        if !look.is_plain() || look.is_blank() {
+            self.rarer_looks(slot, extent, look, own);
+        }
+    }
+
+    /// An actor's panel, image or doll, if it has any.
+    #[inline(always)]
+    pub(super) fn picture(&mut self, slot: Slot, extent: Rect, look: &Look, own: &Inherited) {
+        let world = self.world;
         if look.is_panel
             && let Some(panel) = world.shared_keys(slot).panel(world.actors.pose.get(slot))
         {
@@ -45,9 +55,6 @@ impl Painter<'_> {
             );
         } else if let Some(costume) = &look.costume {
             self.doll(slot, costume, extent, look, own);
-        }
-        if !look.is_plain() || look.is_blank() {
-            self.rarer_looks(slot, extent, look, own);
         }
     }
 
@@ -147,7 +154,8 @@ impl Painter<'_> {
     }
 }
 
-fn contrast(behind: Color) -> Color {
+/// Black or white, whichever shows on a colour.
+pub(super) fn contrast(behind: Color) -> Color {
     let brightness = 3 * u32::from(behind.r) + 6 * u32::from(behind.g) + u32::from(behind.b);
     if brightness > 1400 && behind.a > 127 { Color::BLACK } else { Color::WHITE }
 }

@@ -10,14 +10,17 @@ mod dolls;
 mod graph_paper;
 mod hitboxes;
 mod instances;
+mod interface;
 mod lens;
 mod map;
 mod model;
 mod panel;
 mod plain;
+mod rounded;
 mod seams;
 mod snapping;
 mod text;
+mod widgets;
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -50,6 +53,7 @@ pub struct View {
     sorted: Vec<SortEntry>,
     /// The parts of maps that are among them, which have no slot.
     pieces: Vec<map::Piece>,
+    raised: interface::Raised,
     /// A scratch buffer for the corners of a shape.
     points: Vec<Vec2>,
 }
@@ -137,6 +141,7 @@ impl View {
             painter.graph_paper(&lenses.of(world, Some(Plane::Fixed)));
         }
         painter.subtree(ROOT, &Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
+        painter.raised_actors();
         if world.fade > 0.0 {
             let paint = crate::render::Paint { color: Color::BLACK.faded(world.fade), ..Default::default() };
             list.rect(&Affine::translation(frame.centre()), frame.size(), paint);
@@ -162,9 +167,12 @@ impl Painter<'_> {
     fn subtree(&mut self, slot: Slot, outer: &Inherited) {
         let Some(own) = self.inherit(slot, outer) else { return };
         let actors = &self.world.actors;
+        if actors.is(slot, flag::INTERFACE) {
+            return self.interface_subtree(slot, &own);
+        }
         let has_children = actors.first_child.get(slot) != NONE;
         if has_children && self.must_sort(slot) {
-            return self.sorted_subtree(slot, &own);
+            return self.sorted_subtree(slot, &own, |painter| painter.actor(slot, &own));
         }
         self.actor(slot, &own);
         if has_children {
@@ -217,9 +225,9 @@ impl Painter<'_> {
         transform
     }
 
-    /// An actor and its children, sorted. Those with a depth above 0 go behind it.
+    /// An actor and its children, sorted. Those with a depth above 0 go behind what `own_look` draws.
     #[inline(never)]
-    fn sorted_subtree(&mut self, slot: Slot, own: &Inherited) {
+    fn sorted_subtree(&mut self, slot: Slot, own: &Inherited, own_look: impl FnOnce(&mut Self)) {
         let world = self.world;
         let (actors, by_feet) = (&world.actors, world.look(slot).sorts_by_y);
         let base = self.view.sorted.len();
@@ -248,7 +256,7 @@ impl Painter<'_> {
             self.view.sorted.len(),
         );
         (base..behind).for_each(|at| self.sorted_entry(at, own));
-        self.actor(slot, own);
+        own_look(self);
         (behind..end).for_each(|at| self.sorted_entry(at, own));
         self.view.sorted.truncate(base);
         self.view.pieces.truncate(first_piece);

@@ -115,11 +115,16 @@ impl Camera {
 
     /// Where the mouse points, on the plane that an actor is on.
     pub fn mouse_for(&self, stage: &Stage, input: &Input, slot: Slot) -> Vec2 {
+        self.point_for(stage, input.mouse(), slot)
+    }
+
+    /// The same for any place of the screen.
+    pub fn point_for(&self, stage: &Stage, mouse: Vec2, slot: Slot) -> Vec2 {
         if !self.is_used() {
-            return input.mouse();
+            return mouse;
         }
         let screen = self.screen_of(stage, self.plane(stage, slot));
-        screen.min + input.mouse() * (screen.size().x / stage.stage_size().x)
+        screen.min + mouse * (screen.size().x / stage.stage_size().x)
     }
 
     /// What an actor takes as the edge when it bounces or wraps: the camera's bounds, else the stage.

@@ -29,6 +29,15 @@ impl World {
         self.scripts.running_steps(&self.scene.code, slot)
     }
 
+    /// What has the focus and the pointer.
+    pub fn interface_state(&self) -> &super::Interface {
+        &self.sim.interface
+    }
+
+    pub fn layouts(&self) -> &super::layout::Layouts {
+        &self.layouts
+    }
+
     /// Whether the screen may differ from the stage.
     #[inline]
     pub fn has_camera(&self) -> bool {

@@ -7,10 +7,11 @@
 //! |---|---|
 //! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept`, `saves` | Plain values that the rest share |
 //! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
-//! | `events`, `maps`, `camera`, `animation`, `physics` | What acts on actors without a script |
+//! | `events`, `maps`, `camera`, `animation`, `physics`, `interface` | What acts on actors without a script |
 //! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
-//! | `eval`, `spawn` | Expressions and vars; making actors |
+//! | `layout`, `eval`, `spawn` | Sizes and places in menus; expressions and vars; making actors |
 //! | `step`, `rhai`, `runner`, `triggers` | Steps and their pools; running scripts and handlers |
+//! | `controls` | What input does to widgets, lists and draggables |
 //! | `placement`, `persistence`, `reload` | The actors of maps; what outlives a scene; the merge after an edit |
 //!
 //! No part names [`World`], which holds them and calls them in order: start at `tick.rs`.
@@ -18,13 +19,16 @@
 mod animation;
 mod budget;
 mod camera;
+mod controls;
 mod effects;
 mod eval;
 mod events;
 mod footprint;
 mod input;
 mod inspect;
+mod interface;
 mod kept;
+mod layout;
 mod maps;
 mod pending;
 mod persistence;
@@ -55,6 +59,7 @@ pub use animation::Play;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
 pub use input::{Chord, Edit, FocusedField, Input, Reach, is_typing_key};
+pub use interface::{Interface, control_area, field_corner, slider_track};
 pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored, record_of_vars};
 pub use physics::{Heading, sideways};
@@ -63,15 +68,17 @@ pub use rhai::function_names as rhai_functions;
 #[cfg(any(test, feature = "web"))]
 pub use runner::Ahead;
 pub use saves::SaveSlots;
-pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid};
+pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid, Widget};
 pub use simulation::Simulation;
 pub use stage::{Actors, NONE, ROOT, Slot, flag};
 pub use step::{Command, Context, Progress, Routine, Start, Step, Steps};
 pub use who::Who;
 
 use crate::scene::{Library, Scene};
+use controls::Controls;
 use effects::Effects;
 use eval::Variables;
+use layout::Layouts;
 use persistence::{
     PersistentState, TravellerScripts, finish_restore, keep_changed_vars, restore_kept_vars,
     restore_plain_globals,
@@ -90,6 +97,8 @@ pub struct World {
     variables: Variables,
     scripts: Scripts,
     triggers: Triggers,
+    layouts: Layouts,
+    controls: Controls,
     placements: Placements,
     persistence: PersistentState,
     removed: Removed,
@@ -124,6 +133,8 @@ impl World {
             sim: Simulation::new(scene, seed),
             scripts: Scripts::new(steps),
             triggers: Triggers::default(),
+            layouts: Layouts::default(),
+            controls: Controls::default(),
             placements: Placements::default(),
             persistence: PersistentState::new(entry),
             removed: Removed::default(),
@@ -133,6 +144,7 @@ impl World {
         (world.sim.saves, world.sim.kept) = (saves, kept);
         restore_kept_vars(&world.sim, &mut world.variables);
         world.make_actors(entry);
+        world.lay_out();
         world.aim_camera();
         world.conclude_tick();
         world.sim.stage.shrink_to_fit();
@@ -152,6 +164,7 @@ impl World {
         let pending = self.persistence.restore(runner, &mut self.triggers, entry);
         runner.sim.stage.refresh(&mut runner.sim.budget, ROOT);
         runner.evaluator().compute_globals();
+        runner.spawner().start_lists(ROOT);
         runner.evaluator().compute_subtree(ROOT);
         finish_restore(runner, entry, pending);
     }
@@ -163,6 +176,7 @@ impl World {
         let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
         self.removed.merge(runner, &mut self.triggers, &mut self.placements, scene);
         self.sim.apply_choices();
+        self.layouts.outdate(&mut self.sim.stage);
         self.run_pending();
         self.update_live_keys();
     }
@@ -190,6 +204,7 @@ impl World {
     /// Takes a library that has the files which were wanted.
     pub fn supply(&mut self, library: Arc<Library>) {
         self.sim.supply(library);
+        self.lay_out();
     }
 
     /// The saves that `saved` and `peek` see.

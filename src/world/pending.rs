@@ -21,7 +21,7 @@ impl World {
         self.sim.stage.reorder();
     }
 
-    fn has_pending(&self) -> bool {
+    pub(super) fn has_pending(&self) -> bool {
         self.sim.events.are_waiting() || self.has_newborn() || !self.doomed().is_empty()
     }
 
@@ -81,10 +81,13 @@ impl World {
         for at in 0..count {
             let Some(top) = self.actors.find(self.doomed()[at]) else { continue };
             let stage = &mut self.sim.stage;
-            if !stage.actors.is(top, flag::SPAWNED) {
-                stage.note_lost(top);
+            // What `for` has made is remembered by its list.
+            if !stage.is_listed(top) {
+                if !stage.actors.is(top, flag::SPAWNED) {
+                    stage.note_lost(top);
+                }
+                self.persistence.note_gone(stage, top);
             }
-            self.persistence.note_gone(stage, top);
             stage.remove_from_tree(top);
             self.runner().release(top);
         }

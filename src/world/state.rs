@@ -47,6 +47,21 @@ struct Json<'a>(&'a World, &'a Value);
 impl World {
     /// The state, with the actors in tree order.
     pub fn state_json(&self) -> String {
+        let mut sleepers = self.order().iter().filter(|&&slot| self.actors.is(slot, flag::ASLEEP)).peekable();
+        if !self.uses_interface() || sleepers.peek().is_none() {
+            return self.json();
+        }
+        // The keys in braces of rows that sleep are evaluated in a copy, so that looking changes nothing.
+        let mut copy = self.clone();
+        for &slot in sleepers {
+            copy.sim.budget.begin_tick();
+            copy.runner().evaluator().update_live_of(&self.scene, slot, |_| true);
+        }
+        copy.lay_out();
+        copy.json()
+    }
+
+    fn json(&self) -> String {
         let state = State {
             tick: self.persistence.game_ticks(&self.sim.stage),
             time: self.persistence.game_time(&self.sim.stage),

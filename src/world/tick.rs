@@ -5,17 +5,35 @@ use super::input::Input;
 use super::runner::Runner;
 use super::simulation::Simulation;
 
+/// What handlers change in an interface after so many rounds is settled in the next tick.
+const MOST_INTERFACE_ROUNDS: usize = 4;
+
 impl World {
     /// Lets one tick pass with this input.
     pub fn step(&mut self, input: &Input) {
         self.sim.begin_tick(input);
+        self.work_controls();
         self.run_scripts();
         self.apply_gravity();
         self.apply_velocities();
         self.runner().settle_steps();
         self.collide();
         self.poll_triggers();
+        self.deliver_drops();
         self.conclude_tick();
+    }
+
+    /// Lets this tick's input act on widgets, lists and draggables.
+    fn work_controls(&mut self) {
+        if self.uses_interface() {
+            let mut runner = Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+            self.controls.read_input(runner.evaluator(), &mut self.layouts);
+        }
+    }
+
+    fn deliver_drops(&mut self) {
+        let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+        self.controls.deliver_drops(runner, &mut self.layouts);
     }
 
     /// Advances the motions in their pools, and then the scripts that have more to do.
@@ -77,10 +95,52 @@ impl World {
 
     /// Evaluates the keys in braces, and brings what follows from keys up to date.
     pub(super) fn update_live_keys(&mut self) {
-        self.runner().evaluator().update_live();
+        // A key in braces may ask for a size or a place that a layout gives.
+        self.lay_out();
+        if self.scene.interface.has_lists {
+            self.update_live_keys_and_lists();
+        } else {
+            self.runner().evaluator().update_live();
+        }
         self.run_pending();
+        self.settle_interface();
         self.sim.animation.face_directions(&mut self.sim.stage);
         self.aim_camera();
+    }
+
+    /// Each actor's lists come after its own keys, which they may read, and before those of their copies. So no copy
+    /// is evaluated with an item that its list has lost.
+    fn update_live_keys_and_lists(&mut self) {
+        let (scene, mut runner) = (self.scene.clone(), self.runner());
+        runner.evaluator().update_live_globals();
+        for at in 0..runner.sim.stage.watchers().len() {
+            let slot = runner.sim.stage.watchers()[at];
+            runner.evaluator().update_live_of(&scene, slot, |_| true);
+            runner.spawner().follow_lists(slot);
+        }
+    }
+
+    pub(super) fn lay_out(&mut self) {
+        if self.uses_interface() {
+            self.layouts.update(&mut self.sim);
+        }
+    }
+
+    /// A handler of `focus` may open a modal or move the focus again, so this goes round a few times.
+    fn settle_interface(&mut self) {
+        self.sim.typing.is_heard = self.scene.interface.hears_typing;
+        if !self.uses_interface() {
+            return;
+        }
+        for _ in 0..MOST_INTERFACE_ROUNDS {
+            let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
+            self.controls.settle(runner, &mut self.layouts);
+            if !self.has_pending() {
+                return;
+            }
+            self.run_pending();
+        }
+        self.lay_out();
     }
 
     pub(super) fn aim_camera(&mut self) {

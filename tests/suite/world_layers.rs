@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
-const PARTS: [&str; 26] = [
+const PARTS: [&str; 29] = [
     "input",
     "budget",
     "region",
@@ -23,13 +23,16 @@ const PARTS: [&str; 26] = [
     "camera",
     "animation",
     "physics",
+    "interface",
     "simulation",
+    "layout",
     "eval",
     "spawn",
     "step",
     "rhai",
     "runner",
     "triggers",
+    "controls",
     "placement",
     "persistence",
     "reload",

@@ -51,7 +51,25 @@ pub enum Persistence {
     Game,
 }
 
+/// What kind of widget an actor is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WidgetKind {
+    Button,
+    Toggle,
+    Slider,
+    Choice,
+    Field,
+}
+
 choices! {
+    Option<WidgetKind> {
+        "none 無 无" => None,
+        "button 按鈕 按钮" => Some(WidgetKind::Button),
+        "toggle 開關 开关" => Some(WidgetKind::Toggle),
+        "slider 滑桿 滑块 滑杆 滑塊" => Some(WidgetKind::Slider),
+        "choice 選擇 选择" => Some(WidgetKind::Choice),
+        "field 輸入框 输入框" => Some(WidgetKind::Field),
+    }
     Option<Shape> {
         "none 無 无" => None,
         "rect 矩形 方形 長方形 长方形 正方形 rectangle box square" => Some(Shape::Rect),

@@ -5,7 +5,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use choices::{Flip, Persistence, Shape, Sort, Valign};
+pub use choices::{Flip, Persistence, Shape, Sort, Valign, WidgetKind};
 pub use table::{KEYS, Key};
 
 use super::outline::{Group, Setting};
@@ -24,6 +24,8 @@ pub enum KeyGroup {
     Text,
     /// How the actor collides and falls: `BodySettings`.
     Body,
+    /// How the actor places its children and takes input: `InterfaceSettings`.
+    Interface,
     /// What holds for the scene as a whole: `StageSettings`.
     Stage,
     /// What the actor is found by, and how long it lasts.

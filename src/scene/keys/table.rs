@@ -4,7 +4,7 @@
 //! language server, the reference, the world and the view all ask the row, so nothing else lists keys by what
 //! they do. `docs/extending.md` goes through adding one.
 
-use super::choices::{Flip, Persistence, Shape, Side, Sort, Valign};
+use super::choices::{Flip, Persistence, Shape, Side, Sort, Valign, WidgetKind};
 use super::{KeyGroup, Mark};
 use crate::assets::Align;
 use crate::render::{Blend, Filter};
@@ -117,11 +117,33 @@ keys! {
     Cell: "cell 格子", Actor, Fixed, Loading[], Kind::Pair, "32", "The size of one character of a text map.";
     Fixed: "fixed 固定", Actor, Free, Look[], Kind::Flag, "false", "When true, the actor and its children stay on the screen wherever the camera goes.";
     Parallax: "parallax 視差 视差", Actor, Free, Look[], Kind::Pair, "1", "How fast the actor and its children scroll: 1 with the level, 0 not at all.";
+    Layout: "layout 排版 布局 佈局", Actor, Free, Interface[], Kind::Layout, "none", "Places the children in a `row`, a `column` or a `grid(n)`. With no size, the actor fits them.";
+    Gap: "gap 間距 间距", Actor, Free, Interface[], Kind::Pair, "0", "The room between the children of a layout.";
+    Grow: "grow 伸展", Actor, Free, Interface[], Kind::Size, "0", "The actor's share of the spare room in its parent's layout.";
+    Pin: "pin 釘住 钉住", Actor, Free, Interface[], Kind::Anchor, "", "Keeps the actor at this place of the screen, over the level. `x` and `y` count from there.";
+    Clip: "clip 裁切 裁剪", Actor, Free, Interface[], Kind::Flag, "false", "When true, the children are cut to the actor's box.";
+    Scrolls: "scrolls 可捲動 可滚动 可滾動", Actor, Free, Interface[], Kind::Flag, "false", "When true, the children are cut to the actor's box, and the wheel, a drag and the focus scroll them.";
+    Scrolled: "scrolled 已捲動 已滚动 已滾動", Actor, Free, Column[Plain], Kind::Vector, "0, 0", "How far an actor that `scrolls` has moved its children.";
+    Widget: "widget 元件 控件", Actor, Free, Interface[Shows, Sizes], Kind::Choice(<Option<WidgetKind>>::WORDS), "none", "Makes the actor a control that the player can work. Its `text` is the label.";
+    Bind: "bind 綁定 绑定", Actor, Fixed, Loading[], Kind::Place, "", "The var or key that a widget shows and changes.";
+    Value: "value 值", Actor, Free, Interface[], Kind::Any, "", "What a widget holds. With a `bind`, it follows that.";
+    Min: "min 最小", Actor, Free, Interface[], Kind::Number, "0", "The number at the left end of a slider.";
+    Max: "max 最大", Actor, Free, Interface[], Kind::Number, "", "The number at the right end of a slider, 1 unless given; or the most characters in a field.";
+    Step: "step 步長 步长", Actor, Free, Interface[], Kind::Size, "", "What the number of a slider changes by.";
+    Options: "options 選項 选项", Actor, Free, Interface[Sizes], Kind::Options, "", "What a choice goes through: a list, or a record of values with their labels.";
+    Placeholder: "placeholder 提示文字", Actor, Free, Interface[], Kind::Text, "", "What an empty field shows.";
+    Enabled: "enabled 可用", Actor, Free, Interface[], Kind::Flag, "true", "When false, the player cannot work this widget or draggable, nor any inside the actor.";
+    Focusable: "focusable 可聚焦", Actor, Free, Interface[], Kind::Flag, "true", "When false, only the pointer works the widget.";
+    AccentColor: "accent_color 強調色 强调色 accent_colour", Actor, Free, Interface[], Kind::Color, "#5aa9ff", "The colour of a switch that is on, a slider's filled part, a selection and a scroll bar.";
+    FocusColor: "focus_color 焦點顏色 焦点颜色 focus_colour", Actor, Free, Interface[], Kind::Color, "", "The colour of the ring round a widget that has the focus. It is `accent_color` unless given.";
+    Modal: "modal 獨佔 模态 模態 独占 獨占", Actor, Free, Interface[], Kind::Flag, "false", "While the actor is active, only it and its children hear input. It is `fixed` unless that says otherwise.";
+    Draggable: "draggable 可拖曳 可拖动 可拖動", Actor, Free, Interface[], Kind::Flag, "false", "When true, the pointer moves the actor.";
     Persistent: "persistent 持久 保留", Actor, Free, Identity[], Kind::Choice(<Option<Persistence>>::WORDS), "none", "`game` travels through `go`. `scene` stays, and is found as it was left. Both are saved.";
     Count: "count 數量 数量", Actor, Fixed, Loading[], Kind::Count, "", "Makes so many copies; `index` counts them from 0.";
+    For: "for 對於 对于", Actor, Fixed, Loading[], Kind::List, "", "Makes a copy for each item of a list; in braces, it follows the list as that changes. `item` and `index` are the copy's.";
     Script: "script 腳本 脚本", Both, Fixed, Loading[], Kind::Script, "", "What the actor does: `,` is one after another and `+` is at the same time.";
     From: "from 繼承 继承", Actor, Fixed, Loading[], Kind::Prototype, "", "Inherits another actor's keys, vars, handlers and children, but not `active`.";
-    Parent: "parent 父層 父级", Actor, Fixed, Loading[], Kind::Prototype, "", "Makes this actor a child of another, as `[other.name]` does.";
+    Parent: "parent 父層 父级", Actor, Fixed, Loading[], Kind::Prototype, "", "Makes this actor a child of another, as `[other.name]` does. `set(parent = …)` moves it while the game runs.";
     Title: "title 標題 标题", Stage, Free, Stage[], Kind::Text, "", "The window's title.";
     SaveName: "save_name 存檔名稱 存档名称", Stage, Fixed, Loading[], Kind::Text, "", "In the `main` scene, the name that the game's saves are kept under. It is the `title` unless given.";
     RenamedFrom: "renamed_from 原檔名 原文件名", Stage, Fixed, Loading[], Kind::Names, "", "The earlier names of this scene's file, so that old saves follow it.";

@@ -11,6 +11,12 @@ impl Compiler<'_> {
     /// A key or var, or a part of one.
     pub(super) fn place(&mut self, text: &Snippet) -> Expr {
         let mut place = self.expression_text(text, Kind::Any);
+        if let Some(own) = place.outside_copies() {
+            place = own.clone();
+        }
+        if let Some(parent) = self.parent_place(&place) {
+            return parent;
+        }
         // An actor cannot be set, so its name leaves the key of that name within reach.
         if let Form::Actor(name) = place.form
             && let Some((key, _)) = self.vocabulary.key(name)
@@ -64,6 +70,7 @@ impl Compiler<'_> {
     pub(super) fn kind_of(&self, place: &Expr) -> Kind {
         match &place.form {
             Form::Worn(..) => Kind::Item,
+            _ if self.key_of(place).is_some_and(|key| self.is_parent_key(key)) => Kind::Who,
             // It may be `velocity.y` as well as `hero.y`.
             Form::Field(_, field) if field.axis().is_some() => Kind::Number,
             _ => self.key_of(place).map_or(Kind::Any, |key| self.vocabulary.keys[usize::from(key.0)].kind),

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::words::{NONE, choose, is_word};
-use crate::script::{Button, Expr, Form, Kind, Meaning, Value, color_named, color_names};
+use crate::script::{Button, Expr, Form, Kind, Meaning, Value, color_named, color_names, menu_action};
 use crate::source::{Name, Span, fold, narrow};
 use crate::syntax::{Snippet, Word, grammar};
 
@@ -128,6 +128,10 @@ impl Compiler<'_> {
             Kind::Action if names.actions.has(word.name) => {
                 self.refer(word.span, Meaning::Action(word.name));
                 return None;
+            }
+            Kind::Action if let Some(english) = menu_action(word.name) => {
+                self.refer(word.span, Meaning::Action(Name::exact(english)));
+                return Some(Expr::constant(Value::Text(english.into()), word.span));
             }
             Kind::Action if let Some(button) = Button::named(&word.text) => {
                 button.clash(word.span).into_iter().for_each(|problem| self.problems.push(problem));

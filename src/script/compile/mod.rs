@@ -11,6 +11,7 @@ mod fingerprint;
 mod finish;
 mod flow;
 mod hitbox;
+mod interface;
 mod literal;
 mod locals;
 mod name;

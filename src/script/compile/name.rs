@@ -15,6 +15,12 @@ impl Compiler<'_> {
         if let Some(form) = self.script_local(word) {
             return Expr { form, span };
         }
+        self.name_of_copy(word, |compiler| compiler.declared_name(word))
+    }
+
+    /// A var, a global, an actor or a built-in.
+    fn declared_name(&mut self, word: &Word) -> Expr {
+        let span = word.span;
         let shared = self.shared_name(word);
         if self.names.vars.has(word.name) {
             self.refer(span, Meaning::Var(word.name));
@@ -39,7 +45,9 @@ impl Compiler<'_> {
             (Form::Global(name), Meaning::Global(name))
         } else if self.names.actors.has(name) {
             (Form::Actor(name), Meaning::Actor(name))
-        } else if let Some(special) = self.vocabulary.special(name) {
+        } else if let Some(special) =
+            self.vocabulary.special(name).filter(|&it| it != Special::Item || self.names.has_lists)
+        {
             (Form::Special(special), Meaning::Special(special))
         } else if let Some((key, _)) = self.vocabulary.key(name) {
             (Form::Key(key), Meaning::Key(key))
@@ -102,6 +110,10 @@ impl Compiler<'_> {
                 special,
                 Special::Parent
                     | Special::Index
+                    | Special::Item
+                    | Special::Hovered
+                    | Special::Focused
+                    | Special::Dragged
                     | Special::WorldX
                     | Special::WorldY
                     | Special::OnFloor

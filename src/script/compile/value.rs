@@ -98,6 +98,8 @@ impl Compiler<'_> {
             Kind::Names => self.name_list(text),
             Kind::Who => self.who(text),
             Kind::Place => self.place(text),
+            Kind::Layout => self.layout(text),
+            Kind::Options => self.options(text),
             Kind::Hitbox => self.hitbox(text),
             _ => self.keyword(text, kind).unwrap_or_else(|| self.expression_text(text, kind)),
         };
@@ -123,6 +125,7 @@ impl Compiler<'_> {
     pub(super) fn is_variable(&self, name: Name) -> bool {
         self.names.vars.has(name)
             || self.names.globals.has(name)
+            || self.is_item(name)
             || self.current.parameters.iter().any(|word| word.name == name)
     }
 

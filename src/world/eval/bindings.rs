@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::Evaluator;
 use super::scope::Scope;
-use crate::scene::{Binding, Key, Mark, Target};
+use crate::scene::{Binding, Key, Mark, Scene, Target};
 use crate::script::{Failure, Form, MOST_NESTING, Value};
 use crate::source::Name;
 use crate::world::stage::{NONE, ROOT, Slot};
@@ -161,6 +161,14 @@ impl Evaluator<'_> {
 
     /// Evaluates everything in braces again. Of an inactive actor, only `active` itself is live.
     pub fn update_live(&mut self) {
+        self.update_live_globals();
+        let scene = self.sim.stage.scene.clone();
+        for at in 0..self.sim.stage.watchers().len() {
+            self.update_live_of(&scene, self.sim.stage.watchers()[at], |_| true);
+        }
+    }
+
+    pub fn update_live_globals(&mut self) {
         let scene = self.sim.stage.scene.clone();
         for (word, binding) in scene.globals.iter().filter(|(_, binding)| scene.binding(*binding).live) {
             self.sim.budget.begin_run();
@@ -169,17 +177,19 @@ impl Evaluator<'_> {
                 .and_then(|value| self.set_global(word.name, value));
             self.report_unless_absent(outcome);
         }
-        for at in 0..self.sim.stage.watchers().len() {
-            let slot = self.sim.stage.watchers()[at];
-            let definition = scene.definition(self.sim.stage.actors.definition.get(slot));
-            for binding in
-                definition.computed.iter().map(|&id| scene.binding(id)).filter(|binding| binding.live)
-            {
-                if self.sim.stage.is_present(slot) || binding.target == Target::Key(Key::Active) {
-                    self.sim.budget.begin_run();
-                    let outcome = self.update(slot, binding).map_err(|failure| failure.at(binding.expr.span));
-                    self.report_unless_absent(outcome);
-                }
+    }
+
+    /// Evaluates those of one actor's keys and vars in braces that pass a test.
+    #[inline]
+    pub fn update_live_of(&mut self, scene: &Scene, slot: Slot, is_wanted: impl Fn(&Binding) -> bool) {
+        let definition = scene.definition(self.sim.stage.actors.definition.get(slot));
+        for binding in definition.computed.iter().map(|&id| scene.binding(id)).filter(|binding| binding.live)
+        {
+            let is_due = self.sim.stage.is_present(slot) || binding.target == Target::Key(Key::Active);
+            if is_due && is_wanted(binding) {
+                self.sim.budget.begin_run();
+                let outcome = self.update(slot, binding).map_err(|failure| failure.at(binding.expr.span));
+                self.report_unless_absent(outcome);
             }
         }
     }

@@ -33,6 +33,8 @@ impl Evaluator<'_> {
                 Ok(is_new && self.is_input(trigger, scope)?)
             }
             (EventKind::Hold, _) => self.is_input(trigger, scope),
+            (EventKind::Type, _) => Ok(is_new && !self.sim.typed_for(scope.me).is_empty()),
+            (EventKind::Hover, _) => Ok(self.sim.is_hovered(scope.me)),
             (EventKind::When, Some(condition)) => self.holds(condition, scope),
             (EventKind::Every, Some(interval)) => {
                 let (ticks, now) = (self.interval(interval, scope)?, self.sim.stage.tick as f64 + SLACK);
@@ -53,12 +55,13 @@ impl Evaluator<'_> {
 
     /// Whether the input that a `press`, `release`, `hold` or `click` asks for is there in this tick.
     pub fn is_input(&mut self, trigger: &Trigger, scope: &Scope<'_>) -> Result<bool, Failure> {
-        let action = self.trigger_name(trigger, scope)?.unwrap_or_default();
+        let action = self.trigger_name(trigger, scope)?.unwrap_or(MOUSE_LEFT);
         Ok(match trigger.kind {
+            _ if !self.sim.hears(scope.owner) => false,
             EventKind::Press => self.sim.is_pressed(action),
             EventKind::Release => self.sim.is_released(action),
             EventKind::Hold => self.sim.is_held(action),
-            _ => self.sim.presses(MOUSE_LEFT).any(|turn| self.sim.is_under(scope.me, turn.mouse)),
+            _ => self.sim.presses(action).any(|turn| self.sim.is_under(scope.me, turn.mouse)),
         })
     }
 

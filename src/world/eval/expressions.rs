@@ -7,7 +7,7 @@ use crate::script::operators::{binary, item, unary};
 use crate::script::{Expr, Failure, Field, Form, Kind, MOST_ITEMS, MOST_LIST_ITEMS, Special, Value};
 use crate::source::Name;
 use crate::syntax::grammar::Binary;
-use crate::world::stage::{NONE, ROOT, Slot};
+use crate::world::stage::{NONE, ROOT, Slot, flag};
 
 impl Evaluator<'_> {
     /// An expression as a number of this kind.
@@ -157,6 +157,9 @@ impl Evaluator<'_> {
         if self.sim.stage.actors.pending.get(slot) != 0 || !self.variables.computing.is_empty() {
             self.compute_early(slot, target)?;
         }
+        if self.sim.stage.actors.is(slot, flag::ASLEEP) {
+            self.update_sleeper(slot);
+        }
         match target {
             Target::Key(key) => Ok(self.sim.key(slot, key)),
             Target::Wear(name) => Ok(self.sim.stage.worn(slot, name)),
@@ -198,6 +201,12 @@ impl Evaluator<'_> {
                     .chain(actors.lineage(slot).map(|slot| actors.index.get(slot)));
                 Value::Number(f64::from(indices.find(|&index| index != NONE).unwrap_or(0)))
             }
+            Special::Item
+            | Special::IsInCopy
+            | Special::Hovered
+            | Special::Focused
+            | Special::Dragged
+            | Special::Typed => self.interface_name(special, slot, scope)?,
             Special::Time => Value::Number(self.sim.stage.time()),
             Special::Mouse => {
                 Value::Vector(self.sim.camera.mouse_for(&self.sim.stage, &self.sim.input, slot))

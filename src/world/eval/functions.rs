@@ -74,7 +74,7 @@ impl Evaluator<'_> {
             }
             Query::Held => {
                 let action = self.name_of(&arguments[0], scope)?;
-                Ok(Value::Flag(self.sim.is_held(action)))
+                Ok(Value::Flag(self.sim.hears(scope.owner) && self.sim.is_held(action)))
             }
         }
     }

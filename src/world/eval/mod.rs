@@ -10,6 +10,7 @@ mod conditions;
 mod expressions;
 mod functions;
 mod globals;
+mod interface;
 mod locals;
 mod memory_limit;
 mod names;
@@ -20,6 +21,7 @@ mod several;
 use std::collections::BTreeSet;
 
 pub use globals::Global;
+pub use interface::is_identical;
 pub use locals::{Local, LocalStore, Occasion};
 pub use place::Location;
 pub use scope::{FrameId, Scope};
@@ -41,6 +43,8 @@ pub struct Variables {
     computing: Vec<(Slot, Target)>,
     /// The pending keys and vars that have no bit in the actors' `pending` column.
     overflow: BTreeSet<(Slot, usize)>,
+    /// Whether the keys of an actor that sleeps are being evaluated for something that reads them.
+    is_catching_up: bool,
     memory_limit: MemoryLimit,
     /// Buffers for arguments and for texts, kept so that a tick allocates nothing.
     stack: Vec<Value>,
@@ -61,6 +65,7 @@ impl Variables {
             globals,
             computing: Vec::new(),
             overflow: BTreeSet::new(),
+            is_catching_up: false,
             memory_limit: MemoryLimit::default(),
             stack: Vec::new(),
             scratch: String::new(),

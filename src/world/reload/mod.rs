@@ -131,10 +131,12 @@ impl Removed {
 
         let stage = &mut runner.sim.stage;
         stage.forget_copy_numbers(&old);
+        stage.find_moved_actors();
         stage.recount_weight();
         stage.note_tree_change();
         stage.refresh(&mut runner.sim.budget, ROOT);
         runner.evaluator().compute_globals();
+        runner.spawner().start_lists(ROOT);
         runner.evaluator().compute_subtree(ROOT);
         scripts.iter().for_each(|changed| changed.carry_over(runner));
 

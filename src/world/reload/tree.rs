@@ -35,17 +35,21 @@ impl Merge {
         };
         let is_same = |&child: &DefId| {
             let before = old.child(was, new.definition(child).word.name);
-            before.is_some_and(|before| count(old, before) == count(&new, child))
+            before.is_some_and(|before| {
+                count(old, before) == count(&new, child) && old.definition(before).list.is_none()
+            })
         };
         let same_counts: HashSet<DefId> = new.children(id).filter(is_same).collect();
         for (child, is_returning) in children {
             let scene = if is_returning { &removed_scene } else { old };
             let before = scene.definition(runner.sim.stage.actors.definition.get(child));
-            let now = match runner.sim.stage.actors.is(child, flag::SPAWNED) {
+            let now = match runner.sim.stage.actors.is_added(child) {
                 true => new.by_path.get(&before.path).copied(),
-                false => new
-                    .child(id, before.word.name)
-                    .filter(|&now| new.definition(now).count.is_some() == before.count.is_some()),
+                false => new.child(id, before.word.name).filter(|&now| {
+                    let now = new.definition(now);
+                    (now.count.is_some(), now.list.is_some())
+                        == (before.count.is_some(), before.list.is_some())
+                }),
             };
             match now {
                 Some(now) => {
@@ -60,6 +64,7 @@ impl Merge {
                 }
             }
         }
+        runner.sim.stage.outdate_lists(slot);
         if new.definition(id).end > id + 1 {
             self.parents.push(Family { parent: slot, same_counts });
         }
@@ -77,15 +82,14 @@ impl Merge {
     /// Gives the new `count` of each child's definition whose `count` has changed.
     fn make_missing_children(&self, runner: &mut Runner<'_>, family: &Family) -> HashMap<DefId, u32> {
         let (actors, parent) = (&runner.sim.stage.actors, family.parent);
-        let declared = actors.children(parent).filter(|&child| !actors.is(child, flag::SPAWNED));
+        let declared = actors.children(parent).filter(|&child| !actors.is_added(child));
         let present: HashSet<(DefId, u32)> = declared.map(|child| declared_place(actors, child)).collect();
         let lost: HashSet<Name> = actors.lost.at(parent).iter().copied().collect();
         let numbered = |child: Slot| (actors.definition.get(child), actors.copy.get(child));
         let mut taken: HashSet<(DefId, u32)> = actors.children(parent).map(numbered).collect();
         let mut counts = HashMap::new();
-        for id in
-            self.new.children(actors.definition.get(parent)).filter(|id| !family.same_counts.contains(id))
-        {
+        let is_due = |id: &DefId| !family.same_counts.contains(id) && self.new.definition(*id).list.is_none();
+        for id in self.new.children(actors.definition.get(parent)).filter(is_due) {
             let (count, name) = (runner.spawner().count_of(id, parent), self.new.definition(id).word.name);
             counts.extend(count.map(|count| (id, count)));
             for index in (0..count.unwrap_or(1)).map(|index| count.map(|_| index)) {
@@ -112,14 +116,16 @@ fn declared_place(actors: &Actors, slot: Slot) -> (DefId, u32) {
 fn order_children(runner: &mut Runner<'_>, parent: Slot, counts: &HashMap<DefId, u32>) {
     let actors = &mut runner.sim.stage.actors;
     let mut children: Vec<Slot> = actors.children(parent).collect();
-    children.sort_by_key(|&child| {
-        if actors.is(child, flag::SPAWNED) { (NONE, NONE) } else { declared_place(actors, child) }
-    });
+    children.sort_by_key(
+        |&child| {
+            if actors.is_added(child) { (NONE, NONE) } else { declared_place(actors, child) }
+        },
+    );
     actors.first_child.set(parent, NONE);
     for child in children {
         let stage = &mut runner.sim.stage;
         let (id, index) = declared_place(&stage.actors, child);
-        if stage.actors.is(child, flag::SPAWNED) {
+        if stage.actors.is_added(child) {
             stage.actors.attach(child, parent);
         } else if counts.get(&id).is_some_and(|&count| index >= count) {
             runner.release(child);

@@ -6,7 +6,7 @@ use super::{Keys, LaidOutText, OnMissing, Surroundings};
 use crate::assets::Image;
 use crate::math::{Color, Vec2};
 use crate::render::{Blend, Filter};
-use crate::scene::{Asset, Costume, Key, Mark, Shape, Sort, Wardrobe};
+use crate::scene::{Asset, Costume, Key, Mark, Shape, Sort, Wardrobe, WidgetKind};
 use crate::script::{FileKind, Value};
 use crate::source::Name;
 use crate::world::plane::Plane;
@@ -30,6 +30,7 @@ pub struct Look {
     pub thickness: f64,
     pub text: Option<Arc<LaidOutText>>,
     pub model: Option<Name>,
+    pub is_widget: bool,
 
     /// As fractions of the size.
     pub anchor: Vec2,
@@ -58,6 +59,7 @@ impl Look {
         self.points = keys.list(Key::Points).iter().filter_map(Value::as_vector).collect();
         self.thickness = keys.number(Key::Thickness);
         self.model = keys.name(Key::Model);
+        self.is_widget = keys.given_choice::<Option<WidgetKind>>(Key::Widget).flatten().is_some();
         self.anchor = anchor(keys);
         self.is_pivoted =
             keys.given.get(Key::Anchor).is_none() && self.costume.as_ref().is_some_and(|it| it.has_pivots());
@@ -128,9 +130,9 @@ impl Look {
         self.is_plain
     }
 
-    /// Whether a text would be a label on a shape or a picture.
+    /// Whether a text would be a label on a shape, a picture or a widget.
     pub fn is_labelled(&self) -> bool {
-        self.shape.is_some() || self.has_picture()
+        self.is_widget || self.shape.is_some() || self.has_picture()
     }
 }
 
@@ -141,7 +143,8 @@ fn anchor(keys: Keys<'_>) -> Vec2 {
 }
 
 fn plane(keys: Keys<'_>) -> Option<Plane> {
-    if keys.flag(Key::Fixed) {
+    let is_fixed = keys.given.get(Key::Fixed).map_or_else(|| keys.flag(Key::Modal), Value::is_true);
+    if is_fixed || keys.flag(Key::Pin) {
         return Some(Plane::Fixed);
     }
     let pace = keys.vector(Key::Parallax);

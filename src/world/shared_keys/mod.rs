@@ -8,23 +8,27 @@
 //! colliding read plain fields. Whoever changes a value must call it before the next read.
 
 mod body;
+mod interface;
 mod laid_out_text;
 mod look;
 mod panel;
 mod stage;
 mod text;
 mod values;
+mod widget;
 
 use std::sync::Arc;
 
 pub use crate::script::Solid;
 pub use body::{BodySettings, Hitbox};
+pub use interface::{InterfaceSettings, LayoutSettings};
 pub use laid_out_text::LaidOutText;
 pub use look::Look;
-pub use panel::Panel;
+pub use panel::{Panel, Sides};
 pub use stage::{CameraBounds, StageSettings};
 pub use text::TextSettings;
 use values::{KeyValues, Keys};
+pub use widget::Widget;
 
 use crate::scene::{Asset, Key, Library, Persistence, Pose, Scene};
 use crate::script::{FileKind, Value};
@@ -45,9 +49,10 @@ pub struct SharedKeys {
     pub look: Look,
     pub text: TextSettings,
     pub body: BodySettings,
-    pub tags: Vec<Name>,
+    pub tags: Box<[Name]>,
     /// Only the stage has these, so other actors pay a pointer for them.
     stage: Option<Box<StageSettings>>,
+    interface: Option<Box<InterfaceSettings>>,
 }
 
 /// What is needed beside an actor's own keys to decode them.
@@ -87,6 +92,12 @@ impl SharedKeys {
         self.stage.as_deref()
     }
 
+    /// Nothing, unless an interface key is in use.
+    #[inline]
+    pub fn interface(&self) -> Option<&InterfaceSettings> {
+        self.interface.as_deref()
+    }
+
     /// A key's value, if it was given one.
     pub fn get(&self, key: Key) -> Option<&Value> {
         self.values.get(key)
@@ -109,12 +120,18 @@ impl SharedKeys {
     /// Works out everything that follows from the keys.
     pub fn resolve(&mut self, around: &Surroundings<'_>, on_missing: OnMissing<'_>) {
         let keys = Keys { given: &self.values, defaults: &around.scene.defaults };
+        let for_widget = widget::with_label_defaults(keys);
+        let keys = Keys { given: for_widget.as_ref().unwrap_or(&self.values), ..keys };
         self.look.resolve(keys, around, on_missing);
         self.body = BodySettings::new(keys, &self.look);
         self.tags = keys.names(Key::Tags).collect();
         self.text = TextSettings::new(keys, &self.look);
         if let Some(stage) = &mut self.stage {
             **stage = StageSettings::new(keys);
+        }
+        self.interface = InterfaceSettings::new(keys);
+        if let Some(interface) = &mut self.interface {
+            interface.widget = Widget::new(keys, &|text| widget::line_of(text, keys, &self.look, around));
         }
         // The text comes last, since it wraps inside a padding that may be the rim of the picture.
         let padding = self.padding(Pose::STILL).unwrap_or_default().total();

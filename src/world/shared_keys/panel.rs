@@ -1,6 +1,6 @@
 //! Pictures that fill their actor by nine-slicing or tiling, and the space that a label has on its actor.
 
-use super::SharedKeys;
+use super::{SharedKeys, Widget};
 use crate::assets::{Area, SliceKey};
 use crate::math::{Rect, Vec2};
 use crate::scene::sheets::Layout;
@@ -51,6 +51,14 @@ impl Sides {
     pub fn total(self) -> Vec2 {
         self.near + self.far
     }
+
+    /// What is left of a box within these sides. Where they would cross, it is the line between them.
+    pub fn inside(self, area: Rect) -> Rect {
+        let (min, max) = (area.min + self.near, area.max - self.far);
+        let middle = (min + max) * 0.5;
+        let lesser = Vec2::new(min.x.min(middle.x), min.y.min(middle.y));
+        Rect { min: lesser, max: Vec2::new(max.x.max(middle.x), max.y.max(middle.y)) }
+    }
 }
 
 fn size_of_area(area: Area) -> Vec2 {
@@ -86,10 +94,17 @@ impl SharedKeys {
         (tiles || rim.is_some() || area != whole).then_some(panel)
     }
 
-    /// The space round the text, if the actor is to fit it: its `padding`, else the rim of a nine-slice.
+    /// The space round the text, if the actor is to fit it: its `padding`, else the rim of a nine-slice, else
+    /// what a widget has.
     pub fn padding(&self, pose: Pose) -> Option<Sides> {
         let rim = || self.panel(pose).map(|panel| panel.rim).filter(|rim| *rim != Sides::default());
-        Sides::of(self.get(Key::Padding)).or_else(rim)
+        let of_widget =
+            || self.widget().map(|widget| Sides { near: widget.padding(), far: widget.padding() });
+        Sides::of(self.get(Key::Padding)).or_else(rim).or_else(of_widget)
+    }
+
+    fn widget(&self) -> Option<&Widget> {
+        self.interface()?.widget.as_ref()
     }
 
     /// The size of an actor that is given none, if that follows from its panel or its padded text.
@@ -99,8 +114,9 @@ impl SharedKeys {
             Some(panel) => panel.tiles || panel.rim != Sides::default(),
             None => !self.look.has_picture() && self.look.points.is_empty(),
         };
-        let text = self.look.text.as_ref().filter(|_| is_elastic);
-        let padded = text.and_then(|text| Some(text.layout.size() + self.padding(pose)?.total()));
+        let text = self.look.text.as_ref().map(|text| text.layout.size());
+        let content = self.widget().map(|widget| widget.content_size(text)).or(text).filter(|_| is_elastic);
+        let padded = content.and_then(|content| Some(content + self.padding(pose)?.total()));
         padded.or(panel.map(|panel| panel.size()))
     }
 

@@ -5,7 +5,6 @@ use crate::math::Vec2;
 use crate::script::Button;
 use crate::source::Name;
 use crate::world::input::Input;
-use crate::world::stage::{ROOT, Slot};
 
 /// The action of a `click`.
 pub const MOUSE_LEFT: Name = Name::exact("mouse.left");
@@ -24,7 +23,11 @@ impl Simulation {
     pub fn buttons(&self, action: Name) -> impl Iterator<Item = Button> + Clone {
         let bound = self.rebinding.buttons(action, &self.stage.scene);
         let namesake = if bound.is_none() { Button::called(action) } else { None };
-        bound.into_iter().flat_map(|buttons| buttons.iter().copied()).chain(namesake)
+        bound
+            .into_iter()
+            .flat_map(|buttons| buttons.iter().copied())
+            .chain(namesake)
+            .filter(|&button| !self.interface.is_muted(button))
     }
 
     /// Whether any button of an action passes a test.
@@ -60,14 +63,6 @@ impl Simulation {
     pub fn release(&self, action: Name) -> Option<Turn> {
         let last = || self.turns(action, false).last().map_or(self.last_turn(), |(_, turn)| turn);
         self.is_released(action).then(last)
-    }
-
-    /// Whether an actor's hitbox is under a place of the mouse. The stage is under every place.
-    pub fn is_under(&self, slot: Slot, mouse: Vec2) -> bool {
-        slot == ROOT
-            || self
-                .stage
-                .covers(slot, self.camera.mouse_for(&self.stage, &self.input.with_mouse(mouse), slot))
     }
 
     fn turns(&self, action: Name, is_press: bool) -> impl Iterator<Item = (Button, Turn)> + Clone {

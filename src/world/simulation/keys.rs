@@ -29,6 +29,7 @@ impl Simulation {
             Key::Position => return Value::Vector(actors.position.get(slot)),
             Key::Size => return Value::Vector(self.stage.size(slot)),
             Key::Velocity => return Value::Vector(actors.velocity.get(slot)),
+            Key::Scrolled => return Value::Vector(actors.scrolled.get(slot)),
             Key::Direction => return Value::Vector(self.stage.direction(slot)),
             Key::Color => return Value::Color(self.stage.color(slot)),
             Key::Tint => return Value::Color(actors.tint.get(slot)),
@@ -109,7 +110,18 @@ impl Simulation {
                 }
             }
             (Key::AnimationSpeed, &Value::Number(speed)) => actors.animation_speed.set(slot, speed),
-            (Key::Visible, &Value::Flag(visible)) => actors.mark(slot, flag::HIDDEN, !visible),
+            (Key::Scrolled, &Value::Vector(offset)) => actors.scrolled.set(slot, offset),
+            (Key::Visible, &Value::Flag(visible)) => {
+                if actors.is(slot, flag::HIDDEN) == visible {
+                    actors.mark(slot, flag::HIDDEN, !visible);
+                    self.stage.note_layout_change(slot);
+                }
+            }
+            (Key::Parent, _) => {
+                if let Err(failure) = self.stage.set_parent(&mut self.budget, slot, &value) {
+                    self.effects.report(failure.at(span));
+                }
+            }
             (Key::Active, &Value::Flag(active)) => self.switch(slot, flag::INACTIVE, !active),
             (Key::Paused, &Value::Flag(paused)) => self.switch(slot, flag::PAUSED, paused),
             (Key::Flip, Value::Text(_)) => {
@@ -149,11 +161,15 @@ impl Simulation {
         if slot != ROOT && self.stage.actors.is(slot, which) != on {
             self.stage.actors.mark(slot, which, on);
             self.stage.refresh(&mut self.budget, slot);
+            self.stage.note_layout_change(slot);
         }
     }
 
     pub fn resize(&mut self, slot: Slot, size: Vec2) {
         let rewraps = size.x != self.stage.actors.size.get(slot).x && self.stage.look(slot).text.is_some();
+        if size != self.stage.actors.size.get(slot) {
+            self.stage.note_layout_change(slot);
+        }
         self.stage.actors.size.set(slot, size);
         if rewraps {
             self.change_look(slot, Span::default(), |_| {});
@@ -180,13 +196,15 @@ impl Simulation {
 
     /// Changes an actor's shared keys, of which it has its own copy from then on.
     pub fn change_shared_keys(&mut self, slot: Slot, span: Span, change: impl FnOnce(&mut SharedKeys)) {
+        let before = self.stage.layout_inputs(slot);
         let mut shared = self.stage.actors.shared_keys.at_mut(slot).take().unwrap_or_default();
         let keys = Arc::make_mut(&mut shared);
         change(keys);
-        let width = self.stage.actors.size.get(slot).x;
-        self.stage.resolve_keys(&mut self.effects, keys, (width != UNSET).then_some(width), span);
+        let wrap = self.stage.wrap_width(slot);
+        self.stage.resolve_keys(&mut self.effects, keys, wrap, span);
         *self.stage.actors.shared_keys.at_mut(slot) = Some(shared);
         self.animation.look_changed(&mut self.stage, slot);
+        self.stage.note_keys_changed(slot, before);
     }
 
     /// Takes a library that has the files which were wanted.
@@ -202,12 +220,13 @@ impl Simulation {
         let mut next = Some(ROOT);
         while let Some(slot) = next {
             if let Some(old) = self.stage.actors.shared_keys.at(slot).clone() {
-                let width = old.look.text.as_ref().map(|_| self.stage.actors.size.get(slot).x.to_bits());
+                let width = old.look.text.as_ref().map(|_| self.stage.wrap_width(slot).map(f64::to_bits));
                 let (_, new) = resolved.entry((Arc::as_ptr(&old), width)).or_insert_with(|| {
                     self.change_look(slot, self.stage.definition(slot).word.span, |_| {});
                     (old, self.stage.actors.shared_keys.at(slot).clone())
                 });
                 self.stage.actors.shared_keys.at_mut(slot).clone_from(new);
+                self.stage.note_layout_change(slot);
                 self.animation.look_changed(&mut self.stage, slot);
             }
             next = self.stage.actors.after(slot, ROOT);

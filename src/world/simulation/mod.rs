@@ -8,6 +8,7 @@ mod actions;
 mod keys;
 mod options;
 mod outfit;
+mod pointer;
 mod rebinding;
 
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::events::Events;
 use crate::world::input::{Input, Typing};
+use crate::world::interface::Interface;
 use crate::world::kept::Kept;
 use crate::world::maps::Maps;
 use crate::world::physics::Physics;
@@ -44,6 +46,7 @@ pub struct Simulation {
     pub camera: Camera,
     pub animation: Animation,
     pub physics: Physics,
+    pub interface: Interface,
 }
 
 impl Simulation {
@@ -62,15 +65,18 @@ impl Simulation {
             camera: Camera::default(),
             animation: Animation::default(),
             physics: Physics::default(),
+            interface: Interface::default(),
         }
     }
 
     pub fn begin_tick(&mut self, input: &Input) {
+        self.interface.settle_listener(&self.input);
         let heard = self.typing.begin_tick(input, &self.input);
         self.input = self.rebinding.begin_tick(heard, &self.input, &mut self.kept, &self.stage.scene);
         if let Some(is_on) = input.fullscreen() {
             self.note_fullscreen(is_on);
         }
+        self.interface.begin_tick(&self.input);
         self.stage.begin_tick();
         self.budget.begin_tick();
         self.events.begin_tick();

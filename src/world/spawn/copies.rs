@@ -117,6 +117,7 @@ impl Spawner<'_> {
             self.sim.stage.actors.position.set(slot, if at.is_finite() { at } else { given });
         }
         let spent = self.sim.budget.suspend_run();
+        self.start_lists(slot);
         self.evaluator().compute_subtree(slot);
         self.sim.budget.resume_run(spent);
     }

@@ -40,6 +40,10 @@ impl Spawner<'_> {
     pub fn populate(&mut self, parent: Slot) {
         let scene = self.sim.stage.scene.clone();
         for id in scene.children(self.sim.stage.actors.definition.get(parent)) {
+            // A list may name any actor, so its copies wait for `start_lists`.
+            if scene.definition(id).list.is_some() {
+                continue;
+            }
             let count = self.count_of(id, parent);
             for index in 0..count.unwrap_or(1) {
                 if self.make_declared(id, parent, count.map(|_| index)).is_none() {

@@ -1,4 +1,4 @@
-//! Makes actors: those that a scene declares, and the copies that `spawn` and maps ask for.
+//! Makes actors: those that a scene declares, and the copies that `spawn`, `for` and maps ask for.
 //!
 //! An actor is made in two stages. It first gets its constant keys and its place in the tree; its computed keys are
 //! only marked as pending. Once all its relatives are there too those are evaluated, so they may name one another.
@@ -6,6 +6,7 @@
 
 mod copies;
 mod declared;
+mod lists;
 
 use crate::world::eval::{Evaluator, LocalStore, Variables};
 use crate::world::simulation::Simulation;

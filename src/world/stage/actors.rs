@@ -48,6 +48,12 @@ pub mod flag {
     pub const STEERED: u32 = 1 << 13;
     /// [`RUNNING`] is not as it was when this tick began.
     pub const SWITCHED: u32 = 1 << 14;
+    /// It has interface keys.
+    pub const INTERFACE: u32 = 1 << 15;
+    /// It is out of view in a long list, so a tick does not visit it.
+    pub const ASLEEP: u32 = 1 << 16;
+    /// It is asleep, and its keys in braces have been evaluated in this tick for something that read them.
+    pub const CAUGHT_UP: u32 = 1 << 17;
     /// A bounce has turned it away from something on that side, since motions last had their turn.
     pub const MET_LEFT: u32 = 1 << 24;
     pub const MET_RIGHT: u32 = 1 << 25;
@@ -118,6 +124,10 @@ arena! {
         rotation: f64 = const { Key::Rotation.default_number() },
         scale: Vec2 = Vec2::ONE * const { Key::Scale.default_number() },
         size: Vec2 = Vec2::new(UNSET, UNSET),
+        /// The size that a layout has given it, which wins over any other.
+        fitted: Vec2 = Vec2::new(UNSET, UNSET),
+        /// How far it has scrolled its children.
+        scrolled: Vec2 = Vec2::ZERO,
         /// The clip, facing and frame that it shows.
         pose: crate::scene::Pose = crate::scene::Pose::STILL,
         /// The keys that have no column. Only a free slot has none.
@@ -168,6 +178,14 @@ arena! {
     lost: Vec<Name> = Vec::new(),
     /// For a copy that a map has made, the key of its cell or object.
     placement: Name = Name(0),
+    /// The width at which its parent's layout wraps its text.
+    wrap: f64 = UNSET,
+    /// For a copy that `for` has made, what `item` means to it.
+    item: Option<Value> = None,
+    /// The lists that its children follow.
+    lists: Vec<super::FollowedList> = Vec::new(),
+    /// For a declared actor that has been moved to another parent, the one that it had.
+    declared_parent: Option<ActorId> = None,
     /// For an actor from a layer of a map, where the camera must be for its parallax not to shift it.
     parallax_origin: Option<Vec2> = None,
 }
@@ -287,6 +305,11 @@ impl Actors {
             self.lineage(slot).map(|slot| self.rank.get(slot)).collect()
         };
         ranks(one).iter().rev().cmp(ranks(other).iter().rev())
+    }
+
+    /// Whether an actor comes before another in tree order.
+    pub fn precedes(&self, one: Slot, other: Slot) -> bool {
+        self.tree_order(one, other).is_lt()
     }
 
     /// Takes an actor from among its parent's children.

@@ -71,16 +71,25 @@ impl Stage {
     pub fn transform(&self, slot: Slot) -> Affine {
         match self.actors.parent.get(slot) {
             ROOT => self.local_transform(slot),
-            parent => self.transform(parent) * self.local_transform(slot),
+            parent => self.children_transform(parent) * self.local_transform(slot),
         }
+    }
+
+    /// From the coordinates that an actor's children are placed in to the stage's. Scrolling moves those.
+    #[inline]
+    fn children_transform(&self, parent: Slot) -> Affine {
+        let transform = self.transform(parent);
+        self.scrolled(parent).map_or(transform, |offset| transform.shifted(-offset))
     }
 
     /// From the coordinates of an actor's `x` and `y` to the stage's.
     pub fn parent_transform(&self, slot: Slot) -> Affine {
         match self.actors.parent.get(slot) {
             ROOT => Affine::IDENTITY,
-            parent if self.actors.is(slot, flag::ATTACHED) => self.transform(parent) * self.mount(slot),
-            parent => self.transform(parent),
+            parent if self.actors.is(slot, flag::ATTACHED) => {
+                self.children_transform(parent) * self.mount(slot)
+            }
+            parent => self.children_transform(parent),
         }
     }
 
@@ -98,15 +107,21 @@ impl Stage {
         self.parent_transform(slot).inverse().map_or(self.actors.position.get(slot), |back| back.point(point))
     }
 
-    /// Whether an actor was given a width or a height.
+    /// Whether an actor was given a width or a height, by a key or by a layout.
     #[inline]
     pub fn is_sized(&self, slot: Slot) -> bool {
-        self.actors.size.differs(slot)
+        self.actors.size.differs(slot) || self.actors.fitted.differs(slot)
     }
 
-    /// An actor's size: what it was given, and for the rest what its look brings.
+    /// An actor's size: what a layout has given it, else its own.
     #[inline(always)]
     pub fn size(&self, slot: Slot) -> Vec2 {
+        if self.actors.fitted.differs(slot) { self.actors.fitted.get(slot) } else { self.own_size(slot) }
+    }
+
+    /// What an actor was given by its keys, and for the rest what its look brings.
+    #[inline(always)]
+    pub fn own_size(&self, slot: Slot) -> Vec2 {
         let given = self.actors.size.get(slot);
         let known = match (given.x == UNSET, given.y == UNSET) {
             _ if slot == ROOT => None,
@@ -126,7 +141,7 @@ impl Stage {
             return self.stage_size();
         }
         let look = self.look(slot);
-        let is_fitted = look.is_panel || look.text.is_some();
+        let is_fitted = look.is_panel || look.is_widget || look.text.is_some();
         let fitted =
             is_fitted.then(|| self.shared_keys(slot).fitted_size(self.actors.pose.get(slot))).flatten();
         let (natural, keeps_shape) = match (fitted, &look.image, &look.costume, look.shape, &look.text) {
@@ -141,7 +156,7 @@ impl Stage {
                 (Vec2::new(if given.y == UNSET { PLAIN_SIZE.x } else { 0.0 }, 0.0), false)
             }
             (.., None, Some(text)) => (text.layout.size(), false),
-            _ if look.is_blank() && !self.is_sized(slot) => {
+            _ if look.is_blank() && !self.actors.size.differs(slot) => {
                 return self.level(slot).map_or(Vec2::ZERO, |level| level.map.bounds.size());
             }
             _ => (PLAIN_SIZE, true),

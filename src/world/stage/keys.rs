@@ -33,6 +33,7 @@ impl Stage {
                 }
             },
         );
+        self.interface.is_used |= keys.interface().is_some();
         self.has_had_bodies |= keys.body.is_body;
     }
 

@@ -9,13 +9,16 @@ mod actors;
 mod column;
 mod draw_order;
 mod geometry;
+mod interface;
 mod keys;
 mod listeners;
+mod lists;
 mod lookup;
 mod motion;
 mod names;
 mod paths;
 mod points;
+mod reparent;
 mod tags;
 mod tracked;
 mod tree;
@@ -25,6 +28,7 @@ use std::sync::Arc;
 
 pub use actors::{Actors, NONE, ROOT, Slot, UNSET, flag};
 pub use column::Column;
+pub use lists::{FollowedList, NOBODY};
 pub use lookup::{SCANNED_PER_STEP, Subjects};
 pub use points::nearest_facing;
 pub use tags::TagIndex;
@@ -63,6 +67,7 @@ pub struct Stage {
     /// Those of `order` that have handlers or live keys.
     watchers: Vec<Slot>,
     listeners: Listeners,
+    interface: interface::InterfaceIndex,
     is_reordered: bool,
     /// The sum of [`Definition::weight`] over all actors.
     weight: usize,
@@ -105,6 +110,7 @@ impl Stage {
             order: Vec::new(),
             watchers: Vec::new(),
             listeners: Listeners::default(),
+            interface: Default::default(),
             is_reordered: false,
             weight: 0,
             newborn: Vec::new(),
@@ -185,7 +191,7 @@ impl Stage {
         self.tick += 1;
         self.actors.moved.written_mut().fill(Vec2::ZERO);
         for flags in self.actors.flags.written_mut() {
-            *flags &= !(flag::STEERED | flag::REPLACED | flag::SWITCHED);
+            *flags &= !(flag::STEERED | flag::REPLACED | flag::SWITCHED | flag::CAUGHT_UP);
         }
     }
 

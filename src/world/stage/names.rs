@@ -34,7 +34,7 @@ impl Stage {
         let in_copy = || self.declared_in_copies.get(&(parent, definition)).copied();
         let declared =
             self.declared[definition as usize].or_else(in_copy).and_then(|id| self.actors.find(id));
-        let declared = declared.filter(|&slot| self.actors.parent.get(slot) == parent);
+        let declared = declared.filter(|&slot| self.declared_parent(slot) == parent);
         Some(declared.or_else(|| {
             self.actors.children(parent).find(|&child| self.actors.definition.get(child) == definition)
         }))
@@ -95,11 +95,16 @@ impl Stage {
         if copy != NONE {
             let serial = self.serials.entry(self.definition(slot).path).or_default();
             *serial = (copy + 1).max(*serial);
-        } else if self.actors.lineage(slot).all(|slot| self.actors.copy.get(slot) == NONE) {
+        } else if self
+            .actors
+            .lineage(self.declared_parent(slot))
+            .all(|slot| self.actors.copy.get(slot) == NONE)
+        {
             self.declared[self.actors.definition.get(slot) as usize] = Some(self.actors.id(slot));
         } else {
-            let (parent, definition) = (self.actors.parent.get(slot), self.actors.definition.get(slot));
-            if self.definition(parent).end - self.actors.definition.get(parent) > FEW_DESCENDANTS {
+            let (parent, definition) = (self.declared_parent(slot), self.actors.definition.get(slot));
+            let has_many = self.definition(parent).end - self.actors.definition.get(parent) > FEW_DESCENDANTS;
+            if has_many || self.actors.declared_parent.differs(slot) {
                 self.declared_in_copies.insert((parent, definition), self.actors.id(slot));
             }
         }

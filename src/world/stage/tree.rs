@@ -82,11 +82,13 @@ impl Stage {
         self.order.extend(self.actors.subtree(ROOT));
         let (scene, actors) = (&self.scene, &self.actors);
         let watches = |slot: &&Slot| {
-            let definition = scene.definition(actors.definition.get(**slot));
-            definition.is_live || !definition.handlers.is_empty()
+            scene.definition(actors.definition.get(**slot)).is_watched() && !actors.is(**slot, flag::ASLEEP)
         };
         self.watchers.clear();
         self.watchers.extend(self.order.iter().filter(watches));
+        if self.uses_interface() {
+            self.list_interface_actors();
+        }
     }
 
     /// Whether an actor takes part in the game: it is active, and not about to be removed.
@@ -136,7 +138,7 @@ impl Stage {
         self.is_reordered.then_some(&self.order)
     }
 
-    /// Those of [`Self::order`] that have handlers or live keys.
+    /// Those of [`Self::order`] that have handlers, live keys or lists to follow, and are awake.
     #[inline]
     pub fn watchers(&self) -> &[Slot] {
         &self.watchers
@@ -183,6 +185,10 @@ impl Stage {
     pub fn count_actor(&mut self, slot: Slot) {
         self.weight += self.definition(slot).weight();
         self.count_listener(slot, true);
+        if self.uses_interface() {
+            self.actors.mark(slot, flag::INTERFACE, self.shared_keys(slot).interface().is_some());
+            self.note_layout_change(slot);
+        }
         self.note_count_change();
     }
 
@@ -194,13 +200,14 @@ impl Stage {
             self.count_listener(slot, false);
             next = self.actors.after(slot, top);
         }
+        self.note_layout_change(self.actors.parent.get(top));
         self.actors.detach(top);
     }
 
     /// Has a declared actor's parent remember that it was destroyed, so that a reload does not bring it back.
     pub fn note_lost(&mut self, slot: Slot) {
         let mark = lost_mark(self.definition(slot).word.name, self.actors.index.get(slot));
-        let parent = self.actors.parent.get(slot);
+        let parent = self.declared_parent(slot);
         self.actors.lost.at_mut(parent).push(mark);
     }
 

@@ -89,7 +89,7 @@ fn start(runner: &mut Runner<'_>, scene: &Scene, (slot, at): HandlerOf, turn: Tu
     let actors = &runner.sim.stage.actors;
     let Some(handler) = scene.handlers_of(actors.definition.get(slot)).nth(at) else { return };
     let is_missed = handler.trigger.kind == EventKind::Click && !runner.sim.is_under(slot, turn.mouse);
-    if is_missed || !actors.is(slot, flag::RUNNING) {
+    if is_missed || !actors.is(slot, flag::RUNNING) || !runner.sim.hears(slot) {
         return;
     }
     let (event, input) = (Event::to(actors.id(slot), handler.trigger.kind), runner.sim.input);

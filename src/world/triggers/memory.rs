@@ -13,7 +13,7 @@ pub enum Memory {
     Nothing,
     /// For `every`: one more than the ticks still to wait.
     Countdown(f64),
-    /// The condition of `when` holds.
+    /// The condition of `when` holds, or the pointer is over the actor of a `hover`.
     Holds,
     /// For `offscreen`: the actor is on the screen.
     OnScreen,

@@ -138,6 +138,9 @@ impl Triggers {
                 runner.sim.events.set_polling(false);
                 if holds? { (before != Memory::Holds, Memory::Holds) } else { (false, Memory::Nothing) }
             }
+            (EventKind::Type, _) => return Ok(!runner.sim.typed_for(slot).is_empty()),
+            (EventKind::Hover, _) if runner.sim.is_hovered(slot) => (before != Memory::Holds, Memory::Holds),
+            (EventKind::Hover, _) => (false, Memory::Nothing),
             (EventKind::Offscreen, _) => {
                 let stage = &runner.sim.stage;
                 let gap = runner.sim.camera.distance_off_screen(stage, slot);

@@ -89,7 +89,9 @@ impl Types {
                 Self::NUMBER
             }
             Special::OnFloor | Special::OnCeiling | Special::OnLedge => Self::FLAG,
-            Special::Name => Self::TEXT,
+            Special::Name | Special::Typed => Self::TEXT,
+            Special::IsInCopy => Self::FLAG,
+            Special::Hovered | Special::Focused | Special::Dragged | Special::Item => Self::ANY,
         }
     }
 

@@ -1,0 +1,78 @@
+//! Boxes with rounded corners, of which widgets are made.
+
+use super::{Inherited, Painter};
+use crate::math::{Affine, Color, Rect, Vec2};
+use crate::render::{Blend, whole_pixel};
+
+/// The points along a quarter of a circle, from the right to the bottom, each fifteen degrees.
+const QUARTER: [Vec2; 7] = [
+    Vec2::new(1.0, 0.0),
+    Vec2::new(0.966, 0.259),
+    Vec2::new(0.866, 0.5),
+    Vec2::new(0.707, 0.707),
+    Vec2::new(0.5, 0.866),
+    Vec2::new(0.259, 0.966),
+    Vec2::new(0.0, 1.0),
+];
+
+/// A box moved to the nearest whole pixels of the frame, so that its sides are sharp, unless it is turned.
+fn sharp(area: Rect, transform: &Affine) -> Rect {
+    let is_upright = transform.x_axis.y == 0.0 && transform.y_axis.x == 0.0;
+    let Some(back) = transform.inverse().filter(|_| is_upright) else { return area };
+    let snap = |corner: Vec2| back.point(whole_pixel(transform.point(corner)));
+    Rect { min: snap(area.min), max: snap(area.max) }
+}
+
+/// The way round a box, clockwise from its bottom right.
+fn outline(area: Rect, radius: f64) -> impl DoubleEndedIterator<Item = Vec2> {
+    let radius = radius.min(area.size().x.min(area.size().y) / 2.0).max(0.0);
+    let Rect { min, max } = area.grown(-radius);
+    let corners = [
+        (max, Vec2::new(1.0, 0.0)),
+        (Vec2::new(min.x, max.y), Vec2::new(0.0, 1.0)),
+        (min, Vec2::new(-1.0, 0.0)),
+        (Vec2::new(max.x, min.y), Vec2::new(0.0, -1.0)),
+    ];
+    corners.into_iter().flat_map(move |(centre, first)| {
+        let last = Vec2::new(-first.y, first.x);
+        QUARTER.map(|point| centre + (first * point.x + last * point.y) * radius)
+    })
+}
+
+impl Painter<'_> {
+    pub(super) fn rounded(&mut self, area: Rect, radius: f64, color: Color, own: &Inherited) {
+        if color.a > 0 && area.size().x > 0.0 && area.size().y > 0.0 {
+            self.view.points.clear();
+            self.view.points.extend(outline(sharp(area, &own.transform), radius));
+            self.list.polygon(&own.transform, &self.view.points, own.paint(color, Blend::Normal));
+        }
+    }
+
+    /// A line just inside the edge of such a box.
+    pub(super) fn rounded_edge(
+        &mut self,
+        area: Rect,
+        radius: f64,
+        width: f64,
+        color: Color,
+        own: &Inherited,
+    ) {
+        let area = sharp(area, &own.transform);
+        if color.a == 0 || area.size().x.min(area.size().y) <= 2.0 * width {
+            return;
+        }
+        // One polygon goes round the outside and back round the inside, which leaves a hole.
+        let (outer, inner) = (|| outline(area, radius), || outline(area.grown(-width), radius - width));
+        self.view.points.clear();
+        self.view.points.extend(outer().chain(outer().take(1)).chain(inner().take(1)).chain(inner().rev()));
+        self.list.polygon(&own.transform, &self.view.points, own.paint(color, Blend::Normal));
+    }
+
+    pub(super) fn disc(&mut self, centre: Vec2, radius: f64, color: Color, own: &Inherited) {
+        self.list.ellipse(
+            &own.transform.shifted(centre),
+            Vec2::ONE * radius,
+            own.paint(color, Blend::Normal),
+        );
+    }
+}
