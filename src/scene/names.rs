@@ -3,7 +3,9 @@
 use super::Key;
 use super::outline::{GlobalKind, Group, Outline};
 use super::sections::script_word;
-use crate::script::{Names, Vocabulary, list_items};
+use crate::diagnostic::Diagnostics;
+use crate::script::{Names, OwnFunctions, Vocabulary, list_items, makes_records};
+use crate::source::{FileId, Sources};
 use crate::syntax::{Word, Written, grammar};
 
 pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
@@ -34,6 +36,20 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
         }
     }
     names
+}
+
+/// Adds what has to be read from the files' text: the heads of the functions, and whether there are records.
+pub fn add_functions(
+    names: &mut Names,
+    outline: &Outline,
+    vocabulary: &Vocabulary,
+    sources: &Sources,
+    problems: &mut Diagnostics,
+) {
+    let lines = outline.functions.iter().map(|&id| &outline.settings[id as usize]);
+    names.functions = OwnFunctions::declare(lines.map(|line| (&line.key, &line.value)), sources, problems);
+    let mut files = (0..).map_while(|id| sources.try_get(FileId(id)));
+    names.has_records = files.any(|file| makes_records(&file.text, vocabulary));
 }
 
 /// The words of `a, b`, `[a, b]` or `["a", "b"]`.

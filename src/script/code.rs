@@ -19,6 +19,7 @@ pub struct Code {
     /// In the order of their nodes.
     pub units: Vec<Unit>,
     pub scripts: Vec<NamedScript>,
+    pub functions: super::OwnFunctions,
     pub rhai: Option<std::sync::Arc<super::Rhai>>,
     /// The actions of `[input]`, in order, and the keys that are named where an action could be.
     pub actions: Vec<Word>,

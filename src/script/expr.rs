@@ -1,9 +1,14 @@
 //! Compiled expressions.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::operators::{binary, item, unary};
-use super::{Failure, KeyId, Pure, Query, Special, Trigger, Value};
+use super::{
+    BlockExpr, BlockKind, DataFunction, Failure, FunctionLink, KeyId, Keys, Pure, Query, Special, Trigger, Value,
+};
 use crate::source::{Name, Span};
 use crate::syntax::grammar::{Binary, Unary};
 
@@ -22,6 +27,8 @@ pub enum Form {
     Invalid,
     /// A parameter of the named script that this is in.
     Parameter(usize),
+    /// A name that an enclosing [`BlockExpr`] or function has bound, by its slot.
+    Local(usize),
     /// A var that some actors have, and what the name means for the others.
     Var(Name, Option<Box<Expr>>),
     Global(Name),
@@ -30,15 +37,20 @@ pub enum Form {
     Special(Special),
     Field(Box<Expr>, Field),
     /// What this actor, or another, wears in a slot; with the slot's spelling.
-    Worn(Option<Box<Expr>>, Name, std::sync::Arc<str>),
+    Worn(Option<Box<Expr>>, Name, Arc<str>),
     Index(Box<[Expr; 2]>),
     Tuple(Box<[Expr]>),
     List(Box<[Expr]>),
+    Record(Arc<Keys>, Box<[Expr]>),
     /// The values written out one after another.
     Text(Box<[Expr]>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
+    /// The value in `set(place += amount)`, with the place and the amount.
+    Update(Binary, Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
+    BlockExpr(Arc<BlockExpr>),
+    Data(DataFunction, Box<[Expr]>),
     Pure(Pure, Box<[Expr]>),
     /// Arguments that were not given are left off the end.
     Query(Query, Box<[Expr]>),
@@ -47,13 +59,15 @@ pub enum Form {
 }
 
 /// What follows a dot, and what it means if the actor has no var or child of that name.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub name: Name,
     pub key: Option<KeyId>,
     pub special: Option<Special>,
     /// Whether the key wins over a var or a child, as after `self`.
     pub key_first: bool,
+    /// The name as it was typed, if what stands before the dot may be a record.
+    pub spelling: Option<Arc<str>>,
 }
 
 impl Field {
@@ -65,7 +79,7 @@ impl Field {
     /// This part of a value that is not an actor.
     pub fn of(&self, value: &Value) -> Result<Value, Failure> {
         if let Value::Record(record) = value {
-            return record.field(self.name).cloned().ok_or_else(|| record.missing(None));
+            return record.field(self.name).cloned().ok_or_else(|| record.missing(self.spelling.as_deref()));
         }
         // A `scale` that is the same both ways reads as one number.
         let vector =
@@ -77,7 +91,7 @@ impl Field {
             _ => value.field(self.name).ok_or_else(|| match value {
                 Value::None => Failure::absent(),
                 _ => Failure::expected(
-                    "an actor before the dot",
+                    "an actor or a record before the dot",
                     value,
                     "a vector has `.x`, `.y`, `.angle` and `.length`",
                 ),
@@ -101,32 +115,74 @@ impl Expr {
             Form::Constant(_)
             | Form::Invalid
             | Form::Parameter(_)
+            | Form::Local(_)
             | Form::Global(_)
             | Form::Actor(_)
             | Form::Key(_)
             | Form::Special(_) => SmallVec::new(),
             Form::Var(_, part) | Form::Worn(part, ..) => part.as_deref().into_iter().collect(),
             Form::Field(part, _) | Form::Unary(_, part) => smallvec![&**part],
-            Form::Index(parts) | Form::Binary(_, parts) => parts.iter().collect(),
+            Form::Index(parts) | Form::Binary(_, parts) | Form::Update(_, parts) => parts.iter().collect(),
+            Form::Block(block) => block.parts(),
             Form::If(parts) => parts.iter().collect(),
             Form::Tuple(parts)
             | Form::List(parts)
             | Form::Text(parts)
+            | Form::Record(_, parts)
+            | Form::Data(_, parts)
             | Form::Pure(_, parts)
             | Form::Query(_, parts) => parts.iter().collect(),
             Form::Event(trigger) => trigger.named_by.iter().chain(&trigger.value).collect(),
         }
     }
 
-    /// Visits this expression, and then all that is inside it.
+    /// Visits this expression, then all that is inside it, and then the bodies of the functions that it reaches.
     pub fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
-        visit(self);
-        self.parts().into_iter().for_each(|part| part.for_each(visit));
+        self.search(&mut |part| {
+            visit(part);
+            false
+        });
     }
 
-    /// Whether this expression, or any inside it, passes a test.
+    /// Whether any expression that [`Self::for_each`] visits passes a test.
     pub fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
-        test(self) || self.parts().into_iter().any(|part| part.any(test))
+        self.search(&mut |part| test(part))
+    }
+
+    fn search(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
+        let (mut calls, mut seen) = (Vec::new(), BTreeSet::new());
+        if self.search_within(test, &mut calls) {
+            return true;
+        }
+        while let Some(call) = calls.pop() {
+            let Some(functions) = call.functions().filter(|_| seen.insert(call.at)) else { continue };
+            let Some(function) = functions[call.at].compiled() else { continue };
+            let mut exprs = function.defaults.iter().flatten().chain([&function.body]);
+            if exprs.any(|expr| expr.search_within(test, &mut calls)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn search_within(&self, test: &mut dyn FnMut(&Self) -> bool, calls: &mut Vec<FunctionLink>) -> bool {
+        if let Form::Block(block) = &self.form
+            && let BlockKind::Call { function, .. } = &block.kind
+        {
+            calls.push(function.clone());
+        }
+        test(self) || self.parts().into_iter().any(|part| part.search_within(test, calls))
+    }
+
+    /// Whether it asks the world nothing, and so has one value for good.
+    pub fn is_fixed(&self) -> bool {
+        !self.any(&|part| match part.form {
+            Form::Constant(_) | Form::Local(_) | Form::Block(_) | Form::If(_) => false,
+            Form::Tuple(_) | Form::List(_) | Form::Record(..) | Form::Text(_) => false,
+            Form::Field(..) | Form::Index(_) | Form::Unary(..) | Form::Binary(..) => false,
+            Form::Pure(..) | Form::Data(..) => false,
+            _ => true,
+        })
     }
 
     /// The value, if it can be worked out with no world but the globals that `global` knows.
@@ -154,6 +210,8 @@ impl Expr {
             Form::Binary(operator, parts) => binary(*operator, &part(&parts[0])?, &part(&parts[1])?),
             Form::If(parts) => Ok(part(&parts[if part(&parts[0])?.is_true() { 1 } else { 2 }])?),
             Form::Pure(function, parts) => function(&all(parts)?),
+            Form::Record(keys, parts) => Value::record_with(keys.clone(), all(parts)?),
+            Form::Data(function, parts) => function.call(&all(parts)?, &|_, _| {}),
             _ => return None,
         })
     }

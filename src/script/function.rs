@@ -1,7 +1,6 @@
 //! The functions and built-in names of expressions.
 
-use super::operators::length;
-use super::{Declaration, Failure, Kind, Parameter, Spellings, Value};
+use super::{DataFunction, Declaration, Failure, Kind, Parameter, Spellings, Value};
 use crate::math::{Color, Vec2, sin_cos};
 
 /// A function whose result depends on its arguments alone.
@@ -11,7 +10,9 @@ pub type Pure = fn(&[Value]) -> Result<Value, Failure>;
 #[derive(Clone, Copy, Debug)]
 pub enum Function {
     Pure(Pure),
+    Data(DataFunction),
     If,
+    Let,
     Query(Query),
 }
 
@@ -22,7 +23,9 @@ pub enum Query {
     Pick,
     Distance,
     Angle,
+    Shuffle,
     Count,
+    All,
     Nearest,
     At,
     Held,
@@ -135,7 +138,6 @@ const VALUE: Parameter = number("value 值");
 const ANGLE: Parameter = Parameter::new("angle 角度", Kind::Angle, "").required();
 const TAG: Parameter = Parameter::new("tag 標籤 标签", Kind::Tag, "").required();
 const WHO: Parameter = Parameter::new("who 對象 对象", Kind::Who, "").required();
-const LIST: Parameter = Parameter::new("list 清單 列表", Kind::Any, "").required();
 const VALUES: Parameter = Parameter::new("values 值", Kind::Any, "").rest();
 const ALPHA: Parameter = Parameter::new("alpha", Kind::Number, "").or("1");
 const CONDITION: Parameter = Parameter::new("condition 條件 条件", Kind::Condition, "");
@@ -209,15 +211,6 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
             &[VALUE, number("low 下限"), number("high 上限")],
             "A number kept between two others.",
             |v| Value::finite(v[0].number()?.max(v[1].number()?).min(v[2].number()?)),
-        ),
-        pure("len 長度 长度", &[LIST], "The items in a list, or the characters in a text.", |v| {
-            Ok(Value::Number(length(&v[0])? as f64))
-        }),
-        pure(
-            "markup 標記 标记",
-            &[const { Parameter::new("text 文字 文本", Kind::Any, "").required() }],
-            "The text with its tags counting as markup, even inside braces.",
-            super::markup::ACTIVATE,
         ),
         pure(
             "polar 極座標 极坐标",

@@ -1,10 +1,12 @@
 //! Values and step declarations; compiles scripts and expressions against them. Runs nothing.
 
+mod block;
 mod button;
 mod choice;
 mod code;
 mod coerce;
 mod compile;
+mod data;
 mod declaration;
 mod event;
 mod expr;
@@ -19,17 +21,21 @@ pub mod markup;
 mod names;
 mod op;
 pub mod operators;
+mod own_functions;
+pub mod program;
 pub mod rhai;
 mod seen;
 mod value;
 mod vocabulary;
 mod words;
 
+pub use block::{BlockExpr, BlockKind, Clause};
 pub use button::Button;
 pub(crate) use choice::choices;
 pub use choice::{Choice, Compass, Solid};
 pub use code::{Code, NamedScript, Node, NodeId, Unit, UnitId};
-pub use compile::{Compiler, MOST_PARTS, PARTS_PER_STEP, ReadAsText, list_items};
+pub use compile::{Compiler, MOST_PARTS, PARTS_PER_STEP, ReadAsText, list_items, makes_records};
+pub use data::DataFunction;
 pub use declaration::{Access, Declaration, FOR, Holder, KeyDeclaration, KeyId, Length, Parameter};
 pub use event::{EventKind, Trigger};
 pub use expr::{Expr, Field, Form};
@@ -40,7 +46,9 @@ pub use interface::{Arrangement, MENU_ACTIONS, OK, menu_action};
 pub use kind::{ANIMATION, FileKind, Kind};
 pub use names::{Linker, Meaning, Names, Reference};
 pub use op::{Argument, Block, For, LetName, Match, Op, Override, Spawn, Timing};
+pub use own_functions::{FunctionLink, OwnFunction, OwnFunctions, after_fn};
+pub use program::Program;
 pub use rhai::{Rhai, RhaiFunction};
-pub use value::{ActorId, Keys, MOST_ITEMS, MOST_LIST_ITEMS, MOST_NESTING, Record, Value};
+pub use value::{ActorId, Edit, Keys, MOST_ITEMS, MOST_LIST_ITEMS, MOST_NESTING, Part, Record, Value};
 pub use vocabulary::{StepId, Vocabulary};
 pub use words::{CHINESE_COLORS, NONE, Spellings, callee_of, choose, color_named, color_names, without_var};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{FileKind, KeyId, Special, StepId, Value};
+use super::{FileKind, KeyId, OwnFunctions, Special, StepId, Value};
 use crate::assets::TableOptions;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::source::{Name, NameMap, Span};
@@ -64,6 +64,9 @@ pub struct Names {
     pub actions: NameList,
     /// In the order of [`super::Code::scripts`].
     pub scripts: NameList,
+    pub functions: OwnFunctions,
+    /// Whether any file may make a record, so that a name after a dot need not be an actor's.
+    pub has_records: bool,
     /// For each actor's name mixed with one of its vars or children, that it has it.
     pub members: NameMap<()>,
     /// Whether any section has a `for`.
@@ -105,7 +108,8 @@ pub enum Meaning {
     Function(Name),
     Special(Special),
     Script(Name),
-    /// A named script's parameter, or a name of `let` or `for`, by where it is declared.
+    OwnFunction(Name),
+    /// A parameter, or a name that `let` or `for` has bound, by where it is declared.
     Parameter(Span),
     /// Beside that, at the declaration of a parameter that stands as a step.
     TakesScript,

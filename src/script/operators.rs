@@ -5,17 +5,18 @@ use std::cmp::Ordering;
 
 use super::choice::direction_named;
 use super::markup::plain;
-use super::{Failure, MOST_LIST_ITEMS, Record, Value};
+use super::{Failure, MOST_ITEMS, MOST_LIST_ITEMS, Record, Value};
 use crate::math::Vec2;
 use crate::syntax::grammar::{Binary, Unary};
 
 /// Numbers this close are equal, so that `0.1 + 0.2 == 0.3` holds.
-const TOLERANCE: f64 = 1e-9;
+pub const TOLERANCE: f64 = 1e-9;
 
 pub fn unary(operator: Unary, value: &Value) -> Result<Value, Failure> {
     match (operator, value) {
         (Unary::Not, _) => Ok(Value::Flag(!value.is_true())),
         (Unary::Negate, Value::Vector(vector)) => Ok(Value::Vector(Vec2::ZERO - *vector)),
+        (Unary::Negate, Value::Flag(flag)) => Ok(Value::Number(0.0 - f64::from(u8::from(*flag)))),
         (Unary::Negate, _) => Ok(Value::Number(0.0 - value.number()?)),
     }
 }
@@ -37,20 +38,74 @@ pub fn binary(operator: Binary, left: &Value, right: &Value) -> Result<Value, Fa
     Ok(Value::Flag(flag))
 }
 
+/// Arithmetic on two numbers. The result counts only if it is finite.
+#[inline(always)]
+pub fn calculate(operator: Binary, a: f64, b: f64) -> f64 {
+    match operator {
+        Binary::Add => a + b,
+        Binary::Subtract => a - b,
+        Binary::Multiply => a * b + 0.0,
+        Binary::Divide => a / b + 0.0,
+        // The sign is the divisor's, so that `(i - 1) % n` wraps round.
+        _ => a - b * (a / b).floor(),
+    }
+}
+
+/// A comparison of two numbers.
+#[inline(always)]
+pub fn compare(operator: Binary, a: f64, b: f64) -> bool {
+    let is_equal = (a - b).abs() <= TOLERANCE;
+    match operator {
+        Binary::Equal => is_equal,
+        Binary::NotEqual => !is_equal,
+        Binary::Less => a < b && !is_equal,
+        Binary::LessOrEqual => a < b || is_equal,
+        Binary::Greater => a > b && !is_equal,
+        _ => a > b || is_equal,
+    }
+}
+
+/// About how many items an operator goes through.
+#[inline]
+pub fn cost(operator: Binary, left: &Value, right: &Value) -> usize {
+    use Value::{List, Number, Record, Text};
+    let at_most = |count: f64| (count as usize).min(MOST_LIST_ITEMS);
+    match (operator, left, right) {
+        (Binary::Range, Number(first), Number(last)) => at_most((last - first).abs()),
+        (_, Number(_), Number(_)) | (Binary::And | Binary::Or, ..) | (Binary::In, _, Record(_)) => 0,
+        (Binary::Equal | Binary::NotEqual, ..) => 2 * left.weight().min(right.weight()),
+        (Binary::In, _, List(list)) => right.weight().min(list.len().saturating_mul(left.weight())),
+        (Binary::Add, List(list), _) => list.len() + as_items(right).len(),
+        (Binary::Add | Binary::Subtract, Record(record), _) => {
+            3 * (record.len() + length(right).unwrap_or(1))
+        }
+        (Binary::Multiply, List(list), Number(times)) | (Binary::Multiply, Number(times), List(list)) => {
+            at_most(list.len() as f64 * times)
+        }
+        (Binary::Multiply, Text(text), Number(times)) | (Binary::Multiply, Number(times), Text(text)) => {
+            at_most(text.len() as f64 * times / 32.0)
+        }
+        _ => left.weight() + right.weight(),
+    }
+}
+
 fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Result<Value, Failure> {
     use Binary::{Add, Divide, Multiply, Remainder, Subtract};
-    use Value::{List, Number, Text, Vector};
+    use Value::{Flag, List, Number, Text, Vector};
     match (operator, left, right) {
         (Divide | Remainder, _, Number(by)) if *by == 0.0 => Err(Failure::new(
             "dividing by zero gives no finite number",
             "guard it: `if(n == 0, 0, total / n)`",
         )),
-        (Add, Number(a), Number(b)) => Value::finite(a + b),
-        (Subtract, Number(a), Number(b)) => Value::finite(a - b),
-        (Multiply, Number(a), Number(b)) => Value::finite(a * b + 0.0),
-        (Divide, Number(a), Number(b)) => Value::finite(a / b + 0.0),
-        // The sign is the divisor's, so that `(i - 1) % n` wraps round.
-        (Remainder, Number(a), Number(b)) => Value::finite(a - b * (a / b).floor()),
+        (_, Number(a), Number(b)) => Value::finite(calculate(operator, *a, *b)),
+        (_, Flag(flag), Number(_) | Flag(_)) | (Multiply, Flag(flag), Vector(_) | List(_) | Text(_)) => {
+            arithmetic(operator, &Number(u8::from(*flag).into()), right)
+        }
+        (_, Number(_), Flag(flag)) | (Multiply, Vector(_) | List(_) | Text(_), Flag(flag)) => {
+            arithmetic(operator, left, &Number(u8::from(*flag).into()))
+        }
+        (Multiply, whole @ (List(_) | Text(_)), Number(times))
+        | (Multiply, Number(times), whole @ (List(_) | Text(_))) => repeated(whole, *times),
         (Add, Vector(a), Vector(b)) => Value::vector(*a + *b),
         (Subtract, Vector(a), Vector(b)) => Value::vector(*a - *b),
         (Multiply, Vector(a), Vector(b)) => Value::vector(a.times(*b)),
@@ -80,13 +135,28 @@ fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Result<Value, Fa
     }
 }
 
-fn as_items(value: &Value) -> &[Value] {
+/// `[0] * 10`, `"-" * 10`
+fn repeated(whole: &Value, times: f64) -> Result<Value, Failure> {
+    let times = (times + TOLERANCE).floor() as usize;
+    if let Value::Text(text) = whole {
+        // No more is made than it takes to pass the limit.
+        return Value::text(&text.repeat(times.min(MOST_ITEMS / text.len().max(1) + 1)));
+    }
+    let items = whole.items();
+    match items.len().checked_mul(times).filter(|&length| length <= MOST_LIST_ITEMS) {
+        Some(length) => Value::list(items.iter().cycle().take(length).cloned().collect()),
+        None => Err(Failure::long_list()),
+    }
+}
+
+/// What `+` adds to a list: the items of another, or else one value.
+pub fn as_items(value: &Value) -> &[Value] {
     if let Value::List(list) = value { list } else { std::slice::from_ref(value) }
 }
 
 /// Takes each of `taken` from the list once.
 fn without(list: &[Value], taken: &[Value]) -> Result<Value, Failure> {
-    if list.len() * taken.len() > MOST_LIST_ITEMS {
+    if list.len().saturating_mul(taken.len()) > MOST_LIST_ITEMS {
         return Err(Failure::new("these lists are over the limit for `-`", "take fewer items at a time"));
     }
     let mut items = list.to_vec();
@@ -218,18 +288,4 @@ pub fn item(whole: &Value, index: &Value) -> Result<Value, Failure> {
         Value::Text(text) => Value::Text(text.chars().skip(at).take(1).collect::<String>().into()),
         _ => whole.items()[at].clone(),
     })
-}
-
-/// The list or vector with one item replaced.
-pub fn with_item(whole: &Value, at: usize, item: Value) -> Result<Value, Failure> {
-    match whole {
-        Value::Vector(vector) if at == 0 => Ok(Value::Vector(Vec2::new(item.number()?, vector.y))),
-        Value::Vector(vector) => Ok(Value::Vector(Vec2::new(vector.x, item.number()?))),
-        Value::List(list) if at < list.len() => {
-            let mut items = list.to_vec();
-            items[at] = item;
-            Value::list(items)
-        }
-        _ => Err(Failure::expected("a list or a vector", whole, "only those have parts that can be set")),
-    }
 }

@@ -30,8 +30,11 @@ fn index(names: impl Iterator<Item = Spellings>) -> NameMap<usize> {
 impl Vocabulary {
     /// These keys, and no steps but the runner's own.
     pub fn new(keys: &'static [KeyDeclaration]) -> Self {
-        let (steps, events, functions) =
-            (flow::declarations(), event::declarations(), function::declarations());
+        let (steps, events, functions) = (
+            flow::declarations(),
+            event::declarations(),
+            [function::declarations(), super::data::declarations()].concat(),
+        );
         Self {
             key_index: index(keys.iter().map(|key| key.names)),
             step_index: index(steps.iter().map(|step| step.names)),

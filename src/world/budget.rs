@@ -20,7 +20,7 @@ const FLOOD: usize = 10_000;
 /// The further steps that all runs of a tick share.
 const PER_TICK: usize = crate::math::limit(8_000_000);
 /// How many parts of an expression cost as much as a step.
-const FRACTIONS_PER_STEP: usize = 8;
+pub const FRACTIONS_PER_STEP: usize = 8;
 /// How often spawns and messages may cause further ones within a tick.
 const MOST_ROUNDS: u32 = 64;
 /// From this round on, what runs has been caused by a chain of spawns and messages.

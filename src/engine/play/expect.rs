@@ -124,7 +124,7 @@ impl Evaluator<'_> {
             Form::Unary(_, operand) => std::slice::from_ref(operand),
             Form::Binary(_, parts) | Form::Index(parts) => &parts[..],
             Form::If(parts) => &parts[..],
-            Form::Pure(_, parts) | Form::Tuple(parts) | Form::List(parts) => parts,
+            Form::Pure(_, parts) | Form::Data(_, parts) | Form::Tuple(parts) | Form::List(parts) => parts,
             _ => &[],
         };
         match (self.world.ask(expr), &expr.form) {

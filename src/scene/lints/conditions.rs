@@ -105,7 +105,11 @@ fn unknown_state(survey: &Survey<'_>, states: &States<'_>, sides: &[Expr; 2]) ->
     let (typed, var) = (sides[at].as_constant()?.as_text()?, &sides[1 - at]);
     let name = match &var.form {
         Form::Var(name, None) | Form::Global(name) => *name,
-        Form::Field(_, field) if field.key.is_none() && field.special.is_none() => field.name,
+        Form::Field(_, field)
+            if field.key.is_none() && field.special.is_none() && field.spelling.is_none() =>
+        {
+            field.name
+        }
         _ => return None,
     };
     let texts = states.get(&name)?.as_ref().filter(|texts| !texts.contains(&typed))?;

@@ -24,6 +24,13 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
             None => check_branches(survey, site, site.expr, problems),
         }
     }
+    for body in survey.scene.code.functions.iter().filter_map(|function| function.body()) {
+        let mut found = None;
+        survey.types.observe(body, Default::default(), &mut |part, parts| {
+            found = found.take().or_else(|| wrong_operand(survey, part, parts));
+        });
+        found.into_iter().for_each(|problem| problems.push(problem));
+    }
     for write in survey.writes.iter().filter(|write| write.how == How::Tween) {
         if let Target::Key(key) = write.target
             && Types::of_key(key).is_never(Types::NUMBER | Types::VECTOR | Types::COLOR)
@@ -41,7 +48,7 @@ fn is_certain(survey: &Survey<'_>, site: &Site<'_>) -> bool {
     let is_doubtful = |part: &Expr| match &part.form {
         // These leave some of their parts out, or wait for an actor that is not there.
         Form::If(_) | Form::Binary(Binary::And | Binary::Or, _) | Form::Query(Query::Count, _) => true,
-        Form::Field(..) | Form::Event(_) => true,
+        Form::Field(..) | Form::Event(_) | Form::Block(_) | Form::Query(Query::All, _) => true,
         // Another scene may have left anything in a global, and Rhai can make up the name of a var.
         Form::Global(_) => survey.foreign.exists() || !survey.is_whole_game(),
         Form::Var(..) | Form::Parameter(_) => {
@@ -114,7 +121,7 @@ fn wrong_operand(survey: &Survey<'_>, expr: &Expr, types: &[Types]) -> Option<Di
         Some(problem(span, message, "write a number without quotes, or take one, as in `hero.x`"))
     };
     match &expr.form {
-        Form::Binary(operator, _) => {
+        Form::Binary(operator, _) | Form::Update(operator, _) => {
             let (left, right) = (types[0].given(), types[1].given());
             let is_known = left != Types::EMPTY && right != Types::EMPTY;
             if !is_known || Types::of_operator(*operator, left, right) != Types::EMPTY {
@@ -127,15 +134,41 @@ fn wrong_operand(survey: &Survey<'_>, expr: &Expr, types: &[Types]) -> Option<Di
                 both if both.meets(Types::VECTOR) => {
                     "take a part of the vector: `.x`, `.y`, `.angle` or `.length`"
                 }
+                both if both.meets(Types::RECORD) => "take a field of the record, as in `sword.price`",
                 both if both.meets(Types::FLAG) => {
-                    "`if(flag, 1, 0)` makes a number of a flag, and `not` turns it over"
+                    "test a flag by itself, as in `if(ready, …)`; `not` turns it over"
                 }
                 both if both.meets(Types::TEXT) => "write a number without quotes",
                 _ => "`+ - * / %`, `<` and `>` work on numbers, and `in` on a list",
             };
             Some(problem(expr.span, message, help))
         }
-        Form::Unary(Unary::Negate, _) => number_or(Types::VECTOR),
+        Form::Unary(Unary::Negate, _) => number_or(Types::VECTOR | Types::FLAG),
+        Form::Data(function, parts) => {
+            let (wanted, what) = Types::taken_first_by(*function);
+            let (first, given) = (parts.first()?, types[0]);
+            let message =
+                format!("expected {what}, but `{}` is {}", survey.text(first.span), given.describe());
+            given
+                .is_never(wanted)
+                .then(|| problem(first.span, message, "`paperstage help` tells what a function takes"))
+        }
+        // Where a scene has records, the compiler lets any name follow a dot.
+        Form::Field(whole, field) if types[0].given() == Types::ACTOR => {
+            let names = survey.names;
+            let is_member = field.key.is_some()
+                || field.special.is_some()
+                || names.vars.has(field.name)
+                || names.actors.has(field.name);
+            let typed = field.spelling.as_deref().filter(|_| !is_member)?;
+            let message = format!("`{}` has no key, var or child called `{typed}`", survey.text(whole.span));
+            let known = names.vars.spellings().chain(survey.scene.vocabulary.key_spellings());
+            let help = match survey.misspelling(typed, known) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("declare it with `var.{typed} = 0` in the actor's section"),
+            };
+            Some(problem(expr.span, message, &help))
+        }
         Form::Query(Query::Random, _) => number_or(Types::EMPTY),
         // `min` and `max` take one list as well.
         Form::Pure(function, _) if types.iter().any(|types| types.is_never(Types::NUMBER)) => {

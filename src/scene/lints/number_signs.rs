@@ -11,7 +11,7 @@ use crate::syntax::Written;
 /// The keys of actors and sheets. This reads only their text, so it works on a scene with errors.
 pub fn check_keys(outline: &Outline, vocabulary: &Vocabulary, problems: &mut Diagnostics) {
     let not_keys: std::collections::HashSet<u32> =
-        outline.vars.iter().chain(&outline.scripts).copied().collect();
+        outline.vars.iter().chain(&outline.scripts).chain(&outline.functions).copied().collect();
     for (id, line) in (0..).zip(&outline.settings).filter(|(_, line)| line.group == Group::Key) {
         let (Written::Text(text, _), Some((key, _))) = (&line.value, vocabulary.key(line.key.name)) else {
             continue;

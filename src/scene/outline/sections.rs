@@ -3,6 +3,7 @@
 use super::draft::{Draft, FROM, Origin, PARENT, STAGE, SectionId, repeated, short, too_deep};
 use super::{GlobalKind, Group, NESTING_LIMIT, Reserved, Setting};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::script::{after_fn, callee_of};
 use crate::source::Name;
 use crate::syntax::grammar::{Call, fingerprint, parse_call};
 use crate::syntax::{Entry, Item, Snippet, Table, Word, Written, is_scene_file};
@@ -65,22 +66,31 @@ impl Draft<'_> {
     /// Keeps only the winning lines of the reserved sections.
     pub fn drop_overridden_reserved(&mut self) {
         let outline = &mut self.outline;
+        // A function and a script may have one name, since each is called in places of its own.
+        let is_function = |line: &u32| after_fn(&self.lines.get(*line).key.text).is_some();
+        outline.functions = outline.scripts.extract_if(.., |line| is_function(line)).collect();
+        let (functions, scripts): (Vec<u32>, Vec<u32>) = self.library.iter().copied().partition(is_function);
         let sheets = outline.sheets.iter_mut().map(|(_, lines)| lines);
-        for lines in [&mut outline.vars, &mut outline.input, &mut outline.scripts].into_iter().chain(sheets) {
+        let own = [&mut outline.vars, &mut outline.input, &mut outline.scripts, &mut outline.functions];
+        for lines in own.into_iter().chain(sheets) {
             *lines = self.lines.pick_winners(lines, self.problems).0;
         }
-        let mut scripts = Vec::new();
-        self.lines.overlay(&mut scripts, &self.library, |lines, loser, winner| {
-            let (first, again) = (&lines.get(loser).key, &lines.get(winner).key);
-            let twice = Diagnostic::error(
-                again.span,
-                format!("the script `{}` is defined twice", short(&again.text)),
-            );
-            let help = "every scene knows all the files in `scripts/`, so rename one of the two";
-            self.problems.push(twice.help(help).also(first.span, "first here"));
-        });
-        self.lines.overlay(&mut scripts, &outline.scripts, |_, _, _| {});
-        outline.scripts = scripts;
+        for (what, library, own) in
+            [("script", scripts, &mut outline.scripts), ("function", functions, &mut outline.functions)]
+        {
+            let mut winners = Vec::new();
+            self.lines.overlay(&mut winners, &library, |lines, loser, winner| {
+                let (first, again) = (&lines.get(loser).key, &lines.get(winner).key);
+                let twice = Diagnostic::error(
+                    again.span,
+                    format!("the {what} `{}` is defined twice", short(&again.text)),
+                );
+                let help = "every scene knows all the files in `scripts/`, so rename one of the two";
+                self.problems.push(twice.help(help).also(first.span, "first here"));
+            });
+            self.lines.overlay(&mut winners, own, |_, _, _| {});
+            *own = winners;
+        }
     }
 
     fn stray_key(&mut self, key: &Word, names_section: bool) {
@@ -155,7 +165,10 @@ impl Draft<'_> {
     }
 
     fn add_script(&mut self, key: Word, value: Written) -> u32 {
-        let id = head(&key).map_or(key.name, |call| call.name.name);
+        let id = match after_fn(&key.text) {
+            Some(start) => Name::new(callee_of(&key.text[start..])),
+            None => head(&key).map_or(key.name, |call| call.name.name),
+        };
         self.lines.add(Setting { group: Group::Key, id, key, value })
     }
 

@@ -25,6 +25,8 @@ pub struct Outline {
     /// The same for `[scripts]` and the files in `scripts/`. A key is a whole head, `zigzag(w = 40)`;
     /// its `id` is the name before the bracket.
     pub scripts: Vec<u32>,
+    /// The same for the `fn` lines among those, which `scripts` leaves out. The `id` is the name after `fn`.
+    pub functions: Vec<u32>,
     /// The same for `[input]`. A dotted key is joined into one word.
     pub input: Vec<u32>,
     /// Each `[sheet.NAME]` with its winning settings. A dotted key (`clip.walk.down`) is joined into one word.

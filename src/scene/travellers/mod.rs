@@ -232,7 +232,7 @@ impl<'a> Import<'a> {
         self.travellers.homes.insert(node.path, self.home.clone());
     }
 
-    /// Imports the globals, scripts, sheets and vars of the stage that are named, and that the host lacks.
+    /// Imports the globals, scripts, functions, sheets and vars of the stage that are named, and that the host lacks.
     fn take_named_lines(&mut self) {
         let (origin, host, offset) = (&self.origin, &mut *self.host, self.offset);
         let mut named = |lines: Vec<u32>, group: Group| -> Vec<u32> {
@@ -248,6 +248,7 @@ impl<'a> Import<'a> {
         };
         host.vars.extend(named(lacking(origin, &origin.vars, host, &host.vars), Group::Key));
         host.scripts.extend(named(lacking(origin, &origin.scripts, host, &host.scripts), Group::Key));
+        host.functions.extend(named(lacking(origin, &origin.functions, host, &host.functions), Group::Key));
         let stage = lacking(origin, &origin.nodes[0].settings, host, self.branches.lines(Name::default()));
         self.branches.add_to_stage(named(stage, Group::Var));
         for (word, lines) in &origin.sheets {

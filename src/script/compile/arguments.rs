@@ -43,6 +43,11 @@ impl Compiler<'_> {
                     matched[place].push(at);
                     continue;
                 }
+                (None, Some(name)) if name.text.ends_with(['+', '-', '*', '/']) => Diagnostic::error(
+                    name.span,
+                    format!("only `set` takes `{}=`", &name.text[name.text.len() - 1..]),
+                )
+                .help("write the whole value, as in `speed = speed + 10`"),
                 (None, Some(name)) => {
                     let help =
                         if is_test { format!("to compare, write `{} == …`", name.text) } else { usage() };

@@ -1,15 +1,28 @@
 //! Compiles what writes keys and vars: `set`, the arguments of `spawn`, and places.
 
 use super::Compiler;
+use super::parameters::is_plain;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::script::{Access, Declaration, Expr, Form, KeyId, Kind, Meaning, Op, Override, Spawn, words};
-use crate::source::Name;
-use crate::syntax::grammar::{Argument, Call};
+use crate::script::{
+    Access, Choice, Declaration, Expr, Form, KeyId, Kind, Meaning, Op, Override, Spawn, words,
+};
+use crate::source::{Name, narrow};
+use crate::syntax::grammar::{Argument, Binary, Call, is_name_part};
 use crate::syntax::{Snippet, Word};
 
 impl Compiler<'_> {
     /// A key or var, or a part of one.
     pub(super) fn place(&mut self, text: &Snippet) -> Expr {
+        let place = self.place_to_set(text);
+        if let Form::Parameter(_) = place.form {
+            let help = "`set` can change it; to change a value bit by bit, keep it in a var";
+            return self.error(place.span, format!("`{}` is not a key or var", text.text()), help);
+        }
+        place
+    }
+
+    /// The same, or a local of the script.
+    fn place_to_set(&mut self, text: &Snippet) -> Expr {
         let mut place = self.expression_text(text, Kind::Any);
         if let Some(own) = place.outside_copies() {
             place = own.clone();
@@ -25,11 +38,14 @@ impl Compiler<'_> {
         }
         self.refuse_constant(&place);
         let is_place = match &place.form {
-            Form::Field(_, field) => field.key.is_some() || self.names.vars.has(field.name),
+            Form::Field(_, field) => {
+                field.key.is_some() || field.spelling.is_some() || self.names.vars.has(field.name)
+            }
             form => matches!(
                 form,
                 Form::Var(..)
                     | Form::Global(_)
+                    | Form::Parameter(_)
                     | Form::Key(_)
                     | Form::Index(_)
                     | Form::Worn(..)
@@ -40,7 +56,7 @@ impl Compiler<'_> {
             let help = format!("only keys and vars can change; declare one with `var.{} = 0`", text.text());
             return self.error(place.span, format!("`{}` cannot be set", text.text()), help);
         }
-        if let Some(key) = self.key_of(&place) {
+        if let Some(key) = self.key_of(&place).filter(|_| !may_be_field(&place)) {
             self.check_access(key, &Word::new(text.text(), text.span()));
         }
         place
@@ -89,11 +105,52 @@ impl Compiler<'_> {
                 self.error(value.span(), "expected `name = value`", help);
                 continue;
             };
-            let place = self.place(&without_var(name));
-            let value = self.value(value, self.kind_of(&place));
+            let (name, operator) = without_operator(name);
+            let place = self.place_to_set(&without_var(&name));
+            let value = match operator {
+                Some(operator) => self.update(&place, operator, value),
+                None => self.value(value, self.kind_to_set(&place, value)),
+            };
             changes.push((place, value));
         }
         Op::Set(changes.into())
+    }
+
+    /// The value in `set(place += amount)`.
+    fn update(&mut self, place: &Expr, operator: Binary, amount: &Snippet) -> Expr {
+        let amount = match self.kind_to_set(place, amount) {
+            // `tags += frozen`
+            Kind::Names => self.value(amount, Kind::Names),
+            kind if kind.is_number() && matches!(operator, Binary::Add | Binary::Subtract) => {
+                self.expression_text(amount, kind)
+            }
+            _ => self.value(amount, Kind::Any),
+        };
+        Expr { span: amount.span, form: Form::Update(operator, Box::new([place.clone(), amount])) }
+    }
+
+    /// How to read what is given to a place. `row.text` may be a record's field as well as an actor's key. Its value
+    /// is then an expression, unless it begins with a bare word that only the key could make sense of.
+    fn kind_to_set(&self, place: &Expr, value: &Snippet) -> Kind {
+        let first = value.text().split(|sign| !is_name_part(sign)).next().unwrap_or_default();
+        let name = Name::new(first);
+        let is_value = self.is_variable(name)
+            || self.vocabulary.special(name).is_some()
+            || self.is_member_of_actor(value.text())
+            || bool::named(first).is_some()
+            || words::choose(words::NONE, first).is_some();
+        let is_bare_word = is_plain(value.text()) && !is_value;
+        if may_be_field(place) && !is_bare_word { Kind::Any } else { self.kind_of(place) }
+    }
+
+    /// `hero.name`, but not `hero.png`.
+    fn is_member_of_actor(&self, text: &str) -> bool {
+        let Some((actor, member)) = text.split_once('.') else { return false };
+        let member = Name::new(member);
+        self.names.actors.has(Name::new(actor))
+            && (self.names.vars.has(member)
+                || self.vocabulary.key(member).is_some()
+                || self.vocabulary.special(member).is_some())
     }
 
     pub(super) fn spawn(&mut self, call: &Call, declaration: &Declaration) -> Op {
@@ -160,6 +217,24 @@ impl Compiler<'_> {
             value: self.value(value, kind),
         })
     }
+}
+
+fn may_be_field(place: &Expr) -> bool {
+    matches!(&place.form, Form::Field(_, field) if field.spelling.is_some())
+}
+
+/// Splits the name in `hp += 1`, which is `hp +`.
+fn without_operator(name: &Snippet) -> (Snippet, Option<Binary>) {
+    let Some((at, last)) = name.text().char_indices().next_back() else { return (name.clone(), None) };
+    let operator = match narrow(last) {
+        '+' => Binary::Add,
+        '-' | '–' => Binary::Subtract,
+        '*' | '×' => Binary::Multiply,
+        '/' | '÷' => Binary::Divide,
+        '%' => Binary::Remainder,
+        _ => return (name.clone(), None),
+    };
+    (name.slice(0..at).trimmed(), Some(operator))
 }
 
 fn without_var(name: &Snippet) -> Snippet {

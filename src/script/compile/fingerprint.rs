@@ -2,7 +2,7 @@
 //!
 //! A reload compiles the whole scene again and must then leave alone whatever the author did not touch. Comparing
 //! the text would restart a script for a changed comment or space, so a line's fingerprint is a hash of its tokens,
-//! and a constant's is a hash of its value. A script's also covers the named scripts and Rhai functions that it
+//! and a constant's is a hash of its value. A script's also covers the named scripts, functions and Rhai functions that it
 //! reaches, so that editing one of those counts as editing its callers.
 //!
 //! The invariant is that two scripts with equal fingerprints compile to nodes of the same shape. That is what lets

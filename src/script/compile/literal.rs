@@ -64,7 +64,8 @@ impl Compiler<'_> {
     /// A bare word that is a parameter of the named script. No author means that one literally.
     pub(super) fn parameter(&mut self, text: &Snippet) -> Option<Expr> {
         let word = Word::new(text.text(), text.span());
-        self.current.parameters.iter().any(|own| own.name == word.name).then(|| self.name(&word))
+        let is_parameter = self.current.parameters.iter().any(|own| own.name == word.name);
+        (is_parameter || self.is_bound(word.name)).then(|| self.name(&word))
     }
 
     /// A text with no quotes round it, with a warning if it looks like an expression. As a key's value, a
@@ -94,9 +95,8 @@ impl Compiler<'_> {
             return Expr::constant(Value::None, text.span());
         }
         let call = fold(text.text());
-        let function =
-            call.split_once('(').and_then(|(name, _)| self.vocabulary.function(Name::new(name.trim())));
-        if function.is_some() && call.ends_with(')') {
+        let is_call = call.split_once('(').is_some_and(|(name, _)| self.is_function(Name::new(name.trim())));
+        if is_call && call.ends_with(')') {
             return self.expression_text(text, Kind::Any);
         }
         let text = grammar::unquote(text).unwrap_or_else(|| text.clone());
@@ -175,7 +175,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn name_list(&mut self, text: &Snippet) -> Expr {
-        if bracketed(text).is_some() {
+        if bracketed(text).is_some() && !text.text().contains(" for ") {
             // Here a var stands for its value, as it does in any other list.
             let each = |item: &Snippet| {
                 let is_name = is_word(item.text()) && !self.is_variable(Name::new(item.text()));

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod assign;
+mod blocks;
 mod cases;
 mod compare;
 mod costume;
@@ -16,10 +17,13 @@ mod literal;
 mod locals;
 mod name;
 mod named;
+mod own_functions;
 mod parameters;
+mod records;
 mod rhai;
 mod shown_text;
 mod steps;
+mod strings;
 mod thousands;
 mod trigger;
 mod value;
@@ -27,6 +31,7 @@ mod value;
 use std::sync::Arc;
 
 pub use literal::list_items;
+pub use records::makes_records;
 pub use steps::PARTS_PER_STEP;
 
 use super::{
@@ -55,6 +60,8 @@ pub struct Compiler<'a> {
     pub read_as_text: Vec<ReadAsText>,
     /// The constants whose values are known, and so hold no actor.
     pub plain_constants: crate::source::NameMap<()>,
+    /// Whether a TOML or RON string may hold any expression without braces, as under `const` and `kept`.
+    pub strings_take_new_forms: bool,
     code: Code,
     current: Current,
     /// How many parts have been compiled, items of constant lists included.
@@ -84,6 +91,13 @@ struct Current {
     rhai: u64,
     /// The fingerprints of the tables that it reads.
     tables: u64,
+    /// The same for the author's functions, with those that they call.
+    called: u64,
+    caller: own_functions::Caller,
+    /// The names that the expressions round this place have bound, by slot.
+    bound: Vec<blocks::Bound>,
+    /// Whether this is a string of TOML or RON that may be a text, and outside braces.
+    is_plain_string: bool,
     depth: usize,
 }
 
@@ -128,6 +142,7 @@ impl<'a> Compiler<'a> {
             references,
             read_as_text: Vec::new(),
             plain_constants: Default::default(),
+            strings_take_new_forms: false,
             code,
             current,
             parts: 0,
@@ -151,9 +166,9 @@ impl<'a> Compiler<'a> {
             _ if self.current.tables != 0 => mix(self.current.tables, fingerprint::of_source(written, kind)),
             Some(value) => value.fingerprint(),
             None if matches!(expr.form, Form::Invalid) => 0,
-            None => fingerprint::of_source(written, kind),
+            None => fingerprint::of_source(written, kind) ^ self.current.called,
         };
-        let live = self.current.live && expr.as_constant().is_none();
+        let live = self.current.live && !expr.is_fixed();
         Formula { expr, live, fingerprint, needs: std::mem::take(&mut self.current.needs) }
     }
 
@@ -167,7 +182,7 @@ impl<'a> Compiler<'a> {
         let first = self.code.nodes.len() as u32;
         let fingerprint = if self.is_within_limits(written.span()) {
             self.written_script(written);
-            mix(salt ^ self.current.rhai, fingerprint::of_source(written, Kind::Script))
+            mix(salt ^ self.current.rhai ^ self.current.called, fingerprint::of_source(written, Kind::Script))
         } else {
             self.push(Op::Nothing, written.span());
             0

@@ -11,6 +11,9 @@ use crate::syntax::{Word, grammar};
 impl Compiler<'_> {
     /// A parameter, a var, a global, an actor or a built-in, in that order.
     pub(super) fn name(&mut self, word: &Word) -> Expr {
+        if let Some(bound) = self.bound_name(word) {
+            return bound;
+        }
         let span = word.span;
         if let Some(form) = self.script_local(word) {
             return Expr { form, span };
@@ -70,6 +73,7 @@ impl Compiler<'_> {
     fn unknown_name(&mut self, word: &Word) -> Expr {
         let (names, text) = (self.names, &word.text);
         let known = (self.current.parameters.iter().map(|own| &*own.text))
+            .chain(self.current.bound.iter().filter_map(|bound| bound.spelling()))
             .chain(names.vars.candidates(self.problems, Severity::Error))
             .chain(names.globals.candidates(self.problems, Severity::Error))
             .chain(names.actors.candidates(self.problems, Severity::Error))
@@ -83,7 +87,7 @@ impl Compiler<'_> {
             .filter(|whole| (whole.file, whole.start) == (word.span.file, word.span.start));
         let declare = format!("declare it with `var.{text} = 0` or under `[vars]`");
         let help = match (near, whole.map(|whole| self.sources.text(whole))) {
-            _ if self.vocabulary.function(word.name).is_some() => {
+            _ if self.is_function(word.name) => {
                 format!("`{text}` is a function: write `{text}(…)`")
             }
             _ if names.tags.has(word.name) => {
@@ -95,6 +99,10 @@ impl Compiler<'_> {
             (None, None) => format!("{declare}, or write \"{text}\" in quotes for a text"),
         };
         self.error(word.span, format!("unknown name `{text}`"), help)
+    }
+
+    pub(super) fn is_function(&self, name: Name) -> bool {
+        self.vocabulary.function(name).is_some() || self.names.functions.names.has(name)
     }
 
     /// `whole.word`
@@ -125,6 +133,7 @@ impl Compiler<'_> {
         });
         let key_first =
             self.vocabulary.first_key(name).is_some() && matches!(whole.form, Form::Special(Special::Own));
+        let spelling = self.may_be_record(&whole).then(|| word.text.clone());
         let is_member = match whole.form {
             Form::Actor(actor) => names.members.contains_key(&actor.child(name)),
             _ => names.vars.has(name) || names.actors.has(name),
@@ -139,7 +148,7 @@ impl Compiler<'_> {
             (Some(key), _) => self.refer(word.span, Meaning::Key(key)),
             (_, Some(special)) => self.refer(word.span, Meaning::Special(special)),
             _ if name == Name::exact("angle") || name == Name::exact("length") => {}
-            _ if matches!(whole.form, Form::Invalid) => {}
+            _ if matches!(whole.form, Form::Invalid) || spelling.is_some() => {}
             _ => {
                 let (owner, text) = (self.sources.text(whole.span), &word.text);
                 let keys = self.vocabulary.key_spellings();
@@ -156,7 +165,7 @@ impl Compiler<'_> {
                 return self.report(problem.suggest(text, known)).form;
             }
         }
-        Form::Field(Box::new(whole), Field { name, key, special, key_first })
+        Form::Field(Box::new(whole), Field { name, key, special, key_first, spelling })
     }
 }
 

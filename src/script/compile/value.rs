@@ -73,7 +73,13 @@ impl Compiler<'_> {
         // A date or a telephone number is no subtraction.
         let is_code = text.text().chars().all(|sign| sign.is_ascii_digit() || sign == '-');
         let is_text = is_word(text.text()) && !is_var || is_code || text.text().trim().parse::<f64>().is_ok();
-        if is_text { self.template(text, false) } else { self.loose(text, false) }
+        if is_text {
+            return self.template(text, false);
+        }
+        self.current.is_plain_string = !self.strings_take_new_forms;
+        let expr = self.loose(text, false);
+        self.current.is_plain_string = false;
+        expr
     }
 
     /// An argument, or an unquoted value of a file.
@@ -126,6 +132,7 @@ impl Compiler<'_> {
         self.names.vars.has(name)
             || self.names.globals.has(name)
             || self.is_item(name)
+            || self.is_bound(name)
             || self.current.parameters.iter().any(|word| word.name == name)
     }
 
@@ -134,8 +141,7 @@ impl Compiler<'_> {
         let pieces = grammar::parse_text(text, escapes, self.problems);
         match pieces.as_slice() {
             [Piece::Expr(only)] => {
-                self.current.live = true;
-                let value = self.expression(only);
+                let value = self.in_braces(only);
                 self.whole_text(value)
             }
             _ => self.pieces(&pieces, text.span()),

@@ -1,5 +1,6 @@
 //! The values that expressions give and vars hold.
 
+mod edit;
 mod keys;
 mod record;
 mod size;
@@ -7,6 +8,7 @@ mod size;
 use std::fmt::Write;
 use std::sync::Arc;
 
+pub use edit::{Edit, Part};
 pub use keys::Keys;
 pub use record::Record;
 pub use size::{MOST_LIST_ITEMS, MOST_NESTING};
@@ -128,6 +130,7 @@ impl Value {
     }
 
     /// Whether it counts as true: everything but `false`, `none`, 0, and an empty text, list or record.
+    #[inline]
     pub fn is_true(&self) -> bool {
         match self {
             Self::None => false,
@@ -143,6 +146,12 @@ impl Value {
     #[inline]
     pub fn as_number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// What it counts as in arithmetic, where a flag is 0 or 1.
+    #[inline]
+    pub fn as_quantity(&self) -> Option<f64> {
+        if let Self::Flag(flag) = self { Some(f64::from(u8::from(*flag))) } else { self.as_number() }
     }
 
     /// A list of two numbers serves as a vector, as TOML has no other way to write one.
@@ -165,6 +174,7 @@ impl Value {
     }
 
     /// The items of a list; nothing for any other value.
+    #[inline]
     pub fn items(&self) -> &[Self] {
         if let Self::List(list) = self { list } else { &[] }
     }

@@ -42,7 +42,7 @@ impl Size {
         if origin == Origin::Table || (origin == Origin::Save && size.made > MOST_LIST_ITEMS) {
             size.made = 0;
         }
-        if size.depth > MOST_NESTING {
+        if size.depth > MOST_NESTING && size.weight <= MOST_WEIGHT {
             size.depth = true_depth(items);
         }
         size.check()?;
@@ -60,6 +60,20 @@ impl Size {
         self.weight = self.weight.saturating_add(item.weight);
         self.made = self.made.saturating_add(item.made);
         self.depth = self.depth.max(item.depth + 1);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, item: Self) {
+        self.weight = self.weight.saturating_sub(item.weight);
+        self.made = self.made.saturating_sub(item.made);
+    }
+
+    /// A part of a table that a script changes is the script's own from then on.
+    #[inline]
+    pub fn adopt(&mut self, items: &[Value]) {
+        if self.made == 0 {
+            *self = Self::sum(items);
+        }
     }
 
     pub fn check(self) -> Result<(), Failure> {

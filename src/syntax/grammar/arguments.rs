@@ -118,17 +118,8 @@ fn argument(
 ) -> Option<Argument> {
     let text = snippet.text();
     let Some(equals) = equals else { return Some(Argument { name: None, value: snippet.slice(part) }) };
-    let mut name = trim(text, part.start..equals.start);
+    let name = trim(text, part.start..equals.start);
     let value = trim(text, equals.end..part.end);
-    let last =
-        text[name.clone()].char_indices().next_back().map(|(at, last)| (name.start + at, narrow(last)));
-    if let Some((at, operator @ ('+' | '-' | '*' | '/' | '%'))) = last
-        && !problems.is_full()
-    {
-        name = trim(text, name.start..at);
-        let span = snippet.span_of(at..equals.end);
-        problems.push(mistakes::compound(span, &text[name.clone()], operator, &text[value.clone()]));
-    }
     if name.is_empty() || value.is_empty() {
         let message =
             if name.is_empty() { "a name is missing before `=`" } else { "a value is missing after `=`" };

@@ -40,13 +40,6 @@ pub fn unclosed(span: Span, opener: char) -> Diagnostic {
         .help(format!("add the missing `{}`", closer(opener)))
 }
 
-/// `hp += 1`, with the form that works.
-pub fn compound(span: Span, name: &str, operator: char, value: &str) -> Diagnostic {
-    let name = excerpt(name);
-    Diagnostic::error(span, format!("there is no `{operator}=`"))
-        .help(format!("write `{name} = {}`", spelled_out(&name, operator, &excerpt(value))))
-}
-
 /// The value that `name += value` means to give.
 pub fn spelled_out(name: &str, operator: char, value: &str) -> String {
     let needs_brackets = operator != '+' && value.contains(['+', '-', '*', '/']);

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod expr;
+mod format;
 mod mistakes;
 pub mod nesting;
 mod number;
@@ -21,11 +22,12 @@ mod tree;
 
 pub use arguments::split_list;
 pub use expr::{TABLE_FUNCTION, parse_expr};
+pub use format::Format;
 pub use script::{parse_call, parse_script};
 pub use signs::{UnclosedQuote, is_name_part};
 pub use text::{parse_text, unquote};
 pub use tokens::{Kind as TokenKind, Tokens, fingerprint};
-pub use tree::{Argument, Binary, Call, Expr, ExprKind, Piece, Script, Unary, Unit};
+pub use tree::{Argument, Binary, Call, Clause, Expr, ExprKind, Piece, Script, Unary, Unit};
 
 /// How deep brackets may nest.
 const NESTING_LIMIT: usize = 64;

@@ -53,6 +53,17 @@ fn show(expr: &Expr) -> String {
         }
         ExprKind::Tuple(items) => format!("(, {})", spaced(items, show)),
         ExprKind::List(items) => format!("[{}]", spaced(items, show)),
+        ExprKind::Record(fields) => {
+            format!("(record {})", spaced(fields, |(key, value)| format!("{}:{}", key.text, show(value))))
+        }
+        ExprKind::Comprehension(item, clauses) => {
+            let clauses = spaced(clauses, |clause| match clause {
+                super::Clause::For(name, list) => format!("for {} {}", name.text, show(list)),
+                super::Clause::If(condition) => format!("if {}", show(condition)),
+            });
+            format!("[{} {clauses}]", show(item))
+        }
+        ExprKind::Formatted(inner, format) => format!("({format:?} {})", show(inner)),
         ExprKind::Live(inner) => format!("{{{}}}", show(inner)),
         ExprKind::Unary(operator, inner) => format!("({operator:?} {})", show(inner)),
         ExprKind::Binary(operator, left, right) => format!("({operator:?} {} {})", show(left), show(right)),
@@ -135,7 +146,6 @@ fn mistakes_in_scripts() {
             ("right 100, left -5", &[("100", "`right(100)`"), ("-5", "`left(-5)`")]),
             ("chase hero", &[("hero", "`chase(hero)`, or put a comma")]),
             ("right(1) left(2) up", &[("left", "comma is missing"), ("up", "comma is missing")]),
-            ("set(hp -= a + 1)", &[("-=", "`hp = hp - (a + 1)`")]),
             ("set(hp＋＝1)", &[("＋＝", "`hp = hp + 1`")]),
             ("hp = 3", &[("hp = 3", "`set(hp = 3)`")]),
             ("hp += 3, a", &[("hp += 3", "`set(hp = hp + 3)`")]),

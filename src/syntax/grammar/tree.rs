@@ -1,5 +1,6 @@
 //! What scripts and expressions parse into.
 
+use super::Format;
 use crate::math::Color;
 use crate::source::Span;
 use crate::syntax::{Snippet, Word};
@@ -27,7 +28,8 @@ pub struct Call {
 /// `value` or `name = value`.
 ///
 /// The value stays text, because only its parameter says whether it is an expression, a script or a
-/// file name. So does the name, because `set(other.hp = 0)` puts an expression there.
+/// file name. So does the name, because `set(other.hp = 0)` puts an expression there. In
+/// `set(hp += 1)` the name ends with the `+`.
 #[derive(Clone, Debug)]
 pub struct Argument {
     pub name: Option<Snippet>,
@@ -65,12 +67,25 @@ pub enum ExprKind {
     Tuple(Vec<Expr>),
     /// `[a, b]`
     List(Vec<Expr>),
+    /// `(name = a, atk = b)`
+    Record(Vec<(Word, Expr)>),
+    /// `[a for x in list if b]`. The first clause is a `for`.
+    Comprehension(Box<Expr>, Vec<Clause>),
+    /// `a:.1`, in braces.
+    Formatted(Box<Expr>, Format),
     /// `{a}`
     Live(Box<Expr>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
     /// Something that has been reported.
     Error,
+}
+
+/// A part of a comprehension.
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Word, Expr),
+    If(Expr),
 }
 
 /// A part of a text: `Score {score}` has two.

@@ -3,8 +3,9 @@
 use super::Evaluator;
 use super::scope::Scope;
 use crate::scene::Target;
-use crate::script::operators::{binary, item, unary};
-use crate::script::{Expr, Failure, Field, Form, Kind, MOST_ITEMS, MOST_LIST_ITEMS, Special, Value};
+use crate::script::operators::unary;
+use crate::script::program::Operation;
+use crate::script::{Expr, Failure, Field, Form, Kind, MOST_ITEMS, Special, Value};
 use crate::source::Name;
 use crate::syntax::grammar::Binary;
 use crate::world::stage::{NONE, ROOT, Slot, flag};
@@ -39,6 +40,7 @@ impl Evaluator<'_> {
             Form::Constant(value) => Ok(value.clone()),
             Form::Invalid => Ok(Value::None),
             Form::Parameter(at) => Ok(self.locals.parameter(scope.locals, *at)),
+            Form::Local(slot) => Ok(self.variables.machines.visible.get(*slot).cloned().unwrap_or_default()),
             Form::Var(name, otherwise) => {
                 match (self.var_holder(*name, otherwise.is_some(), scope.me, scope), otherwise) {
                     (Some(slot), _) => self.read(slot, Target::Var(*name)),
@@ -50,20 +52,28 @@ impl Evaluator<'_> {
             Form::Actor(name) => Ok(self.sim.stage.actor_value(self.sim.stage.named(scope.me, *name))),
             Form::Key(key) => self.read(scope.me, Target::Key((*key).into())),
             Form::Special(special) => self.special(*special, scope.me, scope),
-            Form::Field(whole, field) => match self.eval(whole, scope)? {
-                Value::Actor(id) => self.member(id.slot, field, scope),
-                value => field.of(&value),
-            },
+            Form::Field(whole, field) => {
+                let whole = self.eval(whole, scope)?;
+                self.field_of(&whole, field, scope)
+            }
             Form::Worn(wearer, name, _) => {
                 let wearer = self.wearer(wearer.as_deref(), scope.me, scope)?;
                 self.read(wearer, Target::Wear(*name))
             }
-            Form::Index(parts) => item(&self.eval(&parts[0], scope)?, &self.eval(&parts[1], scope)?),
-            Form::Tuple(parts) => self.with_values(parts, scope, |_, values| Value::tuple(values)),
-            Form::List(parts) => self.with_values(parts, scope, |_, values| Value::list(values.to_vec())),
+            Form::Index(parts) => {
+                let (whole, index) = (self.eval(&parts[0], scope)?, self.eval(&parts[1], scope)?);
+                self.item_of(&whole, &index)
+            }
+            Form::Tuple(parts) => self.combine(&Operation::Tuple, parts, scope),
+            Form::List(parts) => self.combine(&Operation::List, parts, scope),
+            Form::Record(keys, parts) => self.combine(&Operation::Record(keys.clone()), parts, scope),
+            Form::Data(function, parts) => self.combine(&Operation::Data(*function), parts, scope),
+            Form::Block(block) => self.block(block, expr, scope),
             Form::Text(parts) => self.with_text(parts, scope, |_, text| Value::text(text)),
             Form::Unary(operator, operand) => unary(*operator, &self.eval(operand, scope)?),
-            Form::Binary(operator, parts) => self.operate(*operator, parts, scope),
+            Form::Binary(operator, parts) | Form::Update(operator, parts) => {
+                self.operate(*operator, parts, scope)
+            }
             Form::If(parts) => {
                 let branch = if self.eval(&parts[0], scope)?.is_true() { 1 } else { 2 };
                 self.eval(&parts[branch], scope)
@@ -80,19 +90,7 @@ impl Evaluator<'_> {
             return Ok(Value::Flag(left.is_true()));
         }
         let right = self.eval(&parts[1], scope)?;
-        let made = match (operator, &left, &right) {
-            (Binary::Range, Value::Number(first), Value::Number(last)) => {
-                ((last - first).abs() as usize).min(MOST_LIST_ITEMS)
-            }
-            _ => 0,
-        };
-        self.sim.budget.spend((left.weight() + right.weight() + made) / 3)?;
-        if matches!(left, Value::Text(_) | Value::Actor(_))
-            && self.share_a_name(operator, parts, [&left, &right])
-        {
-            return Ok(Value::Flag(operator != Binary::NotEqual));
-        }
-        binary(operator, &left, &right)
+        self.binary(operator, Some(parts), &left, &right)
     }
 
     /// Evaluates several expressions without allocating.

@@ -4,7 +4,8 @@ use super::Evaluator;
 use super::scope::Scope;
 use crate::math::Vec2;
 use crate::scene::{Key, Target};
-use crate::script::{Button, Expr, Failure, Kind, Query, Value, spread};
+use crate::script::operators::members;
+use crate::script::{ActorId, Button, Expr, Failure, Kind, Query, Value, spread};
 use crate::source::Name;
 use crate::world::stage::{ROOT, SCANNED_PER_STEP, Slot};
 use crate::world::who::Who;
@@ -27,8 +28,14 @@ impl Evaluator<'_> {
                 let fraction = self.random_in(scope);
                 let pick =
                     |choices: &[Value]| choices.get((choices.len() as f64 * fraction) as usize).cloned();
-                self.with_values(arguments, scope, |_, values| Ok(pick(spread(values)).unwrap_or_default()))
+                if let [list] = arguments {
+                    // One item is picked, so the rest of the list costs nothing.
+                    return Ok(pick(spread(&[self.eval(list, scope)?])).unwrap_or_default());
+                }
+                self.with_values(arguments, scope, |_, values| Ok(pick(values).unwrap_or_default()))
             }
+            Query::Shuffle => self.shuffle(&arguments[0], scope),
+            Query::All => self.all(arguments, scope),
             Query::Distance | Query::Angle => {
                 let who = Who::of(&self.eval(&arguments[0], scope)?)?;
                 let (there, here) = (self.whereabouts(scope.me, who)?, self.settled_position(scope.me)?);
@@ -97,9 +104,26 @@ impl Evaluator<'_> {
     }
 
     pub fn count(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
-        let tag = self.name_of(&arguments[0], scope)?;
-        let slots = self.sim.stage.tagged(&mut self.sim.budget, tag)?;
-        Ok(Value::Number(self.count_where(&slots, arguments.get(1), scope)? as f64))
+        let mut count = 0_u32;
+        self.members_where(arguments, scope, |_| count += 1)?;
+        Ok(Value::Number(count.into()))
+    }
+
+    fn all(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
+        let mut actors = Vec::new();
+        self.members_where(arguments, scope, |id| actors.push(Value::Actor(id)))?;
+        self.sim.budget.spend(actors.len() / 4)?;
+        Value::list(actors)
+    }
+
+    /// Every order is as likely as any other.
+    fn shuffle(&mut self, list: &Expr, scope: &Scope<'_>) -> Result<Value, Failure> {
+        let mut items = members(&self.eval(list, scope)?)?.into_owned();
+        self.sim.budget.spend(items.len() / 2)?;
+        for last in (1..items.len()).rev() {
+            items.swap(last, ((last + 1) as f64 * self.random_in(scope)) as usize);
+        }
+        Value::list(items)
     }
 
     /// The point is in the coordinates of the asker's own `x` and `y`. Of the actors there, the one that is drawn
@@ -167,27 +191,28 @@ impl Evaluator<'_> {
         Ok(self.sim.stage.world_position(slot))
     }
 
-    /// How many of some actors are present and meet a condition, in which bare names are each one's own.
-    fn count_where(
+    /// Goes through the present actors that have a tag and meet a condition, in which bare names are each one's own.
+    fn members_where(
         &mut self,
-        slots: &[Slot],
-        condition: Option<&Expr>,
+        arguments: &[Expr],
         scope: &Scope<'_>,
-    ) -> Result<usize, Failure> {
-        let mut count = 0;
-        for &slot in slots {
+        mut found: impl FnMut(ActorId),
+    ) -> Result<(), Failure> {
+        let tag = self.name_of(&arguments[0], scope)?;
+        let slots = self.sim.stage.tagged(&mut self.sim.budget, tag)?;
+        for &slot in slots.iter() {
             if !self.sim.stage.is_present(slot) {
                 continue;
             }
-            if let Some(condition) = condition {
+            let id = self.sim.stage.actors.id(slot);
+            if let Some(condition) = arguments.get(1) {
                 self.sim.budget.spend(0)?;
-                let scope = Scope { me: slot, other: Some(self.sim.stage.actors.id(slot)), ..*scope };
-                if !self.holds(condition, &scope)? {
+                if !self.holds(condition, &Scope { me: slot, other: Some(id), ..*scope })? {
                     continue;
                 }
             }
-            count += 1;
+            found(id);
         }
-        Ok(count)
+        Ok(())
     }
 }

@@ -35,7 +35,12 @@ impl Evaluator<'_> {
     /// Fails if keeping this value would pass the limit.
     #[inline]
     pub fn check_memory(&mut self, value: &Value) -> Result<(), Failure> {
-        let items = items(value);
+        self.check_memory_for(items(value))
+    }
+
+    /// The same for so many more items.
+    #[inline]
+    pub(super) fn check_memory_for(&mut self, items: usize) -> Result<(), Failure> {
         self.variables.memory_limit.at_most = self.variables.memory_limit.at_most.saturating_add(items);
         if items > 0 && self.variables.memory_limit.at_most > 2 * MOST_HELD {
             self.recount_held()

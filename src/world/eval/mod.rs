@@ -5,6 +5,7 @@
 //! values being computed, which is how a cycle is found, and sections may come in any order. Nothing here runs a
 //! step or makes an actor, so the tree stands still while an expression is evaluated.
 
+mod assign;
 mod bindings;
 mod conditions;
 mod expressions;
@@ -12,8 +13,10 @@ mod functions;
 mod globals;
 mod interface;
 mod locals;
+mod machine;
 mod memory_limit;
 mod names;
+mod operations;
 mod place;
 mod scope;
 mod several;
@@ -49,6 +52,7 @@ pub struct Variables {
     /// Buffers for arguments and for texts, kept so that a tick allocates nothing.
     stack: Vec<Value>,
     scratch: String,
+    machines: machine::Machines,
 }
 
 impl Variables {
@@ -69,6 +73,7 @@ impl Variables {
             memory_limit: MemoryLimit::default(),
             stack: Vec::new(),
             scratch: String::new(),
+            machines: Default::default(),
         }
     }
 

@@ -4,8 +4,8 @@ use super::scope::Scope;
 use super::{Evaluator, Variables};
 use crate::math::Vec2;
 use crate::scene::Target;
-use crate::script::operators::{item, length, position, with_item};
-use crate::script::{ActorId, Expr, Failure, Form, Value};
+use crate::script::operators::{item, length, position};
+use crate::script::{ActorId, Edit, Expr, Failure, Field, Form, Part, Value};
 use crate::source::{Name, Span};
 use crate::world::stage::{ROOT, Slot, Stage};
 
@@ -15,7 +15,7 @@ pub struct Location {
     /// None for a global.
     pub actor: Option<ActorId>,
     pub target: Target,
-    /// An index into its vector or list.
+    /// An index into its vector, list or record.
     pub part: Option<usize>,
 }
 
@@ -41,27 +41,39 @@ impl Evaluator<'_> {
                 }
             }
             Form::Field(whole, field) => match (self.eval(whole, scope)?, field.axis()) {
-                (Value::Actor(id), _) => match field.key {
-                    Some(key)
-                        if field.key_first
-                            || self.sim.stage.definition(id.slot).var(field.name).is_none() =>
-                    {
-                        of(self, id.slot, Target::Key(key.into()))
-                    }
-                    _ => of(self, id.slot, Target::Var(field.name)),
+                (Value::Actor(id), _) => Ok(self.locate_member(id, field)),
+                (Value::Record(record), _) => match record.keys().place_of_name(field.name) {
+                    Some(at) => self.locate_part(whole, at, scope),
+                    None => Err(record.missing(field.spelling.as_deref())),
                 },
                 (Value::None, _) => Err(Failure::absent()),
                 (_, Some(axis)) => self.locate_part(whole, axis, scope),
                 (_, None) => Err(unsettable()),
             },
             Form::Index(parts) => {
-                let items = length(&self.eval(&parts[0], scope)?)?;
-                let at = position(&self.eval(&parts[1], scope)?, items)?;
+                let (whole, index) = (self.eval(&parts[0], scope)?, self.eval(&parts[1], scope)?);
+                let at = match whole.as_record() {
+                    Some(record) => {
+                        let key = index.key()?;
+                        record.keys().place(&key).ok_or_else(|| record.missing(Some(&key)))?
+                    }
+                    None => position(&index, length(&whole)?)?,
+                };
                 self.locate_part(&parts[0], at, scope)
             }
             _ => Err(unsettable()),
         };
         outcome.map_err(|failure| failure.at(place.span))
+    }
+
+    /// `actor.field`: its var, or else its key.
+    pub(super) fn locate_member(&self, actor: ActorId, field: &Field) -> Location {
+        let has_var = || self.sim.stage.definition(actor.slot).var(field.name).is_some();
+        let target = match field.key {
+            Some(key) if field.key_first || !has_var() => Target::Key(key.into()),
+            _ => Target::Var(field.name),
+        };
+        Location { actor: Some(actor), target, part: None }
     }
 
     fn locate_part(&mut self, whole: &Expr, part: usize, scope: &Scope<'_>) -> Result<Location, Failure> {
@@ -77,6 +89,7 @@ impl Evaluator<'_> {
             (actor, target) => self.read(self.holder(actor)?, target)?,
         };
         match location.part {
+            Some(part) if whole.as_record().is_some() => whole.part(part).ok_or_else(unsettable),
             Some(part) => item(&widened(whole), &Value::Number(part as f64)),
             None => Ok(whole),
         }
@@ -85,8 +98,10 @@ impl Evaluator<'_> {
     /// `span` is where the value is written.
     pub fn store(&mut self, location: Location, mut value: Value, span: Span) -> Result<(), Failure> {
         if let Some(part) = location.part {
-            value = with_item(&widened(self.fetch(Location { part: None, ..location })?), part, value)?;
-            self.sim.budget.spend(value.weight() / 4)?;
+            let mut whole = self.fetch(Location { part: None, ..location })?;
+            let copied = whole.edit(&[Part::At(part)], Edit::Replace(&value))?;
+            self.sim.budget.spend(copied / 4)?;
+            value = whole;
         }
         if let Target::Key(key) = location.target {
             self.sim.keep_option(key, &value);
@@ -99,6 +114,18 @@ impl Evaluator<'_> {
 
     fn holder(&self, actor: Option<ActorId>) -> Result<Slot, Failure> {
         actor.map_or(Some(ROOT), |id| self.sim.stage.remembered(id)).ok_or_else(Failure::absent)
+    }
+
+    /// Where a var is kept, or a global if there is no actor. It must have been read first, so that it has its value.
+    pub(super) fn var_mut(&mut self, actor: Option<ActorId>, name: Name) -> Result<&mut Value, Failure> {
+        if actor.is_none() {
+            let place = self.variables.global_place(name)?;
+            return Ok(&mut self.variables.globals[place].value);
+        }
+        let slot = self.holder(actor)?;
+        let stage = &mut self.sim.stage;
+        let place = stage.definition(slot).var(name).ok_or_else(|| stage.no_such_member(slot))?;
+        Ok(&mut stage.actors.vars.at_mut(slot)[place])
     }
 
     pub(super) fn set_global(&mut self, name: Name, value: Value) -> Result<(), Failure> {
@@ -161,9 +188,9 @@ fn widened(value: Value) -> Value {
     value.as_number().map_or(value, |both| Value::Vector(Vec2::new(both, both)))
 }
 
-fn unsettable() -> Failure {
+pub(super) fn unsettable() -> Failure {
     Failure::new(
         "this cannot be set",
-        "set a key or var, or one item of it, such as `velocity.y` or `list[2]`",
+        "`set` changes a key or var, or any part of a list or record in one; `tween` goes one part deep, as in `velocity.y`",
     )
 }

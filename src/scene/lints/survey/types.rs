@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use crate::scene::Key;
-use crate::script::{Kind, Special, Value};
+use crate::script::{DataFunction, Kind, Special, Value};
 use crate::syntax::grammar::Binary;
 
 /// A set of the types of [`Value`].
@@ -95,8 +95,50 @@ impl Types {
         }
     }
 
+    /// What a function gives, from the types of its arguments.
+    pub fn of_data(function: DataFunction, arguments: &[Self]) -> Self {
+        use DataFunction as F;
+        let first = arguments.first().copied().unwrap_or_default();
+        match function {
+            F::Length => Self::NUMBER,
+            F::IndexOf | F::Number => Self::NUMBER | Self::NONE,
+            F::Sum => Self::NUMBER | Self::VECTOR,
+            F::Range | F::Sort | F::Keys | F::Values | F::Split => Self::LIST,
+            F::Reverse | F::Slice if first == Self::TEXT => Self::TEXT,
+            F::Reverse | F::Slice if first.meets(Self::TEXT) => Self::TEXT | Self::LIST,
+            F::Reverse | F::Slice => Self::LIST,
+            F::Record => Self::RECORD,
+            F::Join | F::Upper | F::Lower | F::Format(_) => Self::TEXT,
+            F::StartsWith => Self::FLAG,
+            F::Get => Self::ANY,
+        }
+    }
+
+    /// The types that a function takes first, and what to call them.
+    pub fn taken_first_by(function: DataFunction) -> (Self, &'static str) {
+        use DataFunction as F;
+        let members = Self::LIST | Self::RECORD | Self::TEXT | Self::VECTOR;
+        match function {
+            F::Range => (Self::NUMBER, "a number"),
+            F::Format(_) => (Self::NUMBER | Self::FLAG, "a number"),
+            F::Keys | F::Values | F::Record => (Self::RECORD | Self::LIST, "a record"),
+            F::Get => (members, "a record or a list"),
+            F::Sum => (Self::LIST | Self::VECTOR, "a list"),
+            F::Length | F::Sort | F::Reverse | F::IndexOf | F::Slice | F::Join => (members, "a list"),
+            F::Split | F::Upper | F::Lower | F::StartsWith => (Self::TEXT | Self::NUMBER, "a text"),
+            F::Number => (Self::TEXT | Self::NUMBER | Self::FLAG, "a text"),
+        }
+    }
+
     /// What an operator gives; nothing if it fails for all of these. It follows `operators::binary`.
     pub fn of_operator(operator: Binary, left: Self, right: Self) -> Self {
+        let is_arithmetic = matches!(
+            operator,
+            Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide | Binary::Remainder
+        );
+        let counted =
+            |types: Self| if is_arithmetic && types.meets(Self::FLAG) { types | Self::NUMBER } else { types };
+        let (left, right) = (counted(left), counted(right));
         let when = |first: Self, second: Self, result: Self| {
             if left.meets(first) && right.meets(second) { result } else { Self::EMPTY }
         };
@@ -113,7 +155,10 @@ impl Types {
             Binary::Subtract => {
                 alike | when(Self::LIST, any, Self::LIST) | when(Self::RECORD, any, Self::RECORD)
             }
-            Binary::Multiply => alike | when(vector, number, vector) | when(number, vector, vector),
+            Binary::Multiply => {
+                let scaled = |whole: Self| when(whole, number, whole) | when(number, whole, whole);
+                alike | scaled(vector) | scaled(Self::LIST) | scaled(text)
+            }
             Binary::Divide => when(number, number, number) | when(vector, number, vector),
             Binary::Remainder => when(number, number, number),
             Binary::Range => when(number, number, Self::LIST),

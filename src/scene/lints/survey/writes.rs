@@ -79,7 +79,13 @@ pub fn all<'a>(scene: &'a Scene, steps: Steps<'a>, actors: &Actors<'_>, visits: 
             (Op::Spawn(spawn), _) => {
                 let copy = copied(scene, spawn, &context);
                 for given in &spawn.overrides {
-                    let field = Field { name: given.name, key: given.key, special: None, key_first: false };
+                    let field = Field {
+                        name: given.name,
+                        key: given.key,
+                        special: None,
+                        key_first: false,
+                        spelling: None,
+                    };
                     let mut places = match given.slot {
                         Some(_) => smallvec![(holder_of(copy), Target::Wear(given.name), How::Copy)],
                         None => members(scene, copy, &field),

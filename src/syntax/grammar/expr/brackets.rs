@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Parser, Tree, error};
+use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::tokens::{Kind, Token};
 use crate::syntax::grammar::{Expr, ExprKind, NESTING_LIMIT, mistakes};
 
@@ -10,19 +11,44 @@ impl Parser<'_> {
     pub(super) fn bracketed(&mut self, opener: char) -> Tree {
         let start = self.token.range.start;
         match opener {
-            '[' => {
-                let opener = self.open_bracket();
-                let (items, tallest) = self.items(opener.as_ref(), Self::plain_item);
-                self.node(start, ExprKind::List(items), tallest)
-            }
+            '[' => self.list(start),
             '{' => {
                 let inside = self.bracketed_tuple();
                 self.node(start, ExprKind::Live(inside.expr.into()), inside.height)
             }
             _ => {
-                let mut inside = self.bracketed_tuple();
+                let opener = self.open_bracket();
+                if self.at_key() {
+                    return self.record(start, opener.as_ref());
+                }
+                let mut inside = self.tuple(start, opener.as_ref());
                 inside.expr.span = self.span_from(start);
                 inside
+            }
+        }
+    }
+
+    /// `[a, b]`, or a comprehension.
+    fn list(&mut self, start: usize) -> Tree {
+        let opener = self.open_bracket();
+        let (mut items, height) = self.items(opener.as_ref(), |parser| {
+            let (Tree { expr, height }, has_for) = parser.item_or_comprehension();
+            ((expr, has_for), height)
+        });
+        let span = self.span_from(start);
+        if !items.iter().any(|(_, has_for)| *has_for) {
+            return self.node(
+                start,
+                ExprKind::List(items.into_iter().map(|(expr, _)| expr).collect()),
+                height,
+            );
+        }
+        match items.pop() {
+            Some((expr, _)) if items.is_empty() => Tree { expr: Expr { span, ..expr }, height },
+            _ => {
+                let help = "give several values brackets of their own: `[(x, y) for x in xs for y in ys]`";
+                self.report(Diagnostic::error(span, "a list with `for` has no commas").help(help));
+                error(span)
             }
         }
     }
@@ -42,7 +68,7 @@ impl Parser<'_> {
                 parser.advance();
                 parser.word(name)
             });
-            let Tree { expr, height } = parser.item();
+            let (Tree { expr, height }, _) = parser.item_or_comprehension();
             ((name, expr), height)
         });
         self.node(start, ExprKind::Call(name, arguments), tallest)
@@ -87,7 +113,7 @@ impl Parser<'_> {
     }
 
     /// Reads items with commas between them, and the closer of `opener`. Also gives the greatest height.
-    fn items<T>(
+    pub(super) fn items<T>(
         &mut self,
         opener: Option<&Token>,
         item: impl Fn(&mut Self) -> (T, usize),
@@ -118,9 +144,14 @@ impl Parser<'_> {
     }
 
     /// An expression that must reach to a comma or a closer. If it does not, the rest is passed over.
-    fn item(&mut self) -> Tree {
+    pub(super) fn item(&mut self) -> Tree {
         let start = self.token.range.start;
         let tree = self.expression(0);
+        let tree = self.formatted(start, tree);
+        self.end_item(start, tree)
+    }
+
+    pub(super) fn end_item(&mut self, start: usize, tree: Tree) -> Tree {
         if self.token.kind == Kind::Comma || self.at_closer() {
             return tree;
         }

@@ -1,6 +1,7 @@
 //! Parses expressions, by the binding power of their operators.
 
 mod brackets;
+mod data;
 mod file_name;
 
 pub use file_name::TABLE_FUNCTION;
