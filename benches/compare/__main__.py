@@ -23,6 +23,7 @@ sys.dont_write_bytecode = True
 import edits
 import engines
 import growth
+import logic
 import scenes
 import web
 from display import HEIGHT, WIDTH, display
@@ -271,6 +272,14 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "web": ("Scene|Desktop, one thread|Web|Ratio|Web, with the copy to the canvas", web_frames),
     "replays": (MEASURES, lambda bench: edits.replays(bench.binary, bench.folder)),
     "saves": ("Scene|Median|95th percentile|Frames dropped", lambda bench: edits.saves(bench.binary, bench.folder)),
+    "lua": (
+        "Work|Paperstage|Lua 5.4|Speed over Lua|LuaJIT|Speed over LuaJIT",
+        lambda bench: logic.against_lua(bench.binary, bench.rounds),
+    ),
+    "cells": (
+        "Change|Nanoseconds, among 100|Among 100,000|Growth",
+        lambda bench: logic.cells(bench.binary, bench.folder, bench.rounds),
+    ),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "against": ("Scene, on one thread|Update, over the other build's|Whole frame", against),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::context::Expected;
 use super::file_view::FileView;
 use crate::scene::outline::Setting;
-use crate::script::{Declaration, Flow, Kind, Meaning};
+use crate::script::{Declaration, Flow, Kind, Meaning, after_fn};
 use crate::source::Name;
 use crate::syntax::{Word, grammar};
 
@@ -16,6 +16,7 @@ pub static FRAMES: LazyLock<Declaration> = LazyLock::new(crate::scene::sheets::f
 pub enum Callee<'a> {
     /// A step, an event or a function, with its topic in the reference.
     BuiltIn(&'static str, &'a Declaration),
+    /// A named script, or one of the author's functions.
     Script(&'a Setting),
 }
 
@@ -38,10 +39,8 @@ impl<'a> FileView<'a> {
                 (self.scripts().find(|script| script.id == name).map(Callee::Script))
                     .or_else(|| self.vocabulary.step(name).map(|(_, step)| Callee::BuiltIn("steps", step)))
             }
-            _ => self
-                .vocabulary
-                .function(name)
-                .map(|(_, function)| Callee::BuiltIn("functions", function))
+            _ => (self.functions().find(|function| function.id == name).map(Callee::Script))
+                .or_else(|| self.vocabulary.function(name).map(|(_, it)| Callee::BuiltIn("functions", it)))
                 .or_else(event)
                 .or_else(frames),
         }
@@ -111,8 +110,9 @@ impl<'a> FileView<'a> {
 
     /// A named script's parameters, each with its default.
     pub fn parameters(self, script: &Setting) -> Vec<(Word, Option<String>)> {
-        let head =
-            grammar::parse_call(&script.key.snippet(&self.index.analysis.sources), &mut Default::default());
+        let key = script.key.snippet(&self.index.analysis.sources);
+        let head = key.slice(after_fn(key.text()).unwrap_or(0)..key.text().len());
+        let head = grammar::parse_call(&head, &mut Default::default());
         let each = |argument: grammar::Argument| {
             let name = argument.name.as_ref().unwrap_or(&argument.value);
             (
@@ -127,6 +127,11 @@ impl<'a> FileView<'a> {
 impl Call<'_> {
     pub fn flow(&self) -> Option<Flow> {
         if let Callee::BuiltIn(_, declaration) = self.callee { declaration.flow } else { None }
+    }
+
+    /// Whether it calls the built-in function with this English name.
+    pub fn is_function(&self, name: &str) -> bool {
+        matches!(self.callee, Callee::BuiltIn("functions", callee) if callee.names.is(name))
     }
 
     /// Whether bare names in the argument being typed may be those of the actors that an earlier one names.

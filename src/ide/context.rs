@@ -13,8 +13,9 @@ use super::home::Home;
 use super::locals::names_bound_by;
 use super::words::is_letter;
 use crate::scene::outline::{Group, Reserved};
-use crate::script::{FileKind, Kind};
+use crate::script::{FileKind, Flow, Kind, after_fn};
 use crate::source::Name;
+use crate::syntax::grammar::comprehension_names;
 use crate::syntax::grammar::nesting::{Bracket, Nested, Part, Template};
 use crate::syntax::{Fragment, Quoting, Role, Statement, trim};
 
@@ -93,6 +94,11 @@ impl<'a> FileView<'a> {
         match Home::of_key(self.path, statement) {
             Home::Top if Reserved::at_top(key) == Some(Reserved::Include) => Expected::Include,
             Home::Top => Expected::Nothing,
+            Home::Reserved(Reserved::Scripts)
+                if after_fn(&self.text[statement.key().range.clone()]).is_some() =>
+            {
+                Expected::Value(Kind::Any)
+            }
             Home::Reserved(Reserved::Scripts) | Home::Actor(_, Group::On) => Expected::Value(Kind::Script),
             Home::Reserved(Reserved::Input) => Expected::Button,
             Home::Actor(_, Group::Key) => declared().unwrap_or(Expected::Nothing),
@@ -182,7 +188,12 @@ impl<'a, 'f> Descent<'a, 'f> {
         self.context.start = fragment.in_file(typed..typed).start;
         self.context.may_name =
             call.is_some() && equals.is_none() && text[typed..self.at].chars().all(is_letter);
-        let bound = names_bound_by(self.view, text, earlier, call.as_ref().and_then(Call::flow));
+        let is_let = call.as_ref().is_some_and(|call| call.is_function("let"));
+        let flow = if is_let { Some(Flow::Let) } else { call.as_ref().and_then(Call::flow) };
+        let mut bound = names_bound_by(self.view, text, earlier, flow);
+        bound.extend(
+            comprehension_names(text, part.range.clone()).into_iter().filter(|name| !touches(name, self.at)),
+        );
         self.context.locals.extend(bound.into_iter().map(|name| fragment.in_file(name)));
         if let Some(mut call) = call {
             let name = |part: &Part| part.name(text).map(|name| fragment.in_file(name));

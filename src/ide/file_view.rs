@@ -34,6 +34,12 @@ impl<'a> FileView<'a> {
         outline.scripts.iter().map(|&id| &outline.settings[id as usize])
     }
 
+    /// The `fn` lines.
+    pub fn functions(self) -> impl Iterator<Item = &'a Setting> {
+        let outline = self.index.outline();
+        outline.functions.iter().map(|&id| &outline.settings[id as usize])
+    }
+
     /// The key or section that a place is in.
     pub fn statement(self, at: usize) -> Option<&'a crate::syntax::Statement> {
         self.index.statement_at(self.file, at).filter(|statement| at <= statement.range.end)

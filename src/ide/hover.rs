@@ -80,7 +80,9 @@ pub fn reserved_help(word: Reserved) -> &'static str {
     match word {
         Reserved::Stage => "The window and what holds for the whole scene.",
         Reserved::Vars => "Global vars, which outlive a scene.",
-        Reserved::Scripts => "Named scripts: `zigzag(w = 40) = right(w), left(w)`.",
+        Reserved::Scripts => {
+            "Named scripts: `zigzag(w = 40) = right(w), left(w)`, and functions: `fn area(w, h) = w * h`."
+        }
         Reserved::Input => "Binds actions to keys and buttons: `fire = space, pad.a`.",
         Reserved::Sheet => "The layout of a sprite sheet, with its clips.",
         Reserved::Include => "Reads other scene files first. This file's keys win.",

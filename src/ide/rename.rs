@@ -25,7 +25,7 @@ fn symbol(project: &Project, path: &str, at: usize) -> Result<Symbol, String> {
             word if is_built_in(&project.vocabulary, word) => {
                 format!("`{word}` is built in, so it cannot be renamed")
             }
-            _ => "only your own actors, vars, globals, scripts, parameters, tags and actions can be renamed"
+            _ => "only your own actors, vars, globals, scripts, functions, parameters, tags and actions can be renamed"
                 .into(),
         }
     })
@@ -78,6 +78,7 @@ fn refuse_built_in(vocabulary: &Vocabulary, symbol: &Symbol, new: &str) -> Resul
     let name = Name::new(new);
     let is_taken = match symbol.asked[0].referents[0] {
         Referent::Script => vocabulary.step(name).is_some(),
+        Referent::Function => vocabulary.function(name).is_some() || vocabulary.event(name).is_some(),
         Referent::Action => Button::named(new).is_some(),
         Referent::Tag => false,
         _ => vocabulary.key(name).is_some() || vocabulary.constant(new, crate::script::Kind::Any).is_some(),
@@ -103,6 +104,7 @@ fn refuse_clash(project: &Project, symbol: &Symbol, new: &str) -> Result<(), Str
         let meets = |theirs: Referent, &(scene, ours): &(usize, Referent)| match (ours, theirs) {
             (Referent::Global, Referent::Global) => true,
             _ if scene != rival.scene => false,
+            (Referent::Function, _) | (_, Referent::Function) => ours == theirs,
             (Referent::Parameter(declared), _) => line(declared) == here,
             (_, Referent::Parameter(declared)) => symbol.mentions.iter().any(|mention| {
                 let file = indexes[scene].analysis.sources.find(&mention.place.path);

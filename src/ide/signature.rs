@@ -6,7 +6,7 @@ use super::Project;
 use super::calls::Callee;
 use super::file_view::FileView;
 use super::hover::{comment_above, parameter_help};
-use crate::script::callee_of;
+use crate::script::{after_fn, callee_of};
 
 pub struct Signature {
     /// `circle(radius=70, turns=)`
@@ -42,7 +42,7 @@ impl Signature {
                     )
                 };
                 let text = view.other_file(script.key.span.file).text;
-                let name = callee_of(&script.key.text);
+                let name = callee_of(&script.key.text[after_fn(&script.key.text).unwrap_or(0)..]);
                 (
                     name,
                     comment_above(text, script.key.span.start as usize),

@@ -7,7 +7,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::operators::{binary, item, unary};
 use super::{
-    BlockExpr, BlockKind, DataFunction, Failure, FunctionLink, KeyId, Keys, Pure, Query, Special, Trigger, Value,
+    BlockExpr, BlockKind, DataFunction, Failure, FunctionLink, KeyId, Keys, Pure, Query, Special, Trigger,
+    Value,
 };
 use crate::source::{Name, Span};
 use crate::syntax::grammar::{Binary, Unary};

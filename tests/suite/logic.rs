@@ -14,7 +14,8 @@ fn config(cases: u32) -> Config {
 /// The state after two ticks, and the message of each failure on the way.
 fn play(scene: &str) -> (Json, Vec<String>) {
     let files = MemoryFiles::new().with("main.txt", scene);
-    let mut game = Game::load(files, "main.txt", Registry::new()).unwrap_or_else(|why| panic!("{scene}\n{why}"));
+    let mut game =
+        Game::load(files, "main.txt", Registry::new()).unwrap_or_else(|why| panic!("{scene}\n{why}"));
     game.take_notices();
     (0..2).for_each(|_| game.tick(&Input::default()));
     let message = |notice: Notice| match notice {

@@ -27,6 +27,7 @@ mod levels;
 mod library;
 #[cfg(feature = "desktop")]
 mod limits;
+mod logic;
 mod maps;
 #[cfg(feature = "desktop")]
 mod outputs;

@@ -1,5 +1,6 @@
 //! Offers the words that fit at a place, from the declarations and the author's own names.
 
+mod functions;
 mod values;
 
 use std::collections::BTreeSet;
@@ -98,6 +99,7 @@ impl Completer<'_> {
             Expected::Value(kind) => {
                 self.parameters(context);
                 self.locals(kind, statement, context);
+                self.own_functions(kind, statement, context);
                 match self.view.bare_name(statement, context) {
                     Some(label) => self.labels(label, context),
                     None if self.view.is_in_sheet(statement)
@@ -196,6 +198,7 @@ impl Completer<'_> {
                     self.spelled(Spellings(key).all(), Category::Key, Spellings(key).first(), "")
                 });
             }
+            Home::Reserved(Reserved::Scripts) => self.function_keyword(),
             Home::Reserved(_) => {}
         }
     }

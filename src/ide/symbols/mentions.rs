@@ -154,7 +154,10 @@ impl Search<'_> {
             for meaning in meanings.iter().filter(|_| !all_have_it) {
                 referents.extend(self.referents(meaning, range.start));
             }
-            self.add(range, referents, meanings.contains(&&Meaning::Parameter(span)));
+            let functions = &analysis.names.functions;
+            let is_head =
+                functions.names.position(self.name).is_some_and(|at| functions[at].word.span == span);
+            self.add(range, referents, is_head || meanings.contains(&&Meaning::Parameter(span)));
         }
     }
 
@@ -163,6 +166,7 @@ impl Search<'_> {
         match meaning {
             Meaning::Global(_) => vec![Referent::Global],
             Meaning::Script(_) => vec![Referent::Script],
+            Meaning::OwnFunction(_) => vec![Referent::Function],
             Meaning::Action(_) => vec![Referent::Action],
             Meaning::Tag(_) => vec![Referent::Tag],
             Meaning::Parameter(declared) => vec![Referent::Parameter(*declared)],

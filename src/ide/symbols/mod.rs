@@ -26,6 +26,7 @@ pub enum Referent {
     Var(NodeId),
     Global,
     Script,
+    Function,
     /// By where it is declared.
     Parameter(Span),
     Tag,
@@ -62,6 +63,7 @@ impl Referent {
             Self::Var(_) | Self::Traveller(_, true) => "var",
             Self::Global => "global",
             Self::Script => "script",
+            Self::Function => "function",
             Self::Parameter(_) => "parameter",
             Self::Tag => "tag",
             Self::Action => "action",

@@ -7,6 +7,13 @@ const ART: &str = "\n--- assets/art/hero.png\n--- assets/a.ttf\n--- scenes/part.
 
 /// A game, words that must be offered, and words that must not.
 const CASES: &[(&str, &str, &str)] = &[
+    ("[scripts]\nfn area(wide) = 1\n[a]\nx = ‸", "area sum", "wide right"),
+    ("[scripts]\nfn area(wide) = 2 * w‸", "wide area", "right"),
+    ("[scripts]\nfn area(wide) = 1\n[a]\nx = area(‸", "wide=", ""),
+    ("[scripts]\nfn area(wide) = 1\n[a]\nscript = ‸", "right", "area"),
+    ("[vars]\nl = [2 * ‸ for cell in [inner for inner in 1..3]]", "cell", "inner"),
+    ("[vars]\nl = let(first = 1, second = ‸", "first", "second"),
+    ("[vars]\nl = sort([1], -‸", "item", ""),
     ("[a]\nco‸", "color 顏色 颜色 var on", "background right"),
     ("[stage]\n‸", "background size", "x wear"),
     ("[a]\nx = 1\n[‸", "stage vars 舞台 a", "x"),

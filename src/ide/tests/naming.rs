@@ -6,6 +6,11 @@ use crate::ide::{definitions, references, rename};
 
 /// In each game, the marked places and no others mean what the cursor is on.
 const SAME: &[&str] = &[
+    "[a]\nx = «a‸rea»(2)\ntext = {«area»(3)}\nscript = area\n[scripts]\narea = up\n--- scripts/a.txt\nfn «area»(n) = if(n > 1, «area»(n - 1), 0)",
+    "--- scenes/a.toml\n[scripts]\n\"fn «ha‸lf»(n)\" = \"n / 2\"\n[a]\nx = \"«half»(4)\"",
+    "[a]\nx = f(«n» = 2)\n[scripts]\nfn f(«n») = «‸n» + sum([n for n in range(«n»)])\nfn g(n) = n",
+    "[vars]\nn = 1\nl = [«n‸» * 2 for «n» in [n] if «n» > 0]\nm = let(n = n, n)",
+    "[vars]\nm = let(«a» = 1, b = «a», «‸a» + let(a = 2, a))",
     "[«s‸un»]\n[«sun».earth]\n[«sun».earth.moon]\n[b]\nfrom = «SUN».earth\nx = «sun».x\n[c]\nparent = «sun»\ntext = sun {«sun».y}",
     "[a.«g‸un»]\n[b.gun]\n[c]\nfrom = a\n[c.«gun»]\nx = 1\n[d]\nx = a.«gun».x + b.gun.x + c.«gun».x\nscript = spawn(a.«gun»), spawn(b.gun)",
     "[a]\nx = «gun».x\n[a.«g‸un»]\n[b]\nx = gun.x\n[b.gun]",

@@ -30,7 +30,9 @@ fn bare_name<'e>(expr: &'e Expr, is_it: &dyn Fn(&Expr) -> bool) -> Option<&'e Ex
     match expr.form {
         Form::Var(..) | Form::Key(_) => is_it(expr).then_some(expr),
         // In the condition of `count`, bare names are those of the actors that are counted.
-        Form::Query(Query::Count, _) => None,
+        Form::Query(Query::Count | Query::All, _) => None,
+        // `+=` reads the very place that it writes.
+        Form::Update(_, ref sides) => bare_name(&sides[1], is_it),
         _ => expr.parts().into_iter().find_map(|part| bare_name(part, is_it)),
     }
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::Compiler;
 use crate::script::words::is_word;
-use crate::script::{BlockExpr, BlockKind, Clause, DataFunction, Declaration, Expr, Form, Meaning, Spellings};
+use crate::script::{
+    BlockExpr, BlockKind, Clause, DataFunction, Declaration, Expr, Form, Meaning, Spellings,
+};
 use crate::source::{Name, Span};
 use crate::syntax::Word;
 use crate::syntax::grammar;

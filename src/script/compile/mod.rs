@@ -30,6 +30,7 @@ mod value;
 
 use std::sync::Arc;
 
+pub use blocks::ITEM;
 pub use literal::list_items;
 pub use records::makes_records;
 pub use steps::PARTS_PER_STEP;

@@ -73,7 +73,9 @@ impl Compiler<'_> {
             Form::Constant(value) => matches!(value, Value::Record(_)),
             Form::Record(..) => true,
             Form::Actor(_) | Form::Key(_) | Form::Worn(..) | Form::Tuple(_) | Form::List(_) => false,
-            Form::Special(Special::Own | Special::Parent | Special::Stage | Special::Other) => false,
+            Form::Special(
+                Special::Own | Special::Parent | Special::Stage | Special::Other | Special::Caller,
+            ) => false,
             Form::Special(Special::Normal | Special::Mouse) => false,
             Form::Query(Query::Nearest | Query::Touching | Query::At, _) => false,
             // A key or a child of an actor.

@@ -71,7 +71,12 @@ enum Exit {
 
 impl Evaluator<'_> {
     /// `whole` is the expression that the block is.
-    pub(super) fn block(&mut self, block: &BlockExpr, whole: &Expr, scope: &Scope<'_>) -> Result<Value, Failure> {
+    pub(super) fn block(
+        &mut self,
+        block: &BlockExpr,
+        whole: &Expr,
+        scope: &Scope<'_>,
+    ) -> Result<Value, Failure> {
         let machines = &mut self.variables.machines;
         if machines.height > MOST_HEIGHT {
             return Err(Failure::new(

@@ -106,7 +106,8 @@ impl Call {
                 let scope = self.scope;
                 self.evaluator().query(query, &arguments, &scope)
             }
-            Function::If => Ok(Value::None),
+            Function::Data(function) => function.call(&values, &|_, _| {}),
+            Function::If | Function::Let => Ok(Value::None),
         }
     }
 

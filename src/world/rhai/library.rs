@@ -11,7 +11,7 @@ use super::records::RhaiRecord;
 use super::{Actor, lent, long_lists, pair_functions, printing, records, work};
 use crate::math::{Color, Vec2};
 use crate::scene::KEYS;
-use crate::script::{Declaration, Function, Vocabulary, rhai};
+use crate::script::{DataFunction, Declaration, Function, Query, Vocabulary, rhai};
 use crate::source::Name;
 
 /// The most arguments that one of the game's functions is given.
@@ -173,7 +173,13 @@ fn expression_function(engine: &mut Engine, function: Function, declaration: &De
     let least = parameters.iter().filter(|parameter| parameter.required).count();
     let most =
         if parameters.iter().any(|parameter| parameter.rest) { MOST_ARGUMENTS } else { parameters.len() };
-    for count in (least..=most).filter(|_| !matches!(function, Function::If)) {
+    // Rhai has ways of its own with arrays, maps and strings, and some of them have these names.
+    let is_offered = match function {
+        Function::If | Function::Let | Function::Query(Query::All | Query::Shuffle) => false,
+        Function::Data(function) => function == DataFunction::Length,
+        _ => true,
+    };
+    for count in (least..=most).filter(|_| is_offered) {
         let declaration = declaration.clone();
         engine.register_raw_fn(
             declaration.names.first(),

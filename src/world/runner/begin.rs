@@ -52,7 +52,7 @@ impl Interpreter<'_> {
             Op::Let(values) => {
                 Ok(values.iter().try_for_each(|(at, value)| self.bind(*at, value, scope)).map(|()| NONE)?)
             }
-            Op::Set(changes) => Ok(self.set(changes, scope).map(|()| NONE)?),
+            Op::Set(changes) => Ok(self.evaluator().set(changes, scope).map(|()| NONE)?),
             Op::Spawn(spawn) => Ok(self.spawner().spawn(spawn, scope).map(|_| NONE)?),
             Op::Run(body) => self.run(*body, scope),
             Op::Repeat(..) | Op::Forever(_) | Op::Until(..) | Op::While(..) | Op::For(_) | Op::Each(..) => {
@@ -124,15 +124,6 @@ impl Interpreter<'_> {
             return Err(Failure::too_many_steps());
         }
         self.sim.budget.spend(1)
-    }
-
-    fn set(&mut self, changes: &[(Expr, Expr)], scope: &Scope<'_>) -> Result<(), Failure> {
-        for (place, expr) in changes {
-            let (value, location) =
-                (self.evaluator().eval(expr, scope)?, self.evaluator().locate(place, scope)?);
-            self.evaluator().store(location, value, expr.span).map_err(|failure| failure.at(expr.span))?;
-        }
-        Ok(())
     }
 
     pub(super) fn run(&mut self, body: NodeId, scope: &Scope<'_>) -> Result<FrameId, Stop> {

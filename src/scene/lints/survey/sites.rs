@@ -98,6 +98,7 @@ fn of_step<'a>(
         let first =
             places.first().and_then(key).filter(|first| places.iter().all(|it| key(it) == Some(*first)));
         match (&place.form, first) {
+            (Form::Field(_, field), _) if field.spelling.is_some() => (Kind::Any, None),
             (_, Some(key)) => (key.declaration().kind, Some(key)),
             (Form::Field(_, field), _) if field.axis().is_some() => (Kind::Number, None),
             _ => (Kind::Any, None),

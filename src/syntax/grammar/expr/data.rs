@@ -2,11 +2,13 @@
 //!
 //! `for` and `if` are no reserved words. They count only right after a whole value, where no name could stand.
 
+use std::ops::Range;
+
 use super::{Parser, Tree, error};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Name, narrow};
 use crate::syntax::Word;
-use crate::syntax::grammar::tokens::{Kind, Token, keyword};
+use crate::syntax::grammar::tokens::{Kind, Token, Tokens, keyword};
 use crate::syntax::grammar::{Binary, Clause, ExprKind, Format};
 
 const FOR: &[&str] = &["for", "遍歷", "遍历", "對每個", "对每个", "對於", "对于"];
@@ -16,14 +18,35 @@ const IF: &[&str] = &["if", "如果"];
 /// No format is longer than so many bytes.
 const LONGEST_FORMAT: usize = 32;
 
+fn is_one_of(word: &str, spellings: &[&str]) -> bool {
+    spellings.iter().any(|&spelling| Name::exact(spelling) == Name::new(word))
+}
+
+/// The names after each `for` that stands outside brackets in a part of a text, which may be half typed.
+pub fn comprehension_names(text: &str, part: Range<usize>) -> Vec<Range<usize>> {
+    let mut tokens = Tokens::new(&text[..part.end]);
+    tokens.at = part.start;
+    let (mut names, mut depth, mut follows_for) = (Vec::new(), 0_usize, false);
+    loop {
+        let Token { kind, range } = tokens.take();
+        match kind {
+            Kind::End => return names,
+            Kind::Open(_) => depth += 1,
+            Kind::Close(_) => depth = depth.saturating_sub(1),
+            Kind::Name if follows_for => names.push(range.clone()),
+            _ => {}
+        }
+        follows_for = depth == 0 && kind == Kind::Name && is_one_of(&text[range], FOR);
+    }
+}
+
 impl Parser<'_> {
     fn typed(&self) -> &str {
         &self.snippet.text()[self.token.range.clone()]
     }
 
     fn at_word(&self, spellings: &[&str]) -> bool {
-        self.token.kind == Kind::Name
-            && spellings.iter().any(|&spelling| Name::exact(spelling) == Name::new(self.typed()))
+        self.token.kind == Kind::Name && is_one_of(self.typed(), spellings)
     }
 
     /// Whether a record's `key =` comes next.

@@ -6,6 +6,8 @@ mod file_name;
 
 pub use file_name::TABLE_FUNCTION;
 
+pub use data::comprehension_names;
+
 use super::mistakes::{self, excerpt};
 use super::text::parse_nested_text;
 use super::tokens::{Kind, Token, Tokens, keyword};
