@@ -33,7 +33,9 @@ impl Globals {
                 take_table_as_code(&mut setting.value);
             }
             compiler.refer(setting.key.span, Meaning::Global(setting.key.name));
+            compiler.strings_take_new_forms = kind != GlobalKind::Var;
             let binding = settings.var(&setting, compiler);
+            compiler.strings_take_new_forms = false;
             // TOML and RON may need braces round an expression.
             settings.bindings[binding as usize].live &= kind != GlobalKind::Const;
             globals.lines.push((setting.key, binding));

@@ -164,7 +164,9 @@ impl<'a> Compiler<'a> {
         };
         let fingerprint = match expr.as_constant() {
             // A table is known by its file, which saves a walk through every cell.
-            _ if self.current.tables != 0 => mix(self.current.tables, fingerprint::of_source(written, kind)),
+            _ if self.current.tables != 0 => {
+                mix(self.current.tables ^ self.current.called, fingerprint::of_source(written, kind))
+            }
             Some(value) => value.fingerprint(),
             None if matches!(expr.form, Form::Invalid) => 0,
             None => fingerprint::of_source(written, kind) ^ self.current.called,

@@ -49,13 +49,13 @@ impl Compiler<'_> {
             Written::Text(text, Quoting::String | Quoting::Bare) => self.value(text, Kind::Any),
             written => self.written(written, Kind::Any),
         };
-        let Current { caller, needs, .. } = std::mem::take(&mut self.current);
+        let Current { caller, needs, tables, .. } = std::mem::take(&mut self.current);
         let mut calls = if let Caller::Body(calls) = caller { calls } else { Vec::new() };
         calls.sort_unstable();
         calls.dedup();
         let is_text = matches!(function.written, Written::Text(_, Quoting::Quoted));
         let source = fingerprint::of_source(&function.written, if is_text { Kind::Text } else { Kind::Any });
-        let fingerprint = mix(grammar::fingerprint(&function.head), source);
+        let fingerprint = mix(grammar::fingerprint(&function.head), source ^ tables);
         CompiledFunction { body, defaults, calls, needs, fingerprint, size: self.parts - parts_before }
     }
 

@@ -119,7 +119,7 @@ impl Evaluator<'_> {
     /// Where a var is kept, or a global if there is no actor. It must have been read first, so that it has its value.
     pub(super) fn var_mut(&mut self, actor: Option<ActorId>, name: Name) -> Result<&mut Value, Failure> {
         if actor.is_none() {
-            let place = self.variables.global_place(name)?;
+            let place = self.variables.place_to_change(name)?;
             return Ok(&mut self.variables.globals[place].value);
         }
         let slot = self.holder(actor)?;
