@@ -188,6 +188,9 @@ impl Expr {
 
     /// The value, if it can be worked out with no world but the globals that `global` knows.
     pub fn fold(&self, global: &dyn Fn(Name) -> Option<Value>) -> Option<Result<Value, Failure>> {
+        if let Form::Block(_) = self.form {
+            return super::fold::block(self, global).map(Ok);
+        }
         self.fold_with(&|inner| inner.fold(global)?.ok(), global)
     }
 

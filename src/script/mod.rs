@@ -13,6 +13,7 @@ mod expr;
 mod failure;
 mod first_words;
 mod flow;
+mod fold;
 mod function;
 pub mod hints;
 mod interface;
