@@ -24,6 +24,9 @@ pub struct Globals {
 
 impl Globals {
     pub fn compile(settings: &mut Settings<'_>, compiler: &mut Compiler<'_>) -> Self {
+        // The globals are the first lines to be compiled, and may use both.
+        compiler.look_for_records();
+        compiler.own_functions();
         let outline = settings.outline;
         let mut globals = Self { lines: Vec::new(), kinds: Vec::new(), constants: NameMap::default() };
         for &id in &outline.vars {

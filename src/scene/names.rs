@@ -3,9 +3,7 @@
 use super::Key;
 use super::outline::{GlobalKind, Group, Outline};
 use super::sections::script_word;
-use crate::diagnostic::Diagnostics;
-use crate::script::{Names, OwnFunctions, Vocabulary, list_items, makes_records};
-use crate::source::{FileId, Sources};
+use crate::script::{Names, OwnFunctions, Vocabulary, list_items};
 use crate::syntax::{Word, Written, grammar};
 
 pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
@@ -17,6 +15,8 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
     constants.for_each(|line| names.constants.add(&line.key));
     outline.input.iter().for_each(|id| names.actions.add(&setting(id).key));
     outline.scripts.iter().for_each(|id| names.scripts.add(&script_word(setting(id))));
+    names.functions =
+        OwnFunctions::declare(outline.functions.iter().map(setting).map(|it| (&it.key, &it.value)));
     for (id, node) in outline.nodes.iter().enumerate() {
         if id > 0 {
             names.actors.add(&node.word);
@@ -36,20 +36,6 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
         }
     }
     names
-}
-
-/// Adds what has to be read from the files' text: the heads of the functions, and whether there are records.
-pub fn add_functions(
-    names: &mut Names,
-    outline: &Outline,
-    vocabulary: &Vocabulary,
-    sources: &Sources,
-    problems: &mut Diagnostics,
-) {
-    let lines = outline.functions.iter().map(|&id| &outline.settings[id as usize]);
-    names.functions = OwnFunctions::declare(lines.map(|line| (&line.key, &line.value)), sources, problems);
-    let mut files = (0..).map_while(|id| sources.try_get(FileId(id)));
-    names.has_records = files.any(|file| makes_records(&file.text, vocabulary));
 }
 
 /// The words of `a, b`, `[a, b]` or `["a", "b"]`.

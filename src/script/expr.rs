@@ -50,7 +50,7 @@ pub enum Form {
     /// The value in `set(place += amount)`, with the place and the amount.
     Update(Binary, Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
-    BlockExpr(Arc<BlockExpr>),
+    Block(Arc<BlockExpr>),
     Data(DataFunction, Box<[Expr]>),
     Pure(Pure, Box<[Expr]>),
     /// Arguments that were not given are left off the end.

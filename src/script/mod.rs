@@ -35,7 +35,7 @@ pub use button::Button;
 pub(crate) use choice::choices;
 pub use choice::{Choice, Compass, Solid};
 pub use code::{Code, NamedScript, Node, NodeId, Unit, UnitId};
-pub use compile::{Compiler, ITEM, MOST_PARTS, PARTS_PER_STEP, ReadAsText, list_items, makes_records};
+pub use compile::{Compiler, ITEM, MOST_PARTS, PARTS_PER_STEP, ReadAsText, list_items};
 pub use data::DataFunction;
 pub use declaration::{Access, Declaration, FOR, Holder, KeyDeclaration, KeyId, Length, Parameter};
 pub use event::{EventKind, Trigger};

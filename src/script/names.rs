@@ -1,6 +1,6 @@
 //! The author's own names, which the compiler checks against, and the record of where each is used.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{FileKind, KeyId, OwnFunctions, Special, StepId, Value};
 use crate::assets::TableOptions;
@@ -66,7 +66,8 @@ pub struct Names {
     pub scripts: NameList,
     pub functions: OwnFunctions,
     /// Whether any file may make a record, so that a name after a dot need not be an actor's.
-    pub has_records: bool,
+    /// The compiler finds that out before its first line.
+    pub has_records: OnceLock<bool>,
     /// For each actor's name mixed with one of its vars or children, that it has it.
     pub members: NameMap<()>,
     /// Whether any section has a `for`.

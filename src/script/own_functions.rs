@@ -11,7 +11,7 @@ use super::names::NameList;
 use super::words::{choose, is_word};
 use super::{Expr, Program};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::{Name, Sources};
+use crate::source::Name;
 use crate::syntax::{Snippet, Word, Written, grammar};
 
 const MOST_FUNCTIONS: usize = 10_000;
@@ -25,6 +25,8 @@ pub const FN: &str = "fn 函數 函数 函式";
 pub struct OwnFunctions {
     pub names: NameList,
     all: Arc<Vec<OwnFunction>>,
+    /// What is wrong with their heads, which is reported when the bodies are compiled.
+    pub(super) problems: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -107,19 +109,15 @@ pub fn after_fn(key: &str) -> Option<usize> {
 
 impl OwnFunctions {
     /// Reads the heads of `fn` lines, each given as its key and its value.
-    pub fn declare<'a>(
-        lines: impl Iterator<Item = (&'a Word, &'a Written)>,
-        sources: &Sources,
-        problems: &mut Diagnostics,
-    ) -> Self {
-        let (mut names, mut all) = (NameList::default(), Vec::new());
+    pub fn declare<'a>(lines: impl Iterator<Item = (&'a Word, &'a Written)>) -> Self {
+        let (mut names, mut all, problems) = (NameList::default(), Vec::new(), &mut Diagnostics::default());
         for (key, written) in lines {
             if all.len() == MOST_FUNCTIONS {
                 let problem = Diagnostic::error(key.span, "this is over the limit of 10,000 functions");
                 problems.push(problem.help("keep data in a table, and look it up in one function"));
                 break;
             }
-            let whole = key.snippet(sources);
+            let whole = Snippet::rebuilt(key.span.file, &key.text, vec![(0, key.span.start)]);
             let head = whole.slice(after_fn(whole.text()).unwrap_or(0)..whole.text().len());
             let Some(call) = grammar::parse_call(&head, problems) else { continue };
             if !is_word(&call.name.text) {
@@ -139,7 +137,7 @@ impl OwnFunctions {
                 });
             }
         }
-        Self { names, all: Arc::new(all) }
+        Self { names, all: Arc::new(all), problems: problems.iter().cloned().collect() }
     }
 
     pub fn link(&self, name: Name) -> Option<FunctionLink> {

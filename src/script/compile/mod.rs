@@ -32,7 +32,6 @@ use std::sync::Arc;
 
 pub use blocks::ITEM;
 pub use literal::list_items;
-pub use records::makes_records;
 pub use steps::PARTS_PER_STEP;
 
 use super::{

@@ -26,6 +26,7 @@ impl Compiler<'_> {
     /// Compiles the bodies of all the functions. They come before any other line, since any may call them.
     pub fn own_functions(&mut self) {
         let names = self.names;
+        names.functions.problems.iter().for_each(|problem| self.problems.push(problem.clone()));
         self.code.functions = names.functions.clone();
         for function in names.functions.iter() {
             self.refer(function.word.span, Meaning::OwnFunction(function.word.name));

@@ -8,7 +8,7 @@ use super::Compiler;
 use super::blocks::Arguments;
 use crate::diagnostic::Diagnostic;
 use crate::script::{Expr, Form, Keys, Query, Special, Value, Vocabulary};
-use crate::source::{Name, narrow};
+use crate::source::{FileId, Name, narrow};
 use crate::syntax::Word;
 use crate::syntax::grammar::{self, ExprKind, is_name_part};
 
@@ -21,7 +21,7 @@ const BEFORE_VALUES: [&str; 4] = ["and", "or", "in", "not"];
 
 /// Whether a file may make a record. It is asked before any line is compiled, so it only skims the text: for
 /// `name =` in round brackets that are no call, and for the built-in sources of records. A wrong yes costs little.
-pub fn makes_records(text: &str, vocabulary: &Vocabulary) -> bool {
+fn makes_records(text: &str, vocabulary: &Vocabulary) -> bool {
     // For each open bracket, whether it is a round one that no name calls.
     let mut open: Vec<bool> = Vec::new();
     // The word before the sign at hand, if only spaces are between them.
@@ -68,6 +68,11 @@ fn is_record(word: &str, vocabulary: &Vocabulary) -> bool {
 }
 
 impl Compiler<'_> {
+    pub fn look_for_records(&self) {
+        let mut files = (0..).map_while(|id| self.sources.try_get(FileId(id)));
+        self.names.has_records.get_or_init(|| files.any(|file| makes_records(&file.text, self.vocabulary)));
+    }
+
     pub(super) fn may_be_record(&self, whole: &Expr) -> bool {
         match &whole.form {
             Form::Constant(value) => matches!(value, Value::Record(_)),
@@ -80,7 +85,7 @@ impl Compiler<'_> {
             Form::Query(Query::Nearest | Query::Touching | Query::At, _) => false,
             // A key or a child of an actor.
             Form::Field(_, field) if field.spelling.is_none() && !self.names.vars.has(field.name) => false,
-            _ => self.names.has_records && !self.current.is_plain_string,
+            _ => self.names.has_records.get() == Some(&true) && !self.current.is_plain_string,
         }
     }
 
