@@ -24,7 +24,8 @@ impl Painter<'_> {
         if slot == ROOT || look.is_blank() && !world.is_sized(slot) {
             return self.map(slot, own);
         }
-        let extent = world.extent(slot);
+        let labelled = look.text.is_some().then(|| self.with_label(slot, own));
+        let (own, extent) = (labelled.as_ref().unwrap_or(own), world.extent(slot));
         if let Some(shape) = look.shape {
             self.shape_of(slot, shape, extent, world.color(slot), look, own);
         }

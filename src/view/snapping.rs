@@ -6,13 +6,14 @@
 //! shifted by as much. Each then lies on the pixels in the same way in every frame, and the camera, which moves by
 //! whole pixels, changes nothing about that.
 //!
-//! Three kinds of actor lead: the one that the camera follows, a moving solid that is ridden, and a moving parent.
+//! Four kinds of actor lead: the one that the camera follows, a moving solid that is ridden, a moving parent, and a
+//! moving shape under its label, since letters too are drawn on whole pixels.
 //! What has never moved is left alone, because snapping could part it from neighbours that it touches. So are shapes
 //! among themselves, whose soft edges glide together as it is. None of this moves anything in the game.
 
 use std::collections::BTreeMap;
 
-use super::Painter;
+use super::{Inherited, Painter};
 use crate::math::{Affine, Rect, Vec2};
 use crate::render::{Filter, whole_pixel};
 use crate::scene::{Key, Target};
@@ -153,6 +154,22 @@ impl Painter<'_> {
         } else {
             Vec2::ZERO
         }
+    }
+
+    /// How an actor with a text is drawn. A moving shape that nothing else has snapped steps with its label.
+    #[inline(never)]
+    pub(super) fn with_label(&self, slot: Slot, own: &Inherited) -> Inherited {
+        let (world, mut transform) = (self.world, own.transform);
+        if self.snapping.parents_may_lead
+            && world.look(slot).shape.is_some()
+            && world.actors.first_child.get(slot) == NONE
+            && !self.snapping.is_listed(slot)
+            && is_upright(&transform)
+            && has_moved(&world.actors, slot)
+        {
+            transform.origin += snap(world, slot, &transform);
+        }
+        Inherited { transform, ..*own }
     }
 }
 

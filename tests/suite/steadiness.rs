@@ -162,7 +162,7 @@ proptest! {
 #[test]
 fn a_text_moves_as_one_with_its_shape() {
     let card = "[card]\nshape = rect\nsize = 30, 20\ncolor = blue\nposition = 25, 30\nvelocity = 23, 7";
-    for text in ["[card.name]\ntext = A\nx = 0.4", "[card.name]\ntext = B\ny = 0.7"] {
+    for text in ["[card.name]\ntext = A\nx = 0.4", "text = A"] {
         assert!(moves_as_one(&frames(&format!("{card}\n{text}"), 10), BLUE), "{text}");
     }
 }
