@@ -35,14 +35,7 @@ impl World {
         for id in &due {
             runner.deliver(id.slot, &Event::to(*id, EventKind::Start));
         }
-        for id in &due {
-            // `run` may have given it a script already, in a `start` handler or while it was inactive.
-            if !runner.sim.stage.actors.is(id.slot, flag::DOOMED | flag::REPLACED)
-                && !runner.scripts.has_script(id.slot)
-            {
-                runner.start_script(id.slot);
-            }
-        }
+        runner.start_scripts_of(&due);
         runner.sim.stage.recycle_newborn(due);
     }
 

@@ -4,6 +4,7 @@ mod parts;
 mod steps;
 
 pub use parts::first_too_many;
+pub use steps::steps_at_first;
 
 use super::sections::fold;
 use super::{Key, STAGE, Scene, Target};

@@ -3,12 +3,14 @@
 //! The runner holds every scene to this limit, but only after it has begun millions of steps, which takes seconds.
 //! So the steps that each script must begin at once are counted here. Whatever depends on a condition counts nothing.
 
+use std::collections::BTreeMap;
+
 use crate::scene::{Definition, Key, Scene, Target};
 use crate::script::{Code, Failure, Length, MOST_NESTING, NodeId, Op, UnitId, Value};
 
 /// `copies` has the number of actors that each definition gives.
 pub fn check(scene: &Scene, copies: &[f64]) -> Result<(), Failure> {
-    let mut counter = Counter { code: &scene.code, by_unit: vec![None; scene.code.units.len()] };
+    let mut counter = Counter { code: &scene.code, by_unit: BTreeMap::new() };
     let (mut runs, mut steps) = (vec![true; copies.len()], 0.0);
     for (id, definition) in scene.definitions.iter().enumerate() {
         runs[id] = runs[definition.parent as usize] && runs_at_first(scene, definition);
@@ -21,6 +23,11 @@ pub fn check(scene: &Scene, copies: &[f64]) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The steps that a script surely has under way once it has begun.
+pub fn steps_at_first(code: &Code, unit: UnitId) -> f64 {
+    Counter { code, by_unit: BTreeMap::new() }.of_unit(unit, 0)
+}
+
 /// Whether a section's own keys surely let it run.
 fn runs_at_first(scene: &Scene, definition: &Definition) -> bool {
     definition.bindings().map(|id| scene.binding(id)).all(|binding| match binding.target {
@@ -30,26 +37,27 @@ fn runs_at_first(scene: &Scene, definition: &Definition) -> bool {
     })
 }
 
-/// Whether a node has a `break` or a `return` in it.
+/// Whether a node may keep the steps after it from beginning.
 fn may_leave(code: &Code, id: NodeId) -> bool {
     let op = &code.node(id).op;
-    matches!(op, Op::Break | Op::Return) || op.children().any(|child| may_leave(code, child))
+    matches!(op, Op::Break | Op::Return | Op::Run(_) | Op::Call(..) | Op::Rhai(..))
+        || op.children().any(|child| may_leave(code, child))
 }
 
 struct Counter<'a> {
     code: &'a Code,
-    by_unit: Vec<Option<f64>>,
+    by_unit: BTreeMap<UnitId, f64>,
 }
 
 impl Counter<'_> {
     fn of_unit(&mut self, unit: UnitId, depth: usize) -> f64 {
-        if let Some(known) = self.by_unit[unit as usize] {
+        if let Some(&known) = self.by_unit.get(&unit) {
             return known;
         }
         // A script that calls itself finds this.
-        self.by_unit[unit as usize] = Some(0.0);
+        self.by_unit.insert(unit, 0.0);
         let steps = self.of_node(self.code.unit(unit).root(), depth);
-        self.by_unit[unit as usize] = Some(steps);
+        self.by_unit.insert(unit, steps);
         steps
     }
 

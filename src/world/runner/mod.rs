@@ -29,6 +29,7 @@ mod groups;
 mod handlers;
 mod interpreter;
 mod loops;
+mod newborn;
 mod restart;
 mod resume;
 mod rhai_step;
