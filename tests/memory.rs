@@ -3,7 +3,7 @@
 use std::alloc::System;
 use std::sync::{Arc, Mutex};
 
-use paperstage::{Files, Game, Input, MemoryFiles, Registry, Reload};
+use paperstage::{Files, Game, Input, MemoryFiles, Notice, Registry, Reload};
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
 #[global_allocator]
@@ -85,6 +85,25 @@ fn a_steady_frame_allocates_nothing() {
     assert_eq!((during.allocations, during.reallocations), (0, 0));
 }
 
+fn loops_and_calls_allocate_nothing() {
+    let mut game = Edited::default().start(
+        "[stage]\nsize = 64, 64\n[vars]\nside = 20\nsum = 0\nways = [-1, 0, 1]\n[scripts]\n\
+         add(n) = match(n % 3, 0 = return, else = set(sum += n))\ntwice(steps) = steps, steps\n\
+         sweep = for(y in 1..side, for(x in range(side), let(n = 0), while(n < 2, set(n += 1)), \
+         for(way in ways, if(way > 0, break), twice(add(x + way)))))\n\
+         ping(next, n) = sweep, wait(1t), next, pong(mark(n))\n\
+         pong(next) = wait(1t), next, ping(show, sum)\nmark(n) = set(x = n % 2)\n\
+         [a]\nscript = ping(show, 0)\n",
+    );
+    play(&mut game, 10);
+    let before = HEAP.stats();
+    play(&mut game, 40);
+    let during = HEAP.stats() - before;
+    assert!(!game.take_notices().iter().any(|notice| matches!(notice, Notice::Problem(_))));
+    assert!(!game.state_json().contains("\"sum\":0"));
+    assert_eq!((during.allocations, during.reallocations), (0, 0));
+}
+
 /// Its script's state and its place in the draw list count too.
 fn a_circling_actor_takes_at_most_400_bytes() {
     let heap = |actors: usize| {
@@ -109,4 +128,5 @@ fn memory() {
     a_circling_actor_takes_at_most_400_bytes();
     reloads_leave_actors_and_memory_flat();
     a_steady_frame_allocates_nothing();
+    loops_and_calls_allocate_nothing();
 }

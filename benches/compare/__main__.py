@@ -22,6 +22,7 @@ from typing import Any
 sys.dont_write_bytecode = True
 import edits
 import engines
+import flow
 import growth
 import logic
 import scenes
@@ -280,6 +281,7 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         "Change|Nanoseconds, among 100|Among 100,000|Growth",
         lambda bench: logic.cells(bench.binary, bench.folder, bench.rounds),
     ),
+    "flow": (MEASURES, lambda bench: flow.loops(bench.binary, bench.folder, bench.rounds)),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "against": ("Scene, on one thread|Update, over the other build's|Whole frame", against),

@@ -36,7 +36,7 @@ pub(crate) use choice::choices;
 pub use choice::{Choice, Compass, Solid};
 pub use code::{Code, NamedScript, Node, NodeId, Unit, UnitId};
 pub use compile::{Compiler, ITEM, MOST_PARTS, PARTS_PER_STEP, ReadAsText, list_items};
-pub use data::DataFunction;
+pub use data::{DataFunction, range_length};
 pub use declaration::{Access, Declaration, FOR, Holder, KeyDeclaration, KeyId, Length, Parameter};
 pub use event::{EventKind, Trigger};
 pub use expr::{Expr, Field, Form};

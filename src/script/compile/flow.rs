@@ -168,7 +168,9 @@ fn whole(argument: &Argument) -> &Snippet {
 fn name_and_list(text: &Snippet) -> Option<(Word, Snippet)> {
     let mut tokens = Tokens::new(text.text());
     let (name, keyword) = (tokens.take(), tokens.take());
-    (name.kind == TokenKind::Name && keyword.kind == TokenKind::Operator(Binary::In)).then(|| {
+    let is_in =
+        keyword.kind == TokenKind::Operator(Binary::In) || &text.text()[keyword.range.clone()] == "在";
+    (name.kind == TokenKind::Name && is_in).then(|| {
         let word = Word::new(&text.text()[name.range.clone()], text.span_of(name.range));
         (word, text.slice(keyword.range.end..text.text().len()).trimmed())
     })

@@ -5,6 +5,8 @@ mod lists;
 mod records;
 mod texts;
 
+pub use lists::range_length;
+
 use super::operators::length;
 use super::{ActorId, Declaration, Failure, Function, Kind, Parameter, Query, Value};
 use crate::syntax::grammar::Format;

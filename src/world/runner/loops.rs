@@ -4,7 +4,7 @@ use super::frames::State;
 use super::interpreter::{Interpreter, Place, Stop};
 use super::resume::Outcome;
 use crate::math::Vec2;
-use crate::script::{Expr, Failure, Form, Kind, NodeId, Op, Value, operators};
+use crate::script::{DataFunction, Expr, Failure, Form, Kind, NodeId, Op, Value, operators, range_length};
 use crate::syntax::grammar::Binary;
 use crate::world::eval::{FrameId, Local, Scope};
 use crate::world::stage::{NONE, flag};
@@ -64,6 +64,16 @@ impl Interpreter<'_> {
             let last = self.evaluator().number(&ends[1], Kind::Number, scope)?;
             let count = (last - first).abs().floor().min(f64::from(u32::MAX - 1)) + 1.0;
             return Ok(Value::Vector(Vec2::new(first, if last < first { -count } else { count })));
+        }
+        if let Form::Data(DataFunction::Range, ends) = &list.form
+            && let [starts @ .., end] = &ends[..]
+            && starts.len() <= 1
+        {
+            let first =
+                starts.first().map_or(Ok(Value::Number(0.0)), |it| self.evaluator().eval(it, scope))?;
+            let ends = [first, self.evaluator().eval(end, scope)?];
+            let count = range_length(&ends).map_err(|failure| failure.at(list.span))?;
+            return Ok(Value::Vector(Vec2::new(ends[0].number()?, count as f64)));
         }
         let items = match self.evaluator().eval(list, scope)? {
             items @ Value::List(_) => items,
