@@ -13,6 +13,7 @@ mod docs;
 mod dolls;
 #[cfg(feature = "desktop")]
 mod editor;
+mod edits;
 mod folders;
 mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
