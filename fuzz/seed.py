@@ -250,6 +250,24 @@ def assets() -> Iterator[bytes]:
     yield from (path.read_bytes() for path in own("tests/fonts/*.tt?"))
 
 
+def tables() -> Iterator[bytes]:
+    for files in cases():
+        yield from (body for path, body in files.items() if path.startswith("assets/") and not path.endswith(".png"))
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = f'<Relationships><Relationship Id="a" Type="{office}/%s" Target="%s"/></Relationships>'
+    cells = '<c r="A1" t="str"><v>name</v></c><c r="B1"><v>2</v></c><c r="A2"><f>1+1</f><v>2</v></c>'
+    merged = '<mergeCells><mergeCell ref="A2:B2"/></mergeCells>'
+    row = '<table-row number-rows-repeated="2"><table-cell value="1"><p>01<s c="2"/></p></table-cell></table-row>'
+    # One zip is both kinds of workbook.
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("_rels/.rels", link % ("officeDocument", "xl/workbook.xml"))
+        book.writestr("xl/_rels/workbook.xml.rels", link % ("worksheet", "worksheets/a.xml"))
+        book.writestr("xl/workbook.xml", '<workbook><sheets><sheet name="items" r:id="a"/></sheets></workbook>')
+        book.writestr("xl/worksheets/a.xml", f"<worksheet><sheetData><row>{cells}</row></sheetData>{merged}</worksheet>")
+        book.writestr("content.xml", f'<spreadsheet><table name="items">{row}</table></spreadsheet>')
+    yield file.getvalue()
+
+
 def stored() -> Iterator[bytes]:
     yield from (path.read_bytes() for path in own("tests/formats/*.*") + own("tests/*.play"))
     yield b"1t press b\n2t expect hero.hp = 9 and gold < len(bag)\n3t restart\n0.1s click 3, 4\n9t end\n"
@@ -295,7 +313,7 @@ def dictionary() -> str:
 
 
 def main(corpus: Path) -> None:
-    for target in [text, assets, stored, game]:
+    for target in [text, assets, tables, stored, game]:
         (folder := corpus / target.__name__).mkdir(parents=True, exist_ok=True)
         for seed in target():
             (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)

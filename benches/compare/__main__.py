@@ -24,6 +24,7 @@ import edits
 import engines
 import flow
 import growth
+import tables
 import logic
 import scenes
 import web
@@ -284,6 +285,7 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "flow": (MEASURES, lambda bench: flow.loops(bench.binary, bench.folder, bench.rounds)),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
+    "tables": (MEASURES, lambda bench: tables.tables(bench.binary, bench.rounds)),
     "against": ("Scene, on one thread|Update, over the other build's|Whole frame", against),
 }
 

@@ -4,6 +4,7 @@ mod assets;
 mod bundle;
 mod game;
 mod stored;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -11,6 +12,7 @@ mod text;
 pub use assets::assets;
 pub use game::game;
 pub use stored::stored;
+pub use tables::tables;
 pub use text::text;
 
 use std::sync::LazyLock;

@@ -16,10 +16,13 @@ const GAME: &str = "
 gold = 0
 bag = []
 leader = none
+seen = {peek()}
+[vars.kept]
+best = 0
 [stage]
 size = 64, 64
 on press(b) = load
-on press(c) = save
+on press(c) = save, set(best = bag)
 on press(a) = go(main)
 [hero]
 persistent = game
@@ -61,6 +64,9 @@ pub fn stored(data: &[u8]) {
 
 /// A game that has loaded a save can be drawn, and what it saves can be loaded.
 fn save(mut game: Game, bytes: &[u8]) {
+    if let Err(problems) = game.restore_save("~kept", bytes) {
+        show(&problems);
+    }
     if let Err(problems) = game.restore_save("", bytes) {
         return show(&problems);
     }
@@ -68,8 +74,10 @@ fn save(mut game: Game, bytes: &[u8]) {
         let mut input = Input::default();
         input.press(Button::named(key).expect("a key"));
         for notice in tick(&mut game, |game| game.tick(&input)).unwrap_or_default() {
-            if let Notice::Saved { bytes, .. } = notice {
-                Save::parse(&bytes).expect("a game can load what it has saved");
+            if let Notice::Saved { slot, bytes } = notice
+                && Save::original_slot(&slot) != Some("~kept")
+            {
+                Save::check(&slot, &bytes).expect("a game can load what it has saved");
             }
         }
     }

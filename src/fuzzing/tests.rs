@@ -17,6 +17,14 @@ fn the_game_for_stored_files_has_no_problems_and_takes_each_format() {
     let problems = super::stored::START.1.problems();
     assert!(problems.is_empty(), "{problems:?}");
     super::stored(include_bytes!("../../tests/formats/save-1.json"));
+    super::stored(include_bytes!("../../tests/formats/kept-1.json"));
     super::stored(include_bytes!("../../tests/formats/recording-1.play"));
     super::stored(include_bytes!("../../tests/formats/pack-1.zip"));
+}
+
+#[test]
+fn tables_of_each_kind_are_taken() {
+    for data in ["id,name\na,\"b\"", "[{\"name\": 1}]", "[a]\nb = 1", "(a: [B, (1, 2)])", "PK\x03\x04", ""] {
+        super::tables(data.as_bytes());
+    }
 }

@@ -11,7 +11,7 @@ use super::symbols::{Referent, Symbol, file_at};
 use super::words::{is_letter, word_at};
 use super::{Project, explain};
 use crate::engine::reference;
-use crate::scene::outline::{Group, Reserved};
+use crate::scene::outline::{GlobalKind, Group, Reserved};
 use crate::script::{Kind, Meaning, Parameter, SPECIALS};
 use crate::source::{Name, Span};
 
@@ -21,6 +21,9 @@ const MOST_LINES: usize = 8;
 
 /// The word at a place, and what there is to say about it.
 pub fn hover(project: &Project, path: &str, at: usize) -> Option<(Range<usize>, String)> {
+    if let Some(key) = project.views(path).find_map(|view| super::data::hover_key(view, at)) {
+        return Some(key);
+    }
     if let Some(symbol) = Symbol::at(project, path, at) {
         return Some((symbol.asked[0].place.range.clone(), own(project, &symbol)));
     }
@@ -43,6 +46,7 @@ fn own(project: &Project, symbol: &Symbol) -> String {
         {
             "local"
         }
+        Referent::Global if view.index.analysis.names.constants.has(symbol.name) => "constant",
         referent => referent.noun(),
     };
     let mut page = format!("{noun} `{}`\n", &view.text[symbol.asked[0].place.range.clone()]);
@@ -76,6 +80,14 @@ pub fn parameter_help(parameter: &Parameter) -> String {
     format!("{} Takes {}.", parameter.help, parameter.kind.describe().0).trim().to_owned()
 }
 
+pub fn global_help(kind: GlobalKind) -> &'static str {
+    match kind {
+        GlobalKind::Var => reserved_help(Reserved::Vars),
+        GlobalKind::Const => "Constants and tables: read-only, always as the files say, and in no save.",
+        GlobalKind::Kept => "Options and high scores, which outlive `load`, `reset` and quitting.",
+    }
+}
+
 pub fn reserved_help(word: Reserved) -> &'static str {
     match word {
         Reserved::Stage => "The window and what holds for the whole scene.",
@@ -107,6 +119,9 @@ fn built_in(view: FileView<'_>, word: Range<usize>) -> Option<String> {
         let reserved = if home == Home::Top { Reserved::at_top(name) } else { Reserved::in_actor(name) };
         match (reserved.map(reserved_help).filter(|help| !help.is_empty()), home) {
             (Some(help), _) => return Some(help.to_owned()),
+            (_, Home::Reserved(Reserved::Vars)) => {
+                return GlobalKind::of_section(name).map(|kind| global_help(kind).to_owned());
+            }
             (_, Home::Actor(_, Group::Key)) => {
                 return Some(key()? + overrides(view, word).unwrap_or_default().as_str());
             }

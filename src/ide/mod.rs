@@ -13,6 +13,7 @@ mod complete;
 mod contents;
 mod context;
 mod cursor;
+mod data;
 mod detect;
 mod drag;
 mod explain;

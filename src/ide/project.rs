@@ -24,7 +24,7 @@ pub struct Project {
     pub(super) files: Arc<Buffers>,
     pub(super) vocabulary: Arc<Vocabulary>,
     pub(super) models: Vec<String>,
-    loader: Loader,
+    pub(super) loader: Loader,
     /// Each file that might be a scene, and its analysis if it is one.
     indexes: BTreeMap<String, Option<SceneIndex>>,
     /// Those that no other one includes.
@@ -52,7 +52,9 @@ pub struct Finding {
 impl Place {
     pub(super) fn new(sources: &Sources, span: Span) -> Self {
         let file = sources.get(span.file);
-        Self { path: file.path.clone(), range: file.range(span) }
+        // A workbook is no text to an editor, and what is said of one names the cell.
+        let range = if super::data::is_workbook(&file.path) { 0..0 } else { file.range(span) };
+        Self { path: file.path.clone(), range }
     }
 }
 
@@ -192,6 +194,11 @@ impl Project {
     /// Whether a file is written in the scene language. Any other is left alone.
     pub fn serves(&self, path: &str) -> bool {
         self.users(path).any(|(index, _)| index.is_scene_language(path))
+    }
+
+    /// Whether a scene reads this file, as it does a table.
+    pub fn reads(&self, path: &str) -> bool {
+        self.scenes().any(|index| index.reads.files.get(path).is_some_and(Option::is_some))
     }
 
     /// The problems of all scenes, each once, in the order of their files and places.

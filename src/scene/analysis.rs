@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::globals::Globals;
 use super::outline::{self, Outline, Words};
 use super::settings::Settings;
+use super::shapes::DataFacts;
 use super::{
     AssetCache, KEYS, Library, LibraryBuilder, Scene, TravellerSection, TravellerSections, checks,
     definition, limits, names, sections, sheets,
@@ -36,6 +37,8 @@ pub struct Analysis {
     pub references: Vec<Reference>,
     /// The values that became text because they were no valid expression.
     pub read_as_text: Vec<ReadAsText>,
+    /// The tables, and the fields that are taken from records.
+    pub data: DataFacts,
     /// There is one only if there is no error.
     pub scene: Option<Arc<Scene>>,
 }
@@ -131,8 +134,12 @@ impl Analysis {
             checks::check(&scene, &outline, &needs, &mut problems);
             sheets::check(&scene, &outline, &mut problems);
         }
+        let data = match names.has_records.get() == Some(&true) {
+            true => DataFacts::of(&scene, &globals.folded, builder.tables.loaded),
+            false => DataFacts::default(),
+        };
         let scene = (!problems.has_errors()).then(|| Arc::new(scene));
-        Self { sources, problems, outline, names, references, read_as_text, scene }
+        Self { sources, problems, outline, names, references, read_as_text, data, scene }
     }
 }
 

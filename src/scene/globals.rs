@@ -20,6 +20,8 @@ pub struct Globals {
     pub kinds: Vec<GlobalKind>,
     /// The constants whose values follow from the files alone.
     pub constants: NameMap<Value>,
+    /// The expressions that those values have replaced.
+    pub folded: Vec<Expr>,
 }
 
 impl Globals {
@@ -28,7 +30,8 @@ impl Globals {
         compiler.look_for_records();
         compiler.own_functions();
         let outline = settings.outline;
-        let mut globals = Self { lines: Vec::new(), kinds: Vec::new(), constants: NameMap::default() };
+        let mut globals =
+            Self { lines: Vec::new(), kinds: Vec::new(), constants: NameMap::default(), folded: Vec::new() };
         for &id in &outline.vars {
             let mut setting = settings.setting(id).clone();
             let kind = outline.global_kind(&setting);
@@ -73,7 +76,7 @@ impl Globals {
                 let expr = &mut bindings[binding as usize].expr;
                 match expr.fold(&|name| self.constants.get(&name).cloned()) {
                     Some(Ok(value)) => {
-                        expr.form = Form::Constant(value.clone());
+                        self.folded.push(std::mem::replace(expr, Expr::constant(value.clone(), expr.span)));
                         self.constants.insert(name, value);
                     }
                     Some(Err(failure)) => compiler.problems.push(failure.at(expr.span).into_diagnostic()),

@@ -18,6 +18,7 @@ mod panels;
 mod rhai;
 mod sections;
 mod settings;
+pub mod shapes;
 pub mod sheets;
 mod tables;
 mod travellers;

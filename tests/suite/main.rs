@@ -18,6 +18,7 @@ mod folders;
 mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
+mod kept;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod keyboard;
 mod later_words;
@@ -47,6 +48,7 @@ mod sheets;
 mod shipping;
 mod steadiness;
 #[cfg(feature = "desktop")]
+mod tables;
 mod timeline;
 #[cfg(feature = "desktop")]
 mod typed;

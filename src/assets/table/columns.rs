@@ -105,9 +105,10 @@ impl Sheet<'_> {
                     Some(Reading::Either { .. }) => _ = tally.first_unsure.get_or_insert(row),
                     None if is_code(text) => tally.has_code = true,
                     None => {
-                        self.refuse_failed_formula(row, place, cell);
                         tally.flags += usize::from(flag(text).is_some());
-                        tally.first_other.get_or_insert(row);
+                        if !self.refuse_failed_formula(row, place, cell) {
+                            tally.first_other.get_or_insert(row);
+                        }
                     }
                 }
             }
@@ -171,7 +172,8 @@ impl Sheet<'_> {
         );
     }
 
-    fn refuse_failed_formula(&mut self, row: usize, place: usize, cell: &Cell) {
+    /// Says whether the cell is one.
+    fn refuse_failed_formula(&mut self, row: usize, place: usize, cell: &Cell) -> bool {
         let text = trimmed(self.grid.text_of(cell));
         if cell.kind == CellKind::Uncalculated {
             let help = "open the workbook in a spreadsheet program and save it, which works the formulas out";
@@ -179,7 +181,10 @@ impl Sheet<'_> {
         } else if cell.kind == CellKind::Error || text.starts_with('#') && ERRORS.contains(&text) {
             let said = format!("holds the error `{}`", short(text));
             self.report(row, place, &said, "mend its formula, or leave it empty", |error| error);
+        } else {
+            return false;
         }
+        true
     }
 }
 

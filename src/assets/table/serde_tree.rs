@@ -167,6 +167,8 @@ impl Visitor<'_> for Token<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+        // A no-break space that was meant is written as an escape. One that stands in the file was pasted.
+        let text = if self.0.contains('\u{a0}') { &text.replace('\u{a0}', " ") } else { text };
         Ok(Data::Text(composed(text).into()))
     }
 

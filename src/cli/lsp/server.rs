@@ -172,7 +172,7 @@ impl Server {
         self.workspace.games.retain(|_, game| !game.open.is_empty());
         for game in self.workspace.games.values_mut() {
             game.project.refresh();
-            if game.open.keys().any(|path| game.project.serves(path)) {
+            if game.open.keys().any(|path| game.project.serves(path) || game.project.reads(path)) {
                 let mut locator = game.locator();
                 for (uri, diagnostic) in game
                     .project
@@ -226,7 +226,10 @@ fn mended(mut params: Value) -> Value {
 
 /// Asks to hear of files that change outside the editor, such as a picture that was missing.
 fn watch_request() -> Message {
-    let options = json!({ "watchers": [{ "globPattern": "**/{scenes,scripts,assets}/**" }] });
+    let options = json!({ "watchers": [
+        { "globPattern": "**/{scenes,scripts,assets}/**" },
+        { "globPattern": "**/*.{csv,tsv,xlsx,ods}" },
+    ] });
     let registration =
         json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
     Request::new(1.into(), "client/registerCapability".into(), json!({ "registrations": [registration] }))

@@ -10,12 +10,12 @@ use super::calls::{Callee, FRAMES};
 use super::context::{Context, Expected};
 use super::file_view::FileView;
 use super::home::Home;
-use super::hover::{parameter_help, reserved_help};
+use super::hover::{global_help, parameter_help, reserved_help};
 use super::scene_index::is_stage;
 use super::words::{is_letter, word_at};
 use super::{Category, Project};
 use crate::engine::reference;
-use crate::scene::outline::{Group, RESERVED, Reserved};
+use crate::scene::outline::{GlobalKind, Group, RESERVED, Reserved};
 use crate::scene::sheets::SHEET_KEYS;
 use crate::script::{Access, Declaration, Flow, Holder, KeyDeclaration, Kind, Spellings};
 use crate::source::Name;
@@ -49,6 +49,15 @@ pub fn complete(project: &Project, path: &str, at: usize) -> (Range<usize>, Vec<
     let (mut range, mut all, mut seen) = (at..at, Vec::new(), BTreeSet::new());
     for view in project.views(path) {
         let Some((statement, context)) = view.context_while_typing(at) else { break };
+        let value = statement.value().filter(|_| context.expected != Expected::Nothing);
+        if let Some(keys) = value.and_then(|value| super::data::complete_key(project, view, value.start, at))
+        {
+            // A name may follow a bracket too.
+            if !view.text[..at].ends_with('[') {
+                return keys;
+            }
+            all.extend(keys.1.into_iter().filter(|completion| seen.insert(completion.text.clone())));
+        }
         range = typed(&view.text[..at], &context)..at;
         let mut completer = Completer { project, view, start: range.start, list: Vec::new() };
         completer.fill(&statement, &context);
@@ -164,6 +173,17 @@ impl Completer<'_> {
                     )
                 });
                 Some(0)
+            }
+            Home::Reserved(Reserved::Vars) if statement.path.len() == 2 => {
+                for (kind, spellings) in GlobalKind::SECTIONS {
+                    self.spelled(
+                        spellings.iter().copied(),
+                        Category::Section,
+                        spellings[0],
+                        global_help(kind),
+                    );
+                }
+                None
             }
             Home::Actor(names, Group::Key) => {
                 self.reserved(|word| matches!(word, Reserved::Group(_)));

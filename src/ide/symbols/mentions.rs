@@ -114,7 +114,7 @@ impl Search<'_> {
                     self.add(head, [Referent::Script], true);
                 }
                 _ if !is_named => {}
-                (Home::Reserved(Reserved::Vars), _) => self.add(range, [Referent::Global], true),
+                (Home::Reserved(Reserved::Vars), _) if !is_table => self.add(range, [Referent::Global], true),
                 (Home::Reserved(Reserved::Input), _) => self.add(range, [Referent::Action], true),
                 (Home::Actor(_, Group::Var), _) => {
                     let holders =

@@ -202,6 +202,9 @@ fn in_sheets(view: FileView<'_>, at: usize) -> Option<Vec<Place>> {
 
 /// Where the name at a place is declared, or the start of the file that it names.
 pub fn definitions(project: &Project, path: &str, at: usize) -> Vec<Place> {
+    if let Some(row) = project.views(path).find_map(|view| super::data::row_at(view, at)) {
+        return vec![row];
+    }
     match Symbol::at(project, path, at) {
         Some(symbol) => symbol.declarations().into_iter().map(|mention| mention.place.clone()).collect(),
         None => (project.views(path).filter_map(|view| in_sheets(view, at)))

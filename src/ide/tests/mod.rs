@@ -2,6 +2,7 @@
 
 mod asking;
 mod completion;
+mod data;
 mod naming;
 mod typing;
 

@@ -9,6 +9,7 @@ mod comments;
 mod conditions;
 mod dead_handlers;
 mod dead_steps;
+mod fields;
 mod hidden_names;
 mod idle_keys;
 mod inherited;
@@ -33,10 +34,11 @@ use survey::Survey;
 /// `has_other_scenes` says whether the game may have further scenes. Globals and travellers come from those, so less
 /// is certain with them. It is called only when a finding depends on it.
 pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn Fn() -> bool) {
-    let Analysis { sources, problems, outline, names, scene, read_as_text, .. } = analysis;
+    let Analysis { sources, problems, outline, names, scene, read_as_text, data, .. } = analysis;
     // These need no scene, and may well explain why there is none.
     comments::check(outline, sources, names, &catalog.vocabulary, problems);
     number_signs::check_keys(outline, &catalog.vocabulary, problems);
+    fields::check(data, sources, &|| !data.has_unseen_writers && !has_other_scenes(), problems);
     let Some(checked) = scene.as_deref() else { return };
 
     let survey = Survey::new(checked, outline, names, catalog.built_in_steps, has_other_scenes);
