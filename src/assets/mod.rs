@@ -25,7 +25,7 @@ pub use image::{Image, ImageFrame};
 pub use limits::PIXEL_LIMIT;
 pub use map::{
     Cell, Layer as MapLayer, LayerBlend, LayerContent, LdtkLevel, LdtkProject, Map, Object as MapObject,
-    ObjectShape, ObjectText, PlacedTile, Properties, Property, TileUse,
+    ObjectShape, ObjectText, PlacedTile, Properties, Property, Tile, TileUse,
 };
 pub use sound::Sound;
 #[cfg(any(feature = "desktop", feature = "web"))]

@@ -3,6 +3,7 @@
 mod affine;
 mod color;
 mod ease;
+mod polygon;
 mod random;
 mod rect;
 mod trig;
@@ -11,6 +12,7 @@ mod vec2;
 pub use affine::Affine;
 pub use color::Color;
 pub use ease::Ease;
+pub use polygon::{MOST_CORNERS, Polygon, Triangle, triangle_bounds, triangle_covers};
 pub use random::{Random, mix};
 pub use rect::Rect;
 pub use trig::{atan2, sin_cos, sin_cos_all};

@@ -177,6 +177,15 @@ fn outline(value: &Value) -> Option<Value> {
 }
 
 fn hitbox(value: &Value) -> Option<Value> {
+    if value.as_text() == Some("shape") {
+        return Some(value.clone());
+    }
+    if let [word, corners] = value.items()
+        && word.as_text() == Some("polygon")
+    {
+        let is_in_range = |corners: &Value| (3..=crate::math::MOST_CORNERS).contains(&corners.items().len());
+        return Value::list(vec![word.clone(), points(corners).filter(is_in_range)?]).ok();
+    }
     let [shape @ Value::Text(_), size, at] = value.items() else { return None };
     let size =
         Kind::Pair.coerce(size.clone()).ok()?.as_vector().filter(|size| size.x >= 0.0 && size.y >= 0.0)?;

@@ -35,6 +35,11 @@ pub enum Query {
     /// The compiler puts the table in its place.
     Table,
     Touching,
+    Sees,
+    Ray,
+    Route,
+    CellAt,
+    CellPosition,
 }
 
 /// A built-in name that is not a key.
@@ -61,6 +66,7 @@ pub enum Special {
     OnWall,
     OnCeiling,
     OnLedge,
+    Stick,
     Name,
     Caller,
 }
@@ -126,6 +132,11 @@ pub const SPECIALS: &[(Special, Spellings, &str)] = &[
         Special::OnLedge,
         Spellings("on_ledge 在崖邊 在崖边"),
         "Whether the floor ends just ahead of a body that stands on it.",
+    ),
+    (
+        Special::Stick,
+        Spellings("stick 搖桿 摇杆"),
+        "`left`, `right`, `up` and `down` as one vector, no longer than 1. A gamepad's stick gives all lengths.",
     ),
     (Special::Name, Spellings("name 名稱 名称"), "The actor's name, as a text."),
 ];

@@ -55,7 +55,8 @@ pub enum Kind {
     Points,
     /// A colour and perhaps a width; it becomes a list of both.
     Outline,
-    /// `box(w, h)`, `circle(r)` or `none`; it becomes a list of that word, the size and the offset.
+    /// `box(w, h)` or `circle(r)`, which become a list of that word, the size and the offset; `polygon(…)`, which
+    /// becomes that word and a list of corners; the text `shape`; or `none`.
     Hitbox,
     /// `row`, `column` or `grid(n)`; the last becomes a list of that word and its number.
     Layout,
@@ -138,7 +139,10 @@ impl Kind {
             Self::Sides => ("one size, two, or `left, top, right, bottom`", "8, 4"),
             Self::Points => ("a list of points", "(0, 0), (40, 0), (20, 30)"),
             Self::Outline => ("a colour and perhaps a width", "black, 2"),
-            Self::Hitbox => ("`box(w, h)`, `circle(r)` or `none`", "box(20, 30, at=(0, 5))"),
+            Self::Hitbox => (
+                "`box(w, h)`, `circle(r)`, a `polygon` of 3 to 1,024 corners, `shape` or `none`",
+                "box(20, 30, at=(0, 5))",
+            ),
             Self::Layout => ("`row`, `column` or `grid(n)` with up to 1,000 columns", "grid(4)"),
             Self::List => ("a list", "[1, 2, 3]"),
             Self::Options => ("a list or a record", "easy, normal, hard"),

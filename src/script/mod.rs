@@ -26,6 +26,7 @@ mod own_functions;
 pub mod program;
 pub mod rhai;
 mod seen;
+mod space_functions;
 mod value;
 mod vocabulary;
 mod words;

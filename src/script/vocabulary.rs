@@ -33,7 +33,8 @@ impl Vocabulary {
         let (steps, events, functions) = (
             flow::declarations(),
             event::declarations(),
-            [function::declarations(), super::data::declarations()].concat(),
+            [function::declarations(), super::data::declarations(), super::space_functions::declarations()]
+                .concat(),
         );
         Self {
             key_index: index(keys.iter().map(|key| key.names)),

@@ -47,6 +47,11 @@ impl Sources {
         (FileId(files.len() as u32 - 1), problem)
     }
 
+    /// The text of every file so far.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| &*file.text)
+    }
+
     /// The file that [`Self::add`] gave this id.
     pub fn get(&self, file: FileId) -> &SourceFile {
         &self.0[file.0 as usize]

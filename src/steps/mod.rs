@@ -12,6 +12,7 @@ mod levels;
 mod options;
 mod pose;
 mod reach;
+mod separate;
 mod steering;
 mod straight;
 mod timing;
@@ -32,6 +33,7 @@ pub fn register(steps: &mut impl Register) {
     pose::register(steps);
     reach::register(steps);
     steering::register(steps);
+    separate::register(steps);
     edges::register(steps);
     control::register(steps);
     commands::register(steps);

@@ -86,13 +86,13 @@ fn way_to(context: &Context<'_>, point: Vec2) -> Vec2 {
 }
 
 /// What is left of a displacement for a body that can only walk.
-fn walked(context: &Context<'_>, way: Vec2) -> Vec2 {
+pub(super) fn walked(context: &Context<'_>, way: Vec2) -> Vec2 {
     let (sim, slot) = (&*context.sim, context.slot);
     let along = sim.stage.up(slot).and_then(|up| sim.stage.in_parent(slot, sideways(up)).unit());
     along.map_or(way, |along| along * way.dot(along))
 }
 
-fn at_most(way: Vec2, length: f64) -> Vec2 {
+pub(super) fn at_most(way: Vec2, length: f64) -> Vec2 {
     if way.length() <= length { way } else { way.unit().unwrap_or_default() * length }
 }
 
@@ -104,6 +104,8 @@ struct Chasing {
     around: Option<bool>,
     /// Where it is heading, and when that was settled.
     plan: Option<(Heading, f64)>,
+    /// The version of the maps' solids that it last planned among.
+    solids: u64,
 }
 
 impl Step for Chase {
@@ -111,7 +113,7 @@ impl Step for Chase {
 
     fn start(&self, start: &mut Start<'_>) -> Result<Chasing, Failure> {
         let around = start.is_given("around").then(|| start.value("around").is_true());
-        Ok(Chasing { pursuit: Pursuit::of(start)?, around, plan: None })
+        Ok(Chasing { pursuit: Pursuit::of(start)?, around, plan: None, solids: 0 })
     }
 
     fn advance(&self, chasing: &mut Chasing, context: &mut Context<'_>) -> Result<Progress, Failure> {
@@ -127,12 +129,14 @@ impl Step for Chase {
         }
         let goes_round =
             chasing.around.unwrap_or(context.sim.stage.is_body(slot) && context.sim.stage.up(slot).is_none());
-        let is_stale = chasing.plan.is_none_or(|(_, since)| context.time() - since >= PLAN_LASTS);
+        let solids = context.sim.maps.solids_version();
+        let is_stale = solids != chasing.solids
+            || chasing.plan.is_none_or(|(_, since)| context.time() - since >= PLAN_LASTS);
         if goes_round && is_stale {
             let prey = context.sim.stage.find(&mut context.sim.budget, slot, who)?;
             let sim = &mut *context.sim;
             if let Some(heading) = sim.physics.find_way(&sim.stage, &sim.maps, slot, goal, prey) {
-                chasing.plan = Some((heading, context.time()));
+                (chasing.plan, chasing.solids) = (Some((heading, context.time())), solids);
             }
         }
         Ok(Progress::moved(match chasing.plan {

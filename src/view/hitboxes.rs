@@ -21,13 +21,21 @@ pub fn draw(world: &World, list: &mut DrawList, lenses: &Lenses) {
     if let Some(back) = camera.inverse() {
         world.tiles_in(back.bounds(frame), true, |tile| {
             let color = if tile.blocking == Blocking::Top { ONE_WAY } else { SOLID };
-            outline(list, &camera, tile.rect, false, color);
+            match tile.triangle {
+                Some(triangle) => stroke(list, &triangle.map(|corner| camera.point(corner)), color),
+                None => outline(list, &camera, tile.rect, false, color),
+            }
         });
     }
     for slot in world.actors.subtree(ROOT).filter(|&slot| slot != ROOT && world.is_present(slot)) {
         let transform = lenses.of(world, world.plane(slot)) * world.transform(slot);
         if let Some(region) = world.hitbox(slot).filter(|region| region.bounds(&transform).touches(&frame)) {
-            outline(list, &transform, region.rect, region.is_round, color(world, slot));
+            match world.polygon(slot) {
+                Some(polygon) => polygon.triangles().iter().for_each(|triangle| {
+                    stroke(list, &triangle.map(|corner| transform.point(corner)), color(world, slot));
+                }),
+                None => outline(list, &transform, region.rect, region.is_round, color(world, slot)),
+            }
         }
         for point in world.points(slot) {
             list.ellipse(&Affine::translation(transform.point(point)), Vec2::ONE * 2.5, paint(POINT));
@@ -48,17 +56,20 @@ fn paint(color: Color) -> Paint {
     Paint { color, blend: Blend::Normal }
 }
 
-/// The line is as wide whatever the transform.
+/// The points are on the frame, so that the line is as wide whatever the transform.
+fn stroke(list: &mut DrawList, points: &[Vec2], color: Color) {
+    list.stroke(&Affine::IDENTITY, points, true, 2.0, paint(color));
+}
+
 fn outline(list: &mut DrawList, transform: &Affine, rect: Rect, is_round: bool, color: Color) {
     let Rect { min, max } = rect;
     let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
     let rim = |at: usize| {
         rect.centre() + Vec2::from_angle(360.0 * at as f64 / ROUND_SIDES as f64).times(rect.size() * 0.5)
     };
-    let mut stroke = |points: &[Vec2]| list.stroke(&Affine::IDENTITY, points, true, 2.0, paint(color));
     if is_round {
-        stroke(&std::array::from_fn::<_, ROUND_SIDES, _>(|at| transform.point(rim(at))));
+        stroke(list, &std::array::from_fn::<_, ROUND_SIDES, _>(|at| transform.point(rim(at))), color);
     } else {
-        stroke(&corners.map(|corner| transform.point(corner)));
+        stroke(list, &corners.map(|corner| transform.point(corner)), color);
     }
 }

@@ -7,7 +7,7 @@ use crate::assets::{LayerBlend, LayerContent, MapLayer, PlacedTile};
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{Blend, Filter, Paint};
 use crate::scene::Level;
-use crate::world::{Slot, flag};
+use crate::world::{Slot, World, flag};
 
 /// The most times that an image layer is repeated along one side of the frame.
 const MOST_REPEATS: f64 = 512.0;
@@ -29,6 +29,7 @@ enum Part {
 
 /// One layer as it lies on the frame.
 struct PlacedLayer<'a> {
+    map: Slot,
     level: &'a Level,
     layer: &'a MapLayer,
     at: usize,
@@ -69,11 +70,11 @@ impl<'a> Painter<'a> {
                 add(self, depth, f64::INFINITY, Piece { map, layer, part: Part::Layer });
                 continue;
             }
-            for tile in level.map.tiles_in(placed.layer, placed.visible_area, placed.milliseconds) {
+            placed.each_tile(world, |tile| {
                 let cell = level.map.grid.rect(tile.cell);
                 let foot = to_parent.bounds(Rect::new(cell.min + placed.layer.offset, cell.size())).max.y;
                 add(self, depth, foot, Piece { map, layer, part: Part::Tile(tile) });
-            }
+            });
             for at in placed.scenery() {
                 let foot = to_parent.bounds(placed.layer.objects()[at].bounds()).max.y;
                 add(self, depth, foot, Piece { map, layer, part: Part::Object(at) });
@@ -114,6 +115,7 @@ impl<'a> Painter<'a> {
         let paint = own.paint(Color::WHITE, blend);
         let milliseconds = (self.world.map_time(slot) * 1000.0 + 1e-6) as u64;
         Some(PlacedLayer {
+            map: slot,
             level,
             layer,
             at,
@@ -127,8 +129,7 @@ impl<'a> Painter<'a> {
     fn layer(&mut self, placed: &PlacedLayer<'_>) {
         let LayerContent::Image { sprite, repeat_x, repeat_y } = &placed.layer.content else {
             if placed.level.tiles.iter().any(|info| !info.is_gone) {
-                let tiles = placed.level.map.tiles_in(placed.layer, placed.visible_area, placed.milliseconds);
-                tiles.for_each(|tile| self.tile(placed, &tile));
+                placed.each_tile(self.world, |tile| self.tile(placed, &tile));
             }
             return placed.scenery().for_each(|at| self.object(placed, at));
         };
@@ -203,6 +204,12 @@ impl<'a> Painter<'a> {
 }
 
 impl PlacedLayer<'_> {
+    /// Visits the tiles that show, in the order in which they are drawn.
+    fn each_tile(&self, world: &World, visit: impl FnMut(PlacedTile)) {
+        let holder = (world.actors.id(self.map), self.level);
+        world.maps().each_tile_shown(holder, self.at, (self.visible_area, self.milliseconds), visit);
+    }
+
     /// The places in the layer of the tile objects that show.
     fn scenery(&self) -> impl Iterator<Item = usize> {
         let (all, objects) = (&self.level.scenery, self.layer.objects());

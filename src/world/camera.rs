@@ -36,6 +36,8 @@ struct Shake {
     /// In seconds since the scene began.
     from: f64,
     until: f64,
+    /// The ticks of it in which the world was frozen.
+    frozen_ticks: u64,
 }
 
 impl Camera {
@@ -139,12 +141,17 @@ impl Camera {
     /// Shakes the picture by up to so many pixels, dying away, unless it is shaking harder already.
     pub fn shake(&mut self, stage: &Stage, amount: f64, seconds: f64) {
         if amount >= self.shake_strength(stage) && seconds > 0.0 {
-            self.shake = Shake { amount, from: stage.time(), until: stage.time() + seconds };
+            self.shake = Shake { amount, from: stage.time(), until: stage.time() + seconds, frozen_ticks: 0 };
         }
     }
 
+    /// Lets a shake go on, at its present strength, through a tick in which no time passes.
+    pub fn keep_shaking(&mut self) {
+        self.shake.frozen_ticks += 1;
+    }
+
     fn shake_strength(&self, stage: &Stage) -> f64 {
-        let Shake { amount, from, until } = self.shake;
+        let Shake { amount, from, until, .. } = self.shake;
         if stage.time() < until { amount * (until - stage.time()) / (until - from) } else { 0.0 }
     }
 
@@ -158,7 +165,7 @@ impl Camera {
         }
         let (half, enlarged) = (stage.stage_size() * 0.5, scale * self.zoom.unwrap_or(1.0));
         let centre = self.within_bounds(stage, self.focus.unwrap_or(half) + rounding.unwrap_or_default());
-        let mut rng = Random::new(mix(stage.seed, stage.tick));
+        let mut rng = Random::new(mix(stage.seed, stage.tick + self.shake.frozen_ticks));
         let jolt = Vec2::from_angle(360.0 * rng.fraction()) * self.shake_strength(stage);
         let origin = half * scale - on_plane(stage, centre, plane) * enlarged;
         let origin = if rounding.is_some() {

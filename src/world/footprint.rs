@@ -20,6 +20,7 @@ impl World {
         let pointer = |look: &Option<Arc<_>>| look.as_ref().map(Arc::as_ptr);
         let own_keys = declared_keys.windows(2).filter(|pair| pointer(&pair[0]) != pointer(&pair[1])).count();
         PER_WORLD
+            + self.sim.maps.footprint()
             + self.actors.flags.written().len() * PER_SLOT
             + own_keys * PER_SHARED_KEYS
             + self.scripts.frame_capacity() * PER_FRAME

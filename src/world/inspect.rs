@@ -80,6 +80,11 @@ impl World {
         self.sim.maps.map_time(self, slot)
     }
 
+    /// The maps, with the cells that scripts have changed.
+    pub fn maps(&self) -> &super::maps::Maps {
+        &self.sim.maps
+    }
+
     /// Visits each box of a tile that touches an area of the stage.
     pub fn tiles_in<'a>(&'a self, area: Rect, only_blocking: bool, visit: impl FnMut(TileBox<'a>)) {
         self.sim.maps.tiles_in(self, area, only_blocking, visit);

@@ -70,7 +70,7 @@ pub use runner::Ahead;
 pub use saves::SaveSlots;
 pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid, Widget};
 pub use simulation::Simulation;
-pub use stage::{Actors, NONE, ROOT, Slot, flag};
+pub use stage::{Actors, NONE, ROOT, Slot, Sought, flag};
 pub use step::{Command, Context, Progress, Routine, Start, Step, Steps};
 pub use who::Who;
 
@@ -160,8 +160,10 @@ impl World {
         restore_plain_globals(&runner.sim.stage, runner.variables, entry);
         runner.spawner().set_stage();
         runner.sim.apply_choices();
+        persistence::restore_cells(runner.sim, entry);
         self.placements.place_all(runner, ROOT);
         let pending = self.persistence.restore(runner, &mut self.triggers, entry);
+        self.persistence.unrestored.extend(persistence::restore_cells(runner.sim, entry));
         runner.sim.stage.refresh(&mut runner.sim.budget, ROOT);
         runner.evaluator().compute_globals();
         runner.spawner().start_lists(ROOT);

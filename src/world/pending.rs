@@ -13,6 +13,11 @@ impl World {
     pub(super) fn run_pending(&mut self) {
         self.sim.budget.reset_rounds();
         while self.has_pending() && self.sim.budget.begin_round() {
+            self.placements.place_replaced_cells(&mut Runner::new(
+                &mut self.sim,
+                &mut self.variables,
+                &mut self.scripts,
+            ));
             self.start_newborn();
             self.deliver_events();
             self.remove_doomed();
@@ -22,7 +27,10 @@ impl World {
     }
 
     pub(super) fn has_pending(&self) -> bool {
-        self.sim.events.are_waiting() || self.has_newborn() || !self.doomed().is_empty()
+        self.sim.events.are_waiting()
+            || self.has_newborn()
+            || !self.doomed().is_empty()
+            || self.sim.maps.has_replaced_cells()
     }
 
     /// Runs `start` and the script, for zero time, of the actors that have not run before.

@@ -11,6 +11,10 @@ const MOST_INTERFACE_ROUNDS: usize = 4;
 impl World {
     /// Lets one tick pass with this input.
     pub fn step(&mut self, input: &Input) {
+        let Some(input) = &self.sim.freeze.admit(input) else {
+            self.sim.camera.keep_shaking();
+            return self.stand_still();
+        };
         self.sim.begin_tick(input);
         self.work_controls();
         self.run_scripts();

@@ -46,6 +46,7 @@ mod scenes;
 mod sheets;
 #[cfg(feature = "desktop")]
 mod shipping;
+mod space;
 mod steadiness;
 #[cfg(feature = "desktop")]
 mod tables;

@@ -4,6 +4,7 @@
 
 mod cells;
 mod data;
+mod editable;
 mod grid;
 mod json;
 mod ldtk;
@@ -114,14 +115,7 @@ impl Map {
         view: Rect,
         milliseconds: u64,
     ) -> impl Iterator<Item = PlacedTile> + 'a {
-        self.cells_near(layer, view).filter_map(move |(cell, used)| {
-            let frame = self.frame(used.tile(), milliseconds);
-            let tile = &self.tiles[frame];
-            let place = tile.place(used, &self.grid, self.grid.corner(cell) + layer.offset);
-            let Rect { min, max } = place.bounds(tile.rect());
-            let seen = min.x < view.max.x && view.min.x < max.x && min.y < view.max.y && view.min.y < max.y;
-            seen.then_some(PlacedTile { cell, tile: used.tile(), frame, place })
-        })
+        self.cells_near(layer, view).filter_map(move |filled| self.placed(layer, filled, view, milliseconds))
     }
 
     /// The cells of a layer whose tiles could touch an area, in the order in which they are drawn.

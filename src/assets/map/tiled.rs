@@ -16,7 +16,18 @@ const KNOWN_VERSION: (u32, u32) = (1, 12);
 impl Map {
     /// Reads a `.tmx`, `.tmj` or `.json` map. The tilesets, templates and images that it names are
     /// looked up through `reader`, so a watcher hears of each. Its pixels take at most `memory_limit` bytes.
+    #[cfg(any(test, fuzzing))]
     pub fn from_tiled(file: &Found, reader: &mut Reader, memory_limit: usize) -> Result<Self, AssetError> {
+        Self::from_tiled_with(file, reader, memory_limit, false)
+    }
+
+    /// The same, perhaps with the tiles that it does not use, for scripts to put in its cells.
+    pub fn from_tiled_with(
+        file: &Found,
+        reader: &mut Reader,
+        memory_limit: usize,
+        has_spare_tiles: bool,
+    ) -> Result<Self, AssetError> {
         let root = Node::parse(&file.bytes)?;
         check_is_map(&root)?;
         let grid = Grid::read(&root)?;
@@ -32,12 +43,17 @@ impl Map {
         let last = |key| root.count(key, 1).map(|count| count.clamp(1, REACH_LIMIT as u32) as i32 - 1);
         let declared = grid.span(Cell::new(0, 0), Cell::new(last("width")?, last("height")?));
         let defaults = loader.defaults(root.text("class"), "map", root.line)?;
+        let properties = defaults.with(loader.properties(&root, &file.path)?);
+        if has_spare_tiles {
+            loader.load_spare_tiles();
+        }
+        loader.number_tiles();
         Ok(Self {
             grid,
             bounds: loader.chunk_bounds.unwrap_or(declared),
             background: root.color("backgroundcolor")?,
             parallax_origin: root.vector("parallaxoriginx", "parallaxoriginy", 0.0)?,
-            properties: defaults.with(loader.properties(&root, &file.path)?),
+            properties,
             bytes: loader.sprite_bytes,
             warnings: loader.warnings,
             tiles: loader.tiles,

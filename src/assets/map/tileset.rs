@@ -241,6 +241,14 @@ impl Loader<'_, '_> {
     }
 }
 
+impl Tileset {
+    /// The tiles that it says something of, and how many its one image holds.
+    pub(super) fn ids(&self) -> (impl Iterator<Item = u32>, u32) {
+        let count = self.sheet.as_ref().map_or(0, |sheet| sheet.columns.saturating_mul(sheet.rows));
+        (self.described.keys().copied(), count)
+    }
+}
+
 impl Sheet {
     fn area(&self, id: u32) -> Option<Area> {
         let (column, row) = (id.checked_rem(self.columns)?, id / self.columns);

@@ -48,7 +48,7 @@ impl Completer<'_> {
                     self.expression(kind, statement);
                 }
             }
-            Kind::Hitbox => self.own(["box", "circle", "none"], Category::Word, "hitbox"),
+            Kind::Hitbox => self.own(["box", "circle", "polygon", "shape", "none"], Category::Word, "hitbox"),
             Kind::Color | Kind::Outline => {
                 self.colors();
                 self.expression(kind, statement);

@@ -112,9 +112,10 @@ keys! {
     Velocity: "velocity 速度向量", Actor, Free, Column[Plain], Kind::Vector, "0, 0", "Pixels a second, applied every tick.";
     Direction: "direction 方向", Actor, Free, Column[Plain], Kind::Direction, "", "Where the actor heads. It follows its movement, and its `rotation` until it has one.";
     Tags: "tags 標籤 标签", Actor, Free, Identity[], Kind::Names, "[]", "Further names to be found by. An actor's name and prototypes are tags too.";
-    Map: "map 地圖 地图", Actor, Fixed, Loading[], Kind::Name, "", "A Tiled map (`.tmx`, `.tmj`), an LDtk project or a grid of text, with its top left at `x, y`.";
+    Map: "map 地圖 地图", Actor, Fixed, Loading[], Kind::Name, "", "A Tiled map (`.tmx`, `.tmj`), an LDtk project, a grid of text, or `blank(columns, rows, symbol)`, with its top left at `x, y`.";
     MapLevel: "map_level 地圖關卡 地图关卡", Actor, Fixed, Loading[], Kind::Name, "", "The level of an LDtk project that `map` shows; the first unless given.";
     Cell: "cell 格子", Actor, Fixed, Loading[], Kind::Pair, "32", "The size of one character of a text map.";
+    Slopes: "slopes 斜坡", Actor, Fixed, Loading[], Kind::Flag, "false", "When true, the slanted and round shapes of a Tiled map block as they are drawn, and not as the boxes round them.";
     Fixed: "fixed 固定", Actor, Free, Look[], Kind::Flag, "false", "When true, the actor and its children stay on the screen wherever the camera goes.";
     Parallax: "parallax 視差 视差", Actor, Free, Look[], Kind::Pair, "1", "How fast the actor and its children scroll: 1 with the level, 0 not at all.";
     Layout: "layout 排版 布局 佈局", Actor, Free, Interface[], Kind::Layout, "none", "Places the children in a `row`, a `column` or a `grid(n)`. With no size, the actor fits them.";

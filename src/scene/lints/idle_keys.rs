@@ -3,7 +3,7 @@
 use super::survey::{Holder, How, Scope, Survey, Types, at_fault_for_all};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::{Binding, DefId, Key, STAGE, Shape, Target};
-use crate::script::{Form, Value};
+use crate::script::{Form, Query, Value};
 
 /// Why a key does nothing, and what to write.
 type Reason = (&'static str, &'static str);
@@ -18,7 +18,11 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
         has_wear: scene.bindings.iter().any(|line| matches!(line.target, Target::Wear(_)))
             || !survey.dressed.is_empty(),
         has_bodies: is_given(Key::Body) || survey.may_change_anywhere(Target::Key(Key::Body)),
-        has_path_finding: survey.steps.all().any(|(call, _)| call.name == "chase"),
+        has_path_finding: survey.steps.all().any(|(call, _)| call.name == "chase")
+            || survey.sites.iter().any(|site| {
+                site.expr
+                    .any(&|part| matches!(part.form, Form::Query(Query::Sees | Query::Ray | Query::Route, _)))
+            }),
     };
     let fault = |id: DefId, key: Key| looks.why_idle(id, key).map(|reason| (id, key, reason));
     let lines = || {
@@ -198,6 +202,9 @@ impl Looks<'_> {
                 if !self.has_wear && survey.is_whole_game() =>
             {
                 ("it is not worn", "write `depth = {if(parent.direction == up, 1, 0)}`")
+            }
+            Key::Slopes if !may(Key::Map) => {
+                ("it has no `map`", "`hitbox = shape` makes a solid polygon a slope")
             }
             Key::Cell if !may(Key::Map) => ("it has no `map`", "`size` is the size of an actor"),
             Key::Parallax if self.fixed(id, Key::Fixed) == Some(&Value::Flag(true)) => {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::legend::Item;
 use super::read::Plan;
-use super::{Blocking, Level, Maps, Override, Placement, Plans, TileInfo};
-use crate::assets::{Map, Properties, TileUse};
+use super::{Blocking, Level, Maps, Override, Palette, Placement, Plans, TileInfo};
+use crate::assets::{Cell, Map, Properties, TileUse};
 use crate::diagnostic::Diagnostic;
-use crate::math::Vec2;
+use crate::math::{Affine, Vec2};
 use crate::scene::outline::Outline;
 use crate::scene::{
     Binding, DefId, Definition, Key, MOST_ACTORS, MOST_VALUES, STAGE, Target, too_many_actors,
@@ -17,7 +17,13 @@ use crate::script::{Compiler, Value};
 use crate::source::{Name, NameMap, narrow};
 
 /// The copies that one line of the legend makes.
-type Copies = Vec<(DefId, Arc<[Override]>)>;
+pub(super) type Copies = Vec<(DefId, Arc<[Override]>)>;
+
+/// Tells one of the copies that a cell makes from all others of its prototype.
+pub(super) fn copy_key(layer: &str, cell: Cell, copies: &Copies, nth: usize) -> Name {
+    let twins = copies[..nth].iter().filter(|(other, _)| *other == copies[nth].0).count();
+    Name::new(layer).child(Name(cell.column as u64)).child(Name(cell.row as u64)).child(Name(twins as u64))
+}
 
 /// Lays out the maps of one scene.
 pub struct Builder<'a, 'c> {
@@ -72,6 +78,7 @@ impl Builder<'_, '_> {
             blocks,
             landmarks,
             scenery,
+            palette: Arc::default(),
         };
         let copies: Vec<Copies> = plan.legend.entries.iter().map(|(_, items)| self.copies(items)).collect();
         let mut by_layer = Vec::new();
@@ -99,10 +106,11 @@ impl Builder<'_, '_> {
                 }
             }
             by_tile.push(entry.inspect(|&entry| self.apply(&plan.legend.entries[entry].1, &mut info)));
+            info.slopes = tile.boxes.iter().map(|shape| self.slope(plan, shape, &Affine::IDENTITY)).collect();
             level.tiles.push(info);
         }
         if copies.iter().any(|list| !list.is_empty()) {
-            for (layer, of_layer) in by_layer.into_iter().enumerate() {
+            for (layer, of_layer) in by_layer.iter().copied().enumerate() {
                 let copies_of = |tile: usize| by_tile[tile].or(of_layer).map(|entry| &copies[entry]);
                 self.place_cells(plan, &mut level, layer, copies_of)?;
             }
@@ -111,7 +119,31 @@ impl Builder<'_, '_> {
         self.check_tile_shapes(plan, &level);
         self.objects(plan, &mut level)?;
         self.check_copies(plan, &mut level);
+        level.palette = Arc::new(self.palette(plan, &level, &copies, [&by_layer, &by_tile]));
         Some(level)
+    }
+
+    /// `by_layer` and `by_tile` say which line of the legend each has, and `copies` what each line makes.
+    fn palette(
+        &mut self,
+        plan: &Plan,
+        level: &Level,
+        copies: &[Copies],
+        [by_layer, by_tile]: [&[Option<usize>]; 2],
+    ) -> Palette {
+        let mut palette = Palette::new(level, &plan.legend, plan.tiled.is_none());
+        palette.layer_copies = by_layer.iter().map(|&entry| Some(copies[entry?].clone())).collect();
+        for (tile, &entry) in by_tile.iter().enumerate() {
+            let Some(own) = entry.map(|entry| &copies[entry]) else { continue };
+            let layer = palette.home(tile).or(palette.first_layer()).filter(|_| self.plans.may_change_cells);
+            let painted = layer.map(|layer| self.painted(plan, &level.map, layer, TileUse::plain(tile), own));
+            palette.set_copies(tile, painted.unwrap_or_else(|| own.clone()));
+        }
+        let prototypes = copies.iter().flatten().map(|&(prototype, _)| prototype);
+        palette.paths = prototypes.map(|id| (id, self.definitions[id as usize].path)).collect();
+        let singles = level.placements.iter().filter(|it| it.cell.is_some() && !it.names.is_empty());
+        palette.singles = singles.map(|placement| placement.key).collect();
+        palette
     }
 
     /// Places the actors that the cells of a layer become. Nothing if a limit is passed.
@@ -128,11 +160,10 @@ impl Builder<'_, '_> {
         for (cell, used) in layer.cells().iter() {
             let Some(copies) = copies_of(used.tile()) else { continue };
             let copies = by_use.entry(used).or_insert_with(|| self.painted(plan, &map, at, used, copies));
-            let key = Name::new(&layer.name).child(Name(cell.column as u64)).child(Name(cell.row as u64));
             let centre = map.grid.rect(cell).centre() + layer.offset;
             for (nth, (prototype, overrides)) in copies.iter().enumerate() {
-                let twins = copies[..nth].iter().filter(|(other, _)| other == prototype).count();
-                self.place(level, at, key.child(Name(twins as u64)), *prototype, centre, overrides.clone())?;
+                let key = copy_key(&layer.name, cell, copies, nth);
+                self.place(level, at, key, *prototype, centre, overrides.clone())?.cell = Some((at, cell));
             }
         }
         Some(())
@@ -189,6 +220,7 @@ impl Builder<'_, '_> {
                     info.tags.extend(
                         tags.iter().flat_map(|tags| tags.items()).filter_map(Value::as_text).map(Name::new),
                     );
+                    info.has_shaped_prototype = self.constant(like, Key::Hitbox).is_some();
                     (info.like, info.name) = (Some(like), definition.word.text.clone());
                     for binding in definition.constants.iter().map(|&id| &self.bindings[id as usize]) {
                         let var = definition.vars.iter().find(|var| binding.target == Target::Var(var.name));
@@ -236,6 +268,7 @@ impl Builder<'_, '_> {
             key,
             prototype,
             centre,
+            cell: None,
             fills_box: true,
             is_original: false,
             parallax_origin: has_parallax.then_some(level.map.parallax_origin),

@@ -58,11 +58,11 @@ impl Builder<'_, '_> {
     }
 
     fn check_shapes(&mut self, plan: &Plan, shapes: &[MapObject]) {
-        if !shapes.iter().all(MapObject::is_upright_box) {
+        if !shapes.iter().all(MapObject::is_upright_box) && !self.has_slopes(plan) {
             self.warn(
                 plan.span,
                 "a tile of this map has a slanted or round collision shape, which blocks as the box round it: a slope is a wall",
-                "in Tiled's collision editor, draw upright rectangles; for a slope, use a `solid` actor with a `rotation`",
+                "write `slopes = true` beside `map`, so that it blocks as it is drawn",
             );
         }
         if shapes.iter().any(|shape| shape.properties.iter().len() > 0 || !shape.class.is_empty()) {
@@ -75,11 +75,11 @@ impl Builder<'_, '_> {
         if let Some(used) = object.tile {
             self.check_shapes(plan, &level.map.tiles[used.tile()].boxes);
         }
-        if !object.is_upright_box() {
+        if !object.is_upright_box() && !self.has_slopes(plan) {
             self.warn(
                 line_span(plan.file, object.line, self.compiler.sources),
                 "this object is slanted or round, and blocks as the upright box round it",
-                "draw upright rectangles; for a slope, give a turned rectangle the class of a `solid` actor",
+                "write `slopes = true` beside `map`, so that it blocks as it is drawn",
             );
         }
     }

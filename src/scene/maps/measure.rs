@@ -45,19 +45,16 @@ impl Builder<'_, '_> {
             (None, cell) if self.tiles <= MOST_TILES => {
                 let cell = cell.map_or(Some(DEFAULT_CELL), |cell| self.cell(&cell))?;
                 self.check_symbols_listed(plan);
-                match Map::from_text(sources.get(plan.file).text.as_bytes(), cell) {
-                    Ok(map) => Arc::new(map),
-                    Err(bad) => {
-                        self.compiler.problems.push(in_file(
-                            &bad,
-                            plan.file,
-                            plan.span,
-                            sources,
-                            Diagnostic::error,
-                        ));
-                        return None;
-                    }
-                }
+                let mut map = match &plan.blank {
+                    Some(call) => self.blank(plan, call, cell)?,
+                    None => Map::from_text(sources.get(plan.file).text.as_bytes(), cell)
+                        .map_err(|bad| in_file(&bad, plan.file, plan.span, sources, Diagnostic::error))
+                        .map_err(|problem| self.compiler.problems.push(problem))
+                        .ok()?,
+                };
+                let listed = plan.legend.entries.iter().filter_map(|(key, _)| only_symbol(&key.text));
+                map.add_symbols(listed.chain(['.']));
+                Arc::new(map)
             }
             _ => return None,
         };

@@ -2,6 +2,7 @@
 //!
 //! Maps are read before anything is compiled, because they add names, and laid out afterwards.
 
+mod blank;
 mod cells;
 mod ldtk;
 mod left_out;
@@ -11,17 +12,20 @@ mod measure;
 mod names;
 mod objects;
 mod overrides;
+mod palette;
 mod read;
+mod slopes;
 mod tile_info;
 
 use std::sync::Arc;
 
+pub use palette::{Palette, TileCode};
 pub use read::Plans;
 pub use tile_info::{Blocking, TileInfo};
 
 use super::{DefId, Target};
-use crate::assets::Map;
-use crate::math::{Rect, Vec2};
+use crate::assets::{Cell, Map};
+use crate::math::{Rect, Triangle, Vec2};
 use crate::script::Expr;
 use crate::source::{Name, Span};
 
@@ -46,15 +50,18 @@ pub struct Level {
     pub landmarks: Vec<(Name, Vec2)>,
     /// The tile objects that the map itself draws: their layers, and their places in those.
     pub scenery: Vec<(usize, usize)>,
+    pub palette: Arc<Palette>,
 }
 
 /// One actor that a map makes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Placement {
     /// The same after an edit of the map that leaves this cell or object be.
     pub key: Name,
     pub prototype: DefId,
     pub centre: Vec2,
+    /// The layer and the cell, unless it stands for an object.
+    pub cell: Option<(usize, Cell)>,
     /// Whether it is the actor's box that is centred there, rather than its `x` and `y`.
     pub fills_box: bool,
     /// Whether the prototype is active and placed just once, and so goes there itself.
@@ -81,6 +88,8 @@ pub struct Override {
 #[derive(Debug)]
 pub struct Block {
     pub rect: Rect,
+    /// What it blocks with instead of that box, if it is a slope.
+    pub triangles: Vec<Triangle>,
     pub layer: usize,
     pub info: TileInfo,
 }

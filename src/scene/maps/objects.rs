@@ -8,7 +8,7 @@ use super::tile_info::SOLID;
 use super::{Block, Blocking, Level};
 use crate::assets::{MapObject, ObjectShape};
 use crate::diagnostic::Diagnostic;
-use crate::math::Vec2;
+use crate::math::{Affine, Rect, Triangle, Vec2};
 use crate::script::choose;
 use crate::source::Name;
 
@@ -96,11 +96,9 @@ impl Builder<'_, '_> {
         if blocks {
             (info.is_gone, info.like) = (false, None);
             self.check_solid_object(plan, level, object);
-            level.blocks.extend(boxes(level, object).into_iter().map(|rect| Block {
-                rect,
-                layer,
-                info: info.clone(),
-            }));
+            for (rect, triangles) in self.shapes(plan, level, object) {
+                level.blocks.push(Block { rect, triangles, layer, info: info.clone() });
+            }
         }
         let is_scenery = [&object.class, &level.map.layers[layer].class]
             .iter()
@@ -137,14 +135,15 @@ impl Builder<'_, '_> {
             ),
         });
     }
-}
 
-/// The boxes with which an object blocks: its tile's collision shapes, else the box round it.
-fn boxes(level: &Level, object: &MapObject) -> Vec<crate::math::Rect> {
-    match level.map.object_picture(object, 0) {
-        Some((tile, place)) if !level.map.tiles[tile].boxes.is_empty() => {
-            level.map.tiles[tile].boxes.iter().map(|shape| place.bounds(shape.bounds())).collect()
+    /// What an object blocks with: its tile's collision shapes, else its own. Each is a box, and perhaps a slope in it.
+    fn shapes(&mut self, plan: &Plan, level: &Level, object: &MapObject) -> Vec<(Rect, Vec<Triangle>)> {
+        match level.map.object_picture(object, 0) {
+            Some((tile, place)) if !level.map.tiles[tile].boxes.is_empty() => {
+                let shapes = level.map.tiles[tile].boxes.iter();
+                shapes.map(|shape| (place.bounds(shape.bounds()), self.slope(plan, shape, &place))).collect()
+            }
+            _ => vec![(object.bounds(), self.slope(plan, object, &Affine::IDENTITY))],
         }
-        _ => vec![object.bounds()],
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::blank::{blank_call, may_change_cells};
 use super::ldtk::{Projects, Reading, is_ldtk};
 use super::legend::Legend;
 use super::names::Finder;
@@ -13,7 +14,7 @@ use crate::scene::outline::{Group, Node, Outline, Setting};
 use crate::scene::{DefId, Key};
 use crate::script::{NONE, choose};
 use crate::source::{FileId, Found, Reader, Sources, Span, TEXT_LIMIT};
-use crate::syntax::{Written, grammar};
+use crate::syntax::{Snippet, Written, grammar};
 
 /// The most actors with a `map` in one scene.
 const MOST_MAPS: usize = 256;
@@ -23,6 +24,7 @@ const MOST_MAPS: usize = 256;
 pub struct Plans {
     pub(super) list: Vec<Plan>,
     pub(super) finder: Finder,
+    pub(super) may_change_cells: bool,
     /// How much of the game's limit on pixels they use.
     pub pixel_bytes: usize,
 }
@@ -34,6 +36,8 @@ pub(super) struct Plan {
     pub file: FileId,
     /// None for a grid of text, which cannot be measured until `cell` is compiled.
     pub tiled: Option<Arc<Map>>,
+    /// The call of `blank` that stands in for a file.
+    pub blank: Option<Snippet>,
     pub legend: Legend,
 }
 
@@ -44,6 +48,7 @@ struct Known {
     /// One with an error has nothing.
     maps: BTreeMap<FileId, Option<Option<Arc<Map>>>>,
     projects: Projects,
+    has_spare_tiles: bool,
 }
 
 impl Plans {
@@ -58,7 +63,9 @@ impl Plans {
             return plans;
         }
         plans.finder = Finder::new(outline);
-        let (mut known, mut asked) = (Known::default(), 0);
+        plans.may_change_cells = may_change_cells(outline, sources);
+        let (mut known, mut asked) =
+            (Known { has_spare_tiles: plans.may_change_cells, ..Known::default() }, 0);
         for (holder, node) in (0..).zip(&outline.nodes).skip(1) {
             let Some((written, span)) = name_in(outline, node, Key::Map) else {
                 plans.check_stray_legend(outline, holder, problems);
@@ -72,11 +79,15 @@ impl Plans {
                 break;
             }
             let legend = Legend::read(outline, holder, &plans.finder, problems);
+            if let blank @ Some(_) = blank_call(outline, node) {
+                plans.list.push(Plan { holder, span, file: span.file, tiled: None, blank, legend });
+                continue;
+            }
             let reading = &mut Reading { reader, sources, problems, pixel_bytes: &mut plans.pixel_bytes };
             if let Some((file, tiled)) =
                 known.fetch(&written, span, name_in(outline, node, Key::MapLevel), reading)
             {
-                plans.list.push(Plan { holder, span, file, tiled, legend });
+                plans.list.push(Plan { holder, span, file, tiled, blank: None, legend });
             }
         }
         plans
@@ -121,7 +132,8 @@ impl Known {
             let problem = Diagnostic::warning(level, "only an LDtk project has levels to choose from");
             problems.push(problem.help("remove this line, or give `map` an `.ldtk` file"));
         }
-        Some((file, self.maps.entry(file).or_insert_with(|| read(&found, file, span, reading)).clone()?))
+        let read = || read(&found, file, span, self.has_spare_tiles, reading);
+        Some((file, self.maps.entry(file).or_insert_with(read).clone()?))
     }
 }
 
@@ -137,7 +149,13 @@ pub(super) fn add_source(found: &Found, sources: &mut Sources, problems: &mut Di
 }
 
 /// Nothing if there is an error, and no map for a grid of text.
-fn read(found: &Found, file: FileId, key: Span, reading: &mut Reading<'_, '_>) -> Option<Option<Arc<Map>>> {
+fn read(
+    found: &Found,
+    file: FileId,
+    key: Span,
+    has_spare_tiles: bool,
+    reading: &mut Reading<'_, '_>,
+) -> Option<Option<Arc<Map>>> {
     let Reading { reader, sources, problems, pixel_bytes } = reading;
     if is_text_grid(&found.path, &sources.get(file).text) {
         // Text that does not decode is kept as an empty source, which would hide the reason.
@@ -149,7 +167,7 @@ fn read(found: &Found, file: FileId, key: Span, reading: &mut Reading<'_, '_>) -
         }
         return Some(None);
     }
-    let map = Map::from_tiled(found, reader, PIXEL_LIMIT.saturating_sub(**pixel_bytes))
+    let map = Map::from_tiled_with(found, reader, PIXEL_LIMIT.saturating_sub(**pixel_bytes), has_spare_tiles)
         .map_err(|bad| problems.push(in_file(&bad, file, key, sources, Diagnostic::error)))
         .ok()?;
     for bad in &map.warnings {

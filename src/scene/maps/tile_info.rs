@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::assets::{Properties, Property};
+use crate::math::Triangle;
 use crate::scene::{DefId, Key, Sort};
 use crate::script::{Choice, Spellings, Value, choices, choose};
 use crate::source::Name;
@@ -29,6 +30,10 @@ pub struct TileInfo {
     pub properties: Vec<(Arc<str>, Value)>,
     /// The actor that it is drawn like.
     pub like: Option<DefId>,
+    /// Whether that actor has a `hitbox`, which the tile takes if it is a polygon.
+    pub has_shaped_prototype: bool,
+    /// For each of a tile's collision shapes, its triangles in the tile's pixels if it is a slope.
+    pub slopes: Vec<Vec<Triangle>>,
     /// Whether the legend has put actors, or nothing, in its place.
     pub is_gone: bool,
     /// Where a layer is drawn among its map's siblings, if not with the map.

@@ -1,11 +1,14 @@
-//! Compiles `box(w, h)` and `circle(r)`, the values of `hitbox`.
+//! Compiles `box(w, h)`, `circle(r)`, `polygon(…)` and `shape`, the values of `hitbox`.
 
 use super::Compiler;
 use crate::math::Vec2;
-use crate::script::{Choice, Declaration, Expr, Form, Kind, Parameter, Value, choices};
-use crate::source::fold;
+use crate::script::{Choice, Declaration, Expr, Form, Kind, Parameter, Spellings, Value, choices};
+use crate::source::{Name, fold};
 use crate::syntax::Snippet;
 use crate::syntax::grammar::{self, Binary};
+
+const DRAWN: Spellings = Spellings("shape 形狀 形状");
+const POLYGON: Spellings = Spellings("polygon 多邊形 多边形");
 
 #[derive(Clone, Copy, PartialEq)]
 enum HitboxShape {
@@ -22,7 +25,13 @@ choices! {
 
 impl Compiler<'_> {
     pub(super) fn hitbox(&mut self, text: &Snippet) -> Expr {
-        let head = fold(text.text());
+        let (head, name) = (fold(text.text()), Name::new(text.text()));
+        if DRAWN.has(name) && !self.is_variable(name) {
+            return Expr::constant(Value::Text(DRAWN.first().into()), text.span());
+        }
+        if head.split_once('(').is_some_and(|(head, _)| POLYGON.has(Name::new(head.trim()))) {
+            return self.polygon_hitbox(text);
+        }
         let Some(shape) = head.split_once('(').and_then(|(head, _)| HitboxShape::named(head)) else {
             return self.expression_text(text, Kind::Any);
         };
@@ -47,6 +56,27 @@ impl Compiler<'_> {
         };
         let shape = Expr::constant(Value::Text(shape.word().into()), span);
         let parts = [shape, self.folded(size, span), at];
+        self.folded(Form::List(parts.into()), span)
+    }
+
+    /// The corners are given one by one, or as one list.
+    fn polygon_hitbox(&mut self, text: &Snippet) -> Expr {
+        let span = text.span();
+        let Some(call) = grammar::parse_call(text, self.problems) else {
+            return Expr { form: Form::Invalid, span };
+        };
+        if let Some(name) = call.arguments.iter().find_map(|argument| argument.name.as_ref()) {
+            let help = "write it like `polygon((0, 0), (40, 0), (40, -20))`";
+            return self.error(name.span(), "a polygon takes only its corners", help);
+        }
+        let corners = match call.arguments.as_slice() {
+            [list] => self.value(&list.value, Kind::Points),
+            all => {
+                let corners = all.iter().map(|corner| self.value(&corner.value, Kind::Vector)).collect();
+                self.folded(Form::List(corners), span)
+            }
+        };
+        let parts = [Expr::constant(Value::Text(POLYGON.first().into()), span), corners];
         self.folded(Form::List(parts.into()), span)
     }
 }

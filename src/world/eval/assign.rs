@@ -11,7 +11,7 @@ use super::scope::Scope;
 use super::{Evaluator, Location};
 use crate::scene::Target;
 use crate::script::operators::{as_items, length, position};
-use crate::script::{Edit, Expr, Failure, Field, Form, Part, Value};
+use crate::script::{ActorId, Edit, Expr, Failure, Field, Form, Part, Value};
 use crate::source::Span;
 use crate::syntax::grammar::Binary;
 
@@ -22,6 +22,8 @@ enum Root {
     Local(usize),
     /// Nothing does. It may still hold an actor, whose keys can be set: `all(enemy)[0].hp`.
     Computed(Value),
+    /// A cell of a map, with what stood between the brackets.
+    Cell(ActorId, Value),
 }
 
 struct Path {
@@ -77,6 +79,9 @@ impl Evaluator<'_> {
         if let (Root::Stored(location), true) = (&path.root, path.parts.is_empty()) {
             return self.store(*location, value, expr.span);
         }
+        if let (Root::Cell(map, index), true) = (&path.root, path.parts.is_empty()) {
+            return self.write_cell(*map, index, &value);
+        }
         if let Some(Part::NewField(key)) = path.parts.last() {
             self.check_memory_for(1 + key.len() / 32)?;
         }
@@ -93,7 +98,7 @@ impl Evaluator<'_> {
         scope: &Scope<'_>,
     ) -> Result<(), Failure> {
         let copied = match path.root {
-            Root::Computed(_) => return Err(unsettable().at(place)),
+            Root::Computed(_) | Root::Cell(..) => return Err(unsettable().at(place)),
             Root::Local(at) => self.locals.parameter_mut(scope.locals, at).edit(&path.parts, edit)?,
             Root::Stored(Location { actor, target: Target::Var(name), .. }) => {
                 self.var_mut(actor, name)?.edit(&path.parts, edit)?
@@ -119,6 +124,7 @@ impl Evaluator<'_> {
             Root::Stored(location) => self.fetch(*location)?,
             Root::Local(at) => self.locals.parameter(scope.locals, *at),
             Root::Computed(value) => value.clone(),
+            Root::Cell(map, index) => self.read_cell(*map, index)?,
         };
         for part in &path.parts {
             value = match (part, &value) {
@@ -178,6 +184,7 @@ impl Evaluator<'_> {
         let whole = self.follow(&path, scope).map_err(|failure| failure.at(whole.span))?;
         let index = self.eval(index, scope)?;
         path.parts.push(match &whole {
+            Value::Actor(map) => return Ok(Path::of(Root::Cell(*map, index))),
             Value::Record(record) => {
                 let key = index.key()?;
                 record.keys().place(&key).map_or_else(|| Part::NewField(key.as_ref().into()), Part::At)

@@ -215,6 +215,9 @@ impl Evaluator<'_> {
             Special::OnWall => Value::Number(self.sim.physics.footing(&self.sim.stage, slot).wall.into()),
             Special::OnCeiling => Value::Flag(self.sim.physics.footing(&self.sim.stage, slot).on_ceiling),
             Special::OnLedge => Value::Flag(self.sim.physics.is_on_ledge(&self.sim.stage, slot)),
+            Special::Stick => {
+                Value::Vector(if self.sim.hears(slot) { self.sim.stick() } else { Default::default() })
+            }
             Special::Name => Value::Text(self.sim.stage.definition(slot).word.text.clone()),
         })
     }

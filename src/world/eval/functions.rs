@@ -7,7 +7,8 @@ use crate::scene::{Key, Target};
 use crate::script::operators::members;
 use crate::script::{ActorId, Button, Expr, Failure, Kind, Query, Value, spread};
 use crate::source::Name;
-use crate::world::stage::{ROOT, SCANNED_PER_STEP, Slot};
+use crate::world::physics::touching;
+use crate::world::stage::{ROOT, Slot};
 use crate::world::who::Who;
 
 /// The distance to an actor that is not there.
@@ -58,14 +59,13 @@ impl Evaluator<'_> {
             Query::At => self.at(arguments, scope),
             Query::Touching => {
                 let tag = self.name_of(&arguments[0], scope)?;
-                self.sim.physics.touching(
-                    &mut self.sim.stage,
-                    &self.sim.maps,
-                    &mut self.sim.budget,
-                    scope.me,
-                    tag,
-                )
+                touching(&mut self.sim.stage, &self.sim.maps, &mut self.sim.budget, scope.me, tag)
             }
+            Query::Sees => self.sees(&arguments[0], scope),
+            Query::Ray => self.ray(arguments, scope),
+            Query::Route => self.route(arguments, scope),
+            Query::CellAt => self.cell_at(arguments, scope),
+            Query::CellPosition => self.cell_position(arguments, scope),
             // The compiler has put the table in its place.
             Query::Table => Ok(Value::None),
             Query::Saved | Query::Peek => {
@@ -104,6 +104,10 @@ impl Evaluator<'_> {
     }
 
     pub fn count(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
+        if let [tag] = arguments {
+            let tag = self.name_of(tag, scope)?;
+            return Ok(Value::Number(self.sim.stage.count_present(&mut self.sim.budget, tag)? as f64));
+        }
         let mut count = 0_u32;
         self.members_where(arguments, scope, |_| count += 1)?;
         Ok(Value::Number(count.into()))
@@ -124,48 +128,6 @@ impl Evaluator<'_> {
             items.swap(last, ((last + 1) as f64 * self.random_in(scope)) as usize);
         }
         Value::list(items)
-    }
-
-    /// The point is in the coordinates of the asker's own `x` and `y`. Of the actors there, the one that is drawn
-    /// in front wins.
-    pub fn at(&mut self, arguments: &[Expr], scope: &Scope<'_>) -> Result<Value, Failure> {
-        let point = self
-            .with_values(&arguments[..2], scope, |_, xy| Ok(Vec2::new(xy[0].number()?, xy[1].number()?)))?;
-        let point = self.sim.stage.parent_transform(scope.me).point(point);
-        let tag = arguments.get(2).map(|tag| self.name_of(tag, scope)).transpose()?;
-        let found = match tag {
-            Some(tag) => {
-                let slots = self.sim.stage.tagged(&mut self.sim.budget, tag)?;
-                self.frontmost(slots.iter().copied(), point, scope.me)
-            }
-            None => {
-                self.sim.budget.spend(self.sim.stage.actors.len() / SCANNED_PER_STEP)?;
-                match self.sim.stage.current_order() {
-                    Some(order) => self.frontmost(order.iter().copied(), point, scope.me),
-                    None => self.frontmost(self.sim.stage.actors.subtree(ROOT), point, scope.me),
-                }
-            }
-        };
-        let actor = self.sim.stage.actor_value(found);
-        Ok(if actor == Value::None { self.sim.maps.tile_at(&self.sim.stage, point, tag) } else { actor })
-    }
-
-    /// Of some actors in tree order, the one in front at a point. An actor that is `fixed` or has a `parallax` is
-    /// looked for where the screen shows that point of the asker's plane.
-    fn frontmost(&self, slots: impl Iterator<Item = Slot>, point: Vec2, asker: Slot) -> Option<Slot> {
-        let (stage, camera) = (&self.sim.stage, &self.sim.camera);
-        let own_plane = camera.plane(stage, asker);
-        let point_for = |slot: Slot| match camera.plane(stage, slot) {
-            plane if plane.is_none() || plane == own_plane => point,
-            plane => {
-                let (from, to) = (camera.screen_of(stage, own_plane), camera.screen_of(stage, plane));
-                to.min + (point - from.min) * (to.size().x / from.size().x)
-            }
-        };
-        slots
-            .filter(|&slot| slot != asker && slot != ROOT && stage.is_present(slot))
-            .filter(|&slot| stage.covers(slot, point_for(slot)))
-            .reduce(|earlier, later| if stage.is_behind(later, earlier) { earlier } else { later })
     }
 
     /// Where `who` is on the stage.
@@ -199,7 +161,7 @@ impl Evaluator<'_> {
         mut found: impl FnMut(ActorId),
     ) -> Result<(), Failure> {
         let tag = self.name_of(&arguments[0], scope)?;
-        let slots = self.sim.stage.tagged(&mut self.sim.budget, tag)?;
+        let slots = self.candidates(tag, arguments.get(1), scope)?;
         for &slot in slots.iter() {
             if !self.sim.stage.is_present(slot) {
                 continue;

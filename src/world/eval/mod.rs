@@ -7,6 +7,7 @@
 
 mod assign;
 mod bindings;
+mod cells;
 mod conditions;
 mod expressions;
 mod functions;
@@ -16,10 +17,12 @@ mod locals;
 mod machine;
 mod memory_limit;
 mod names;
+mod nearby;
 mod operations;
 mod place;
 mod scope;
 mod several;
+mod sight;
 
 use std::collections::BTreeSet;
 

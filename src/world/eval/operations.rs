@@ -79,8 +79,10 @@ impl Evaluator<'_> {
 
     /// `whole[index]`
     pub(super) fn item_of(&mut self, whole: &Value, index: &Value) -> Result<Value, Failure> {
-        if let Value::Text(_) = whole {
-            self.sim.budget.spend(whole.weight() / ITEMS_PER_STEP)?;
+        match whole {
+            Value::Actor(map) => return self.read_cell(*map, index),
+            Value::Text(_) => self.sim.budget.spend(whole.weight() / ITEMS_PER_STEP)?,
+            _ => {}
         }
         item(whole, index)
     }

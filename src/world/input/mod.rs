@@ -2,6 +2,7 @@
 
 mod caret;
 mod edits;
+mod freeze;
 mod strokes;
 mod typing;
 
@@ -12,6 +13,7 @@ use crate::script::Button;
 pub use caret::Caret;
 use edits::Edits;
 pub use edits::{Chord, Edit, Reach, is_typing_key};
+pub use freeze::Freeze;
 use strokes::{Stroke, Strokes};
 pub use typing::{FocusedField, Typing};
 

@@ -1,13 +1,20 @@
 //! The maps of a running scene: which actors show one, where each lies, and which tiles are where.
 //!
-//! A map's tiles are never actors. They stay in the scene, shared and unchanged, and are asked about by area, so a
-//! level costs the same in a tick whatever its size. An actor that shows a map is its *holder*, and the map takes
+//! A map's tiles are never actors. They stay in the scene, shared, with what scripts have changed lying over them.
+//! They are asked about by area, so a level costs the same in a tick whatever its size.
+//! An actor that shows a map is its *holder*, and the map takes
 //! part in the game from when its holder is added here. The actors that a map places are `placement`'s job.
 
+mod actors;
+mod cells;
+mod edits;
+mod record;
 mod tiles;
 
 use std::collections::BTreeMap;
 
+pub use cells::Spot;
+pub use record::CellsRecord;
 pub use tiles::{TileBox, tile_has_tag};
 
 use crate::math::{Rect, Vec2};
@@ -24,6 +31,12 @@ pub struct Maps {
 
     /// How many ticks each holder has spent not running.
     paused_ticks: BTreeMap<ActorId, u64>,
+
+    /// What scripts have changed, for each actor whose map has been.
+    changes: BTreeMap<ActorId, cells::Changes>,
+    /// The changed cells whose actors are still to be made.
+    replaced: Vec<actors::Replaced>,
+    solids_version: u64,
 }
 
 impl Maps {
@@ -86,6 +99,7 @@ impl Maps {
             return false;
         }
         self.holders.retain(is_there);
+        self.changes.retain(|holder, _| is_there(holder));
         self.paused_ticks.retain(|holder, _| is_there(holder));
         true
     }

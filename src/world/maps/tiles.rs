@@ -1,8 +1,8 @@
 //! Asks the maps about their tiles: which block or have a tag, and which is at a point.
 
 use super::Maps;
-use crate::assets::Cell;
-use crate::math::{Affine, Rect, Vec2, mix};
+use crate::assets::{Cell, TileUse};
+use crate::math::{Affine, Rect, Triangle, Vec2, mix, triangle_bounds, triangle_covers};
 use crate::scene::{Blocking, Level, TileInfo};
 use crate::script::Value;
 use crate::source::Name;
@@ -13,6 +13,8 @@ use crate::world::stage::{Slot, Stage};
 pub struct TileBox<'a> {
     /// On the stage.
     pub rect: Rect,
+    /// For a slope or another polygon, the part of it that this is, on the stage. `rect` is then round the whole.
+    pub triangle: Option<Triangle>,
     pub blocking: Blocking,
     /// The actor that shows the map.
     pub map: Slot,
@@ -47,11 +49,17 @@ impl Maps {
             let local = Rect::around(local.centre(), local.size() + Vec2::ONE * 1e-6);
             let mut offer = |tile: TileBox<'a>| {
                 let rect = placed(&to_stage, tile.rect);
-                if rect.touches(&area) {
-                    visit(TileBox { rect, map: slot, id: mix(tile.id, u64::from(slot)), ..tile });
+                let triangle = tile.triangle.map(|corners| corners.map(|corner| to_stage.point(corner)));
+                if triangle.map_or(rect, |triangle| triangle_bounds(&triangle)).touches(&area) {
+                    visit(TileBox { rect, triangle, map: slot, id: mix(tile.id, u64::from(slot)), ..tile });
                 }
             };
-            boxes(level, local, only_blocking, &mut offer);
+            for layer in (0..level.layers.len()).filter(|&layer| !level.layers[layer].is_gone) {
+                self.each_cell_near((stage.actors.id(slot), level), layer, local, |cell, used| {
+                    boxes_of_cell(stage, level, (layer, cell, used), only_blocking, &mut offer);
+                });
+            }
+            boxes_of_objects(level, local, &mut offer);
         }
     }
 
@@ -77,6 +85,9 @@ pub fn tile_has_tag(stage: &Stage, tile: &TileBox<'_>, tag: Name) -> bool {
 
 /// A box has its top and left edges only. The boxes round diamonds and hexagons overlap, so there the cell counts.
 fn is_on_tile(stage: &Stage, tile: &TileBox<'_>, point: Vec2) -> bool {
+    if let Some(triangle) = &tile.triangle {
+        return triangle_covers(triangle, point);
+    }
     let in_cell = |(level, cell): (&Level, Cell)| {
         let back = (stage.transform(tile.map) * stage.map_origin(tile.map, level)).inverse();
         let at = level.layers.iter().position(|layer| std::ptr::eq(layer, tile.layer));
@@ -111,40 +122,80 @@ fn placed(transform: &Affine, rect: Rect) -> Rect {
         .union(&corner(max.x, min.y))
 }
 
-/// The boxes near an area, in the map's own pixels.
-fn boxes<'a>(level: &'a Level, area: Rect, only_blocking: bool, offer: &mut impl FnMut(TileBox<'a>)) {
-    let map = &*level.map;
-    for (at, (layer, info)) in map.layers.iter().zip(&level.layers).enumerate() {
-        for (cell, used) in map.cells_near(layer, area).filter(|_| !info.is_gone) {
-            let (tile, own) = (&map.tiles[used.tile()], &level.tiles[used.tile()]);
-            let unsaid = if tile.boxes.is_empty() { Blocking::None } else { Blocking::All };
-            let blocking = own.blocking.or(info.blocking).unwrap_or(unsaid);
-            if own.is_gone || only_blocking && blocking == Blocking::None {
-                continue;
-            }
-            let corner = map.grid.corner(cell) + layer.offset;
-            let rect = match map.grid.is_orthogonal() {
-                true => Rect {
-                    min: corner,
-                    max: map.grid.corner(Cell::new(cell.column + 1, cell.row + 1)) + layer.offset,
-                },
-                false => Rect::new(map.grid.rect(cell).min + layer.offset, map.grid.rect(cell).size()),
-            };
-            let id = mix(mix(at as u64, cell.column as u64), cell.row as u64);
-            let whole = TileBox { rect, blocking, map: 0, id, own, layer: info, cell: Some(cell) };
-            if tile.boxes.is_empty() {
-                offer(whole);
-            }
-            for shape in &tile.boxes {
-                let rect = placed(&tile.place(used, &map.grid, corner), shape.bounds());
-                offer(TileBox { rect, cell: None, ..whole });
-            }
-        }
+/// The boxes of the tile in a cell of a layer, in the map's own pixels.
+#[inline]
+fn boxes_of_cell<'a>(
+    stage: &Stage,
+    level: &'a Level,
+    (at, cell, used): (usize, Cell, TileUse),
+    only_blocking: bool,
+    offer: &mut impl FnMut(TileBox<'a>),
+) {
+    let (map, layer) = (&*level.map, &level.map.layers[at]);
+    let (tile, own, blocking) =
+        (&map.tiles[used.tile()], &level.tiles[used.tile()], level.blocking(at, used.tile()));
+    if own.is_gone || only_blocking && blocking == Blocking::None {
+        return;
     }
+    let corner = map.grid.corner(cell) + layer.offset;
+    let rect = match map.grid.is_orthogonal() {
+        true => Rect {
+            min: corner,
+            max: map.grid.corner(Cell::new(cell.column + 1, cell.row + 1)) + layer.offset,
+        },
+        false => Rect::new(map.grid.rect(cell).min + layer.offset, map.grid.rect(cell).size()),
+    };
+    let id = mix(mix(at as u64, cell.column as u64), cell.row as u64);
+    let whole = TileBox {
+        rect,
+        triangle: None,
+        blocking,
+        map: 0,
+        id,
+        own,
+        layer: &level.layers[at],
+        cell: Some(cell),
+    };
+    let like = own.like.filter(|_| own.has_shaped_prototype).and_then(|like| stage.instance(like));
+    if let Some((like, polygon)) = like.and_then(|like| Some((like, stage.polygon(like)?))) {
+        // It lies in the cell just as the prototype is drawn there.
+        let place = Affine { origin: rect.centre(), ..stage.local_transform(like) }
+            .shifted(-stage.extent(like).centre());
+        return offer_triangles(whole, polygon.triangles(), &place, offer);
+    }
+    if tile.boxes.is_empty() {
+        offer(whole);
+    }
+    for (nth, shape) in tile.boxes.iter().enumerate() {
+        let place = tile.place(used, &map.grid, corner);
+        let part = TileBox { rect: placed(&place, shape.bounds()), cell: None, ..whole };
+        offer_triangles(part, own.slopes.get(nth).map_or(&[], Vec::as_slice), &place, offer);
+    }
+}
+
+/// The boxes of the solid objects near an area, in the map's own pixels.
+fn boxes_of_objects<'a>(level: &'a Level, area: Rect, offer: &mut impl FnMut(TileBox<'a>)) {
     let reached = level.blocks.partition_point(|block| block.rect.min.x <= area.max.x);
     for (id, block) in (0..).zip(&level.blocks[..reached]).filter(|(_, block)| block.rect.touches(&area)) {
         let (own, layer) = (&block.info, &level.layers[block.layer]);
         let blocking = own.blocking.or(layer.blocking).unwrap_or(Blocking::All);
-        offer(TileBox { rect: block.rect, blocking, map: 0, id, own, layer, cell: None });
+        let whole =
+            TileBox { rect: block.rect, triangle: None, blocking, map: 0, id, own, layer, cell: None };
+        offer_triangles(whole, &block.triangles, &Affine::IDENTITY, offer);
+    }
+}
+
+/// With no triangles, it is the box itself.
+fn offer_triangles<'a>(
+    whole: TileBox<'a>,
+    triangles: &[Triangle],
+    place: &Affine,
+    offer: &mut impl FnMut(TileBox<'a>),
+) {
+    if triangles.is_empty() {
+        offer(whole);
+    }
+    for triangle in triangles {
+        offer(TileBox { triangle: Some(triangle.map(|corner| place.point(corner))), ..whole });
     }
 }

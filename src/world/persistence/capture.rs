@@ -144,6 +144,7 @@ fn record_of(
         holding: triggers.holding(stage, slot).into_iter().map(fingerprint).collect(),
         draws: actors.draws.get(slot) as u32,
         script: scripts.assigned(slot, &stage.scene).map(|assigned| assigned_record(stage, assigned)),
+        cells: sim.maps.cells_record(actors.id(slot)),
         clip: sim.animation.playing(stage, slot),
     }
 }

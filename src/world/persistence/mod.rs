@@ -10,6 +10,7 @@
 
 mod address;
 mod capture;
+mod cells;
 mod entry;
 mod kept_vars;
 mod record;
@@ -18,6 +19,7 @@ mod restore;
 use std::sync::Arc;
 
 pub use address::{is_from_other_scene, place_named};
+pub use cells::restore_cells;
 pub use entry::{SceneEntry, TravellerScripts};
 pub use kept_vars::{keep_changed_vars, restore_kept_vars};
 pub use record::{Carryover, Records, Unrestored, record_of_vars};

@@ -61,6 +61,9 @@ pub struct Record {
     pub script: Option<AssignedRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clip: Option<Playing>,
+    /// What scripts have changed in its map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cells: Option<crate::world::maps::CellsRecord>,
 }
 
 /// An [`AssignedScript`]: the script that `run` has given an actor, and what the names in it stand for.

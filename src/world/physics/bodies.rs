@@ -2,8 +2,8 @@
 
 use super::contacts::Blocked;
 use super::gravity::{Footing, LEVEL, UP, sideways};
-use super::grid::{Allowance, Cover};
-use super::group::{Group, Phase, Sought};
+use super::grid::Allowance;
+use super::group::{Group, Phase};
 use super::leg::{Leg, ParentCache};
 use super::slide::{Obstacle, Slide};
 use super::tiles::{Tile, each_tile};
@@ -14,7 +14,8 @@ use crate::script::Solid;
 use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::maps::Maps;
-use crate::world::stage::{Slot, Stage};
+use crate::world::region::Cover;
+use crate::world::stage::{Slot, Sought, Stage};
 
 /// How often a body is slid again among more solids, after one has pushed it beyond those that were gathered.
 const MOST_ATTEMPTS: usize = 3;
@@ -48,20 +49,30 @@ impl Physics {
     ) {
         let mut turns = std::mem::take(&mut self.turns);
         turns.clear();
+        let mut last = None;
         for (at, leg) in solids.legs.iter_mut().enumerate() {
             if leg.until == 1.0 && stage.body(leg.slot).is_body && stage.is_under_way(leg.slot) {
-                let start =
-                    self.straight_way(stage, leg.slot).map_or(leg.collider.centre, |way| way.centre_at(0.0));
-                *leg = Leg::new(leg.slot, leg.collider.at(start), Vec2::ZERO);
-                turns.push((stage.up(leg.slot).map_or(0.0, |up| up.dot(start)), at));
+                let Some(way) = self.straight_way(stage, leg.slot) else { continue };
+                let start = way.centre_at(0.0);
+                let collider = leg.collider.at(start + (leg.collider.centre - way.collider.centre));
+                *leg = Leg::new(leg.slot, collider, Vec2::ZERO);
+                // The parts of a polygon follow one another, and have one turn.
+                if last.replace(leg.slot) != Some(leg.slot) {
+                    turns.push((stage.up(leg.slot).map_or(0.0, |up| up.dot(start)), at));
+                }
             }
         }
         turns.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         for &(_, at) in &turns {
             let slot = solids.legs[at].slot;
             self.block_body(stage, maps, slot, solids, allowance);
-            solids.legs[at] =
-                self.leg(stage, slot, &mut ParentCache::STAGE.clone()).unwrap_or(solids.legs[at]);
+            let Some(whole) = self.leg(stage, slot, &mut ParentCache::STAGE.clone()) else { continue };
+            let mut legs = solids.legs[at..].iter_mut().take_while(|leg| leg.slot == slot);
+            stage.each_part(slot, &whole.collider, |collider| {
+                if let Some(leg) = legs.next() {
+                    *leg = Leg { collider, ..whole };
+                }
+            });
         }
         self.turns = turns;
     }
@@ -102,14 +113,18 @@ impl Physics {
         // A solid may push it beyond those that were looked at. Then it goes again, among more.
         for attempt in 1..=MOST_ATTEMPTS {
             gather_obstacles(stage, maps, slot, &area, solids, allowance, &mut obstacles);
-            let mut slide = Slide { obstacles: &obstacles, collider: start, up, blocks: Default::default() };
+            if stage.polygon(slot).is_some() {
+                pair_with_parts(stage, &way, allowance, &mut obstacles);
+            }
+            let mut slide = Slide::new(&obstacles, start, up);
+            // One that is not jumping keeps its feet on the ground.
+            let walks = up.filter(|&up| before.on_floor && way.motion.dot(up) <= 0.0);
+            slide.walks_on_polygons = walks.is_some() && obstacles.iter().any(Obstacle::is_polygon);
             slide.come_free();
             let freed = slide.collider.centre;
             slide.go(motion);
-            if let Some(up) =
-                up.filter(|&up| before.on_floor && slide.blocks.is_empty() && way.motion.dot(up) <= 0.0)
-            {
-                slide.follow_slope(up, 1.05 * way.motion.dot(sideways(up)).abs(), before.on_slope);
+            if let Some(up) = walks {
+                slide.keep_to_ground(up, 1.05 * way.motion.dot(sideways(up)).abs(), before.on_slope);
             }
             let reached = slide.collider.bounds().union(&start.at(freed).bounds());
             if attempt == MOST_ATTEMPTS || area.union(&reached) == area {
@@ -182,6 +197,19 @@ impl Physics {
     }
 }
 
+/// Lists each solid once for each part of a body that is a polygon.
+fn pair_with_parts(stage: &Stage, way: &Leg, allowance: &mut Allowance, obstacles: &mut Vec<Obstacle>) {
+    let solids = obstacles.len();
+    stage.each_part(way.slot, &way.collider, |part| {
+        if allowance.allows(32 * solids) {
+            let part = Some(part.at(part.centre - way.collider.centre));
+            obstacles.extend_from_within(..solids);
+            obstacles.iter_mut().rev().take(solids).for_each(|solid| solid.part = part);
+        }
+    });
+    obstacles.drain(..solids);
+}
+
 /// The solids in an area, but for the body's own parts.
 pub(super) fn gather_obstacles(
     stage: &Stage,
@@ -197,7 +225,7 @@ pub(super) fn gather_obstacles(
         let leg = solids.legs[at as usize];
         if leg.until == 1.0 && !stage.is_within(leg.slot, body) {
             let is_one_way = stage.body(leg.slot).solid == Solid::Top;
-            obstacles.push(Obstacle { leg: Leg { from: 0.0, ..leg }, is_one_way, tile: None });
+            obstacles.push(Obstacle { leg: Leg { from: 0.0, ..leg }, is_one_way, tile: None, part: None });
         }
     });
     each_tile(stage, maps, area, Sought::Solids, allowance, |tile, leg| {
@@ -205,6 +233,7 @@ pub(super) fn gather_obstacles(
             leg,
             is_one_way: tile.blocking == Blocking::Top,
             tile: Some(Tile::of(tile)),
+            part: None,
         });
     });
 }

@@ -1,8 +1,7 @@
 //! Finds what the listening actors touch in this tick, and which of those contacts begin or end.
 
-use super::collider::{Impact, Pair, SKIN};
-use super::grid::{Allowance, Cover};
-use super::group::{Group, Phase, Sought};
+use super::grid::Allowance;
+use super::group::{Group, Phase};
 use super::leg::{Leg, ParentCache};
 use super::tiles::{Patch, Tile};
 use super::{Physics, report_crowd};
@@ -11,7 +10,8 @@ use crate::script::{ActorId, Solid};
 use crate::source::Name;
 use crate::world::effects::Effects;
 use crate::world::maps::Maps;
-use crate::world::stage::{Slot, Stage, flag};
+use crate::world::region::{Cover, Impact, Pair, SKIN};
+use crate::world::stage::{Slot, Sought, Stage, flag};
 
 /// That one actor touches another, as the first knows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,7 +128,7 @@ impl Physics {
         for &(_, slot) in
             listeners.iter().filter(|listener| !legs.is_empty() && stage.is_under_way(listener.1))
         {
-            self.each_leg(stage, slot, &mut parent_cache, |own| {
+            self.each_part_leg(stage, slot, &mut parent_cache, |own| {
                 group.grid.search(&Cover::of(&own.bounds()), allowance, |at| test(&own, &legs[at as usize]));
             });
         }

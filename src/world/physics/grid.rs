@@ -4,7 +4,7 @@
 //! under the cell of its top left corner. The rows of cells are wound round one table, so a level has no
 //! bounds and the cells of a row lie side by side in memory.
 
-use crate::math::Rect;
+use crate::world::region::Cover;
 
 /// Each level takes boxes four times as large as the one before. The last takes all the rest.
 const LEVELS: usize = 12;
@@ -39,46 +39,10 @@ impl Allowance {
     }
 }
 
-/// A box in single precision, no smaller than the one that it stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cover {
-    left: f32,
-    top: f32,
-    right: f32,
-    bottom: f32,
-}
-
-impl Cover {
-    #[inline]
-    pub fn of(rect: &Rect) -> Self {
-        const FAR: f64 = 1e15;
-        let widen = |side: f64, way: f64| (side + way * (side.abs() * 3e-7 + 1e-3)).clamp(-FAR, FAR) as f32;
-        Self {
-            left: widen(rect.min.x, -1.0),
-            top: widen(rect.min.y, -1.0),
-            right: widen(rect.max.x, 1.0),
-            bottom: widen(rect.max.y, 1.0),
-        }
-    }
-
-    #[inline]
-    fn size(&self) -> f32 {
-        (self.right - self.left).max(self.bottom - self.top).max(FINEST)
-    }
-
-    #[inline]
-    fn level(&self) -> usize {
-        let exponent = (self.size().to_bits() >> 23) - (FINEST.to_bits() >> 23);
-        (exponent as usize / 2).min(LEVELS - 1)
-    }
-
-    #[inline(always)]
-    fn touches(&self, other: &Self) -> bool {
-        (self.left <= other.right)
-            & (other.left <= self.right)
-            & (self.top <= other.bottom)
-            & (other.top <= self.bottom)
-    }
+#[inline]
+fn level_of(cover: &Cover) -> usize {
+    let exponent = (cover.size().max(FINEST).to_bits() >> 23) - (FINEST.to_bits() >> 23);
+    (exponent as usize / 2).min(LEVELS - 1)
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -129,9 +93,9 @@ impl Grid {
     pub fn fill(&mut self, covers: &[Cover]) {
         let mut levels = [Level::default(); LEVELS];
         for cover in covers {
-            let level = &mut levels[cover.level()];
+            let level = &mut levels[level_of(cover)];
             level.count += 1;
-            level.cell = level.cell.max(f64::from(cover.size()));
+            level.cell = level.cell.max(f64::from(cover.size().max(FINEST)));
         }
         let mut total = 0;
         for level in levels.iter_mut().filter(|level| level.count > 0) {
@@ -142,7 +106,7 @@ impl Grid {
             total += buckets;
         }
         self.buckets.clear();
-        self.buckets.extend(covers.iter().map(|cover| levels[cover.level()].bucket_of(cover) as u32));
+        self.buckets.extend(covers.iter().map(|cover| levels[level_of(cover)].bucket_of(cover) as u32));
         self.starts.clear();
         self.starts.resize(total + 2, 0);
         self.buckets.iter().for_each(|&bucket| self.starts[bucket as usize + 2] += 1);

@@ -1,25 +1,11 @@
 //! The actors that something looks for, filed by place. No other actor is looked at.
 
 use super::Physics;
-use super::grid::{Cover, Grid};
+use super::grid::Grid;
 use super::leg::{Leg, ParentCache};
 use crate::script::Solid;
-use crate::source::Name;
-use crate::world::stage::{ROOT, Slot, Stage, TagIndex, flag};
-
-/// Which actors are looked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sought {
-    Anything,
-    Solids,
-    Tag(Name),
-}
-
-impl From<Option<Name>> for Sought {
-    fn from(tag: Option<Name>) -> Self {
-        tag.map_or(Self::Anything, Self::Tag)
-    }
-}
+use crate::world::region::Cover;
+use crate::world::stage::{ROOT, Slot, Sought, Stage, TagIndex, flag};
 
 /// Some actors, and where they have been in this tick.
 #[derive(Clone, Debug, Default)]
@@ -80,7 +66,7 @@ impl Physics {
             if !stage.is_present(slot) || is_unborn && phase == Phase::Hitting {
                 continue;
             }
-            self.each_leg(stage, slot, &mut parent_cache, |leg| {
+            self.each_part_leg(stage, slot, &mut parent_cache, |leg| {
                 let mut bounds = leg.bounds();
                 if phase == Phase::Blocking && stage.body(slot).is_body {
                     bounds = bounds.grown(LEEWAY);

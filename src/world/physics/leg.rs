@@ -1,8 +1,8 @@
 //! The way that a hitbox has gone in this tick.
 
 use super::Physics;
-use super::collider::{Collider, Impact, Pair};
 use crate::math::{Affine, Rect, Vec2};
+use crate::world::region::{Collider, Impact, Pair};
 
 use crate::world::stage::{Column, NONE, ROOT, Slot, Stage, flag};
 
@@ -152,6 +152,27 @@ impl Physics {
             let from = bends.all.get(bend.earlier as usize).map_or(0.0, |earlier| earlier.time);
             each(Leg { collider, motion: bend.motion, from, until: bend.time, slot });
         }
+    }
+
+    /// The same for each convex part of its hitbox.
+    #[inline]
+    pub(super) fn each_part_leg(
+        &self,
+        stage: &Stage,
+        slot: Slot,
+        parent_cache: &mut ParentCache,
+        mut each: impl FnMut(Leg),
+    ) {
+        if stage.polygon(slot).is_none() {
+            return self.each_leg(stage, slot, parent_cache, each);
+        }
+        let mut end = None;
+        self.each_leg(stage, slot, parent_cache, |leg| {
+            let shift = leg.collider.centre - *end.get_or_insert(leg.collider.centre);
+            stage.each_part(slot, &leg.collider, |part| {
+                each(Leg { collider: part.at(part.centre + shift), ..leg })
+            });
+        });
     }
 
     /// Notes that an actor's way turns at this time of the tick. Its position and `moved` change after this.

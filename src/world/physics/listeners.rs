@@ -2,10 +2,9 @@
 
 use super::Physics;
 use super::contacts::{Change, Contact};
-use super::group::Sought;
 use crate::script::{ActorId, EventKind, Trigger};
 use crate::source::Name;
-use crate::world::stage::{Slot, Stage};
+use crate::world::stage::{Slot, Sought, Stage};
 
 /// The most tags that one actor's conditions listen for. Tags made up at run time must not pile up.
 const MOST_CONDITION_TAGS: usize = 64;

@@ -15,7 +15,6 @@
 //! Physics runs no script. It lists the contacts that have begun or ended, and the runner starts their handlers.
 
 mod bodies;
-mod collider;
 mod contacts;
 mod gravity;
 mod grid;
@@ -23,30 +22,35 @@ mod group;
 mod leg;
 mod listeners;
 mod pathfinder;
-mod probe;
 mod rebound;
+mod route;
+mod sight;
 mod slide;
+mod slopes;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod touching;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use contacts::{Change, Contact};
 pub use gravity::sideways;
 pub use listeners::{contact_fits, is_contact};
-pub use probe::Heading;
+pub use route::{Heading, route};
+pub use sight::{Line, Struck};
+pub use touching::touching;
 
 use crate::script::{ActorId, Failure};
 use crate::source::Name;
 use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::maps::Maps;
-use crate::world::stage::{Column, ROOT, Slot, Stage, TagIndex, flag};
+use crate::world::stage::{Column, ROOT, Slot, Sought, Stage, TagIndex, flag};
 use contacts::{Blocked, Touch};
 use gravity::Footing;
 use grid::Allowance;
-use group::{Group, Sought};
+use group::Group;
 use leg::Bends;
 use pathfinder::Pathfinder;
 use slide::Obstacle;

@@ -76,6 +76,31 @@ impl Pathfinder {
         Some(Route { next: self.point(node), arrives })
     }
 
+    /// Each place where the whole way turns, and then its end. None if it does not arrive; nothing if there are too
+    /// many walls.
+    pub fn corners(&mut self, window: &Rect, from: Vec2, goal: Vec2) -> Option<Vec<Vec2>> {
+        let (start, goal) = (self.outside(from), self.outside(goal));
+        self.lay_out(window, [start, goal])?;
+        let end = self.search(self.node_at(start), goal);
+        if self.point(end) != goal {
+            return Some(Vec::new());
+        }
+        let before = |&node: &usize| Some(self.ways[node].1 as usize).filter(|&before| before != node);
+        let mut way: Vec<Vec2> =
+            std::iter::successors(Some(end), before).map(|node| self.point(node)).collect();
+        way.reverse();
+        let (mut corners, mut here) = (Vec::from_iter((start != from).then_some(start)), start);
+        for step in way.windows(2) {
+            if step[0] != here && !self.is_clear(here, step[1]) {
+                here = step[0];
+                corners.push(here);
+            }
+        }
+        corners.push(goal);
+        corners.dedup();
+        Some(corners)
+    }
+
     /// A free point near this one, if there is one close by.
     fn outside(&self, point: Vec2) -> Vec2 {
         let around = self.walls.iter().filter(|wall| is_inside(wall, point)).copied();

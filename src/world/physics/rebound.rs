@@ -1,9 +1,9 @@
 //! Bounces an actor off those with a tag.
 
-use super::collider::Impact;
+use smallvec::SmallVec;
+
 use super::contacts::Blocked;
-use super::grid::Cover;
-use super::group::{Group, Phase, Sought};
+use super::group::{Group, Phase};
 use super::leg::{Leg, ParentCache};
 use super::tiles::{Tile, each_tile};
 use super::{Physics, report_crowd};
@@ -11,7 +11,8 @@ use crate::math::Vec2;
 use crate::source::Name;
 use crate::world::effects::Effects;
 use crate::world::maps::Maps;
-use crate::world::stage::{Slot, Stage};
+use crate::world::region::{Collider, Cover, Impact};
+use crate::world::stage::{Slot, Sought, Stage};
 
 /// How often one actor bounces off one tag in a tick.
 const MOST_BOUNCES: usize = 8;
@@ -54,14 +55,19 @@ impl Physics {
         tag: Name,
         group: &Group,
     ) -> Option<(Leg, Option<Tile>, Impact)> {
+        let mut parts = SmallVec::<[Collider; 1]>::new();
+        stage.each_part(own.slot, &own.collider, |part| parts.push(part));
         // A body that stands does not bounce off its floor.
         if let Some(up) = stage.up(own.slot).filter(|_| self.footing(stage, own.slot).on_floor) {
             let sunk = up * own.motion.dot(up).min(0.0);
             (own.collider.centre, own.motion) = (own.collider.centre - sunk, own.motion - sunk);
+            parts.iter_mut().for_each(|part| part.centre -= sunk);
         }
         let (mut first, mut allowance) = (None::<(Leg, Option<Tile>, Impact)>, self.bounce_allowance);
         let mut consider = |other: &Leg, tile: Option<Tile>| {
-            let Some(impact) = own.meets(other).filter(|_| !stage.is_within(other.slot, own.slot)) else {
+            let impacts = parts.iter().filter_map(|&collider| Leg { collider, ..own }.meets(other));
+            let earliest = impacts.min_by(|a, b| a.time.total_cmp(&b.time));
+            let Some(impact) = earliest.filter(|_| !stage.is_within(other.slot, own.slot)) else {
                 return;
             };
             let closes = (other.motion - own.motion).dot(impact.normal) > 1e-9;

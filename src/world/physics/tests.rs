@@ -1,10 +1,9 @@
 //! Seeded comparisons with references that are too slow or too plain to be wrong.
 
-use super::collider::{Collider, Pair};
-use super::grid::{Allowance, Cover, Grid};
+use super::grid::{Allowance, Grid};
 use super::pathfinder::Pathfinder;
 use crate::math::{Affine, Random, Rect, Vec2};
-use crate::world::region::Region;
+use crate::world::region::{Collider, Cover, Pair, Region};
 
 fn between(rng: &mut Random, low: f64, high: f64) -> f64 {
     low + (high - low) * rng.fraction()

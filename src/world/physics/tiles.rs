@@ -1,15 +1,14 @@
 //! The tiles of maps, as things to run into.
 
 use super::Physics;
-use super::collider::Collider;
 use super::contacts::{Contact, Touch, test_pair};
 use super::grid::Allowance;
-use super::group::Sought;
 use super::leg::{Leg, ParentCache};
 use crate::math::{Rect, Vec2};
 use crate::scene::Blocking;
 use crate::world::maps::{Maps, TileBox, tile_has_tag};
-use crate::world::stage::{Slot, Stage};
+use crate::world::region::Collider;
+use crate::world::stage::{Slot, Sought, Stage};
 
 /// Tiles are charged for as if each had this area.
 const TILE_AREA: f64 = 64.0;
@@ -22,8 +21,12 @@ pub struct Tile {
 }
 
 impl Tile {
+    pub fn id(self) -> u64 {
+        self.id
+    }
+
     pub fn of(tile: &TileBox<'_>) -> Self {
-        Self { id: tile.id, centre: tile.rect.centre() }
+        Self { id: tile.id, centre: tile.triangle.map_or(tile.rect.centre(), |[a, b, c]| (a + b + c) / 3.0) }
     }
 }
 
@@ -47,7 +50,7 @@ impl Physics {
     ) {
         let mut parent_cache = ParentCache::STAGE;
         for &(sought, slot) in listeners.iter().filter(|listener| stage.is_under_way(listener.1)) {
-            self.each_leg(stage, slot, &mut parent_cache, |own| {
+            self.each_part_leg(stage, slot, &mut parent_cache, |own| {
                 each_tile(stage, maps, &own.bounds(), sought, allowance, |tile, leg| {
                     let blocks = || tile.blocking != Blocking::None && stage.body(slot).is_body;
                     touches.extend(test_pair(stage, &own, &leg, Some(patch(tile, sought)), blocks));
@@ -89,8 +92,11 @@ pub(super) fn each_tile(
         return;
     }
     maps.tiles_in(stage, area.grown(1e-3), !matches!(sought, Sought::Tag(_)), |tile| {
-        if tile_fits(stage, &tile, sought) {
-            each(&tile, Leg::new(tile.map, Collider::upright(tile.rect), stage.motion(tile.map)));
+        if tile_fits(stage, &tile, sought)
+            && let Some(collider) =
+                tile.triangle.map_or(Some(Collider::upright(tile.rect)), Collider::triangle)
+        {
+            each(&tile, Leg::new(tile.map, collider, stage.motion(tile.map)));
         }
     });
 }

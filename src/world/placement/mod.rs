@@ -5,6 +5,7 @@
 //! actor and applies only what has changed, a new one makes an actor, and one that is missing withdraws its actor.
 //! So editing a level neither revives a collected coin nor puts an enemy back at its start.
 
+mod cells;
 mod order;
 mod overrides;
 
@@ -92,6 +93,20 @@ impl Placements {
             return runner.sim.effects.report(failure.at(level.span));
         }
         runner.sim.maps.add_holder(id);
+        let placements = runner.sim.maps.placements(id, level);
+        self.make(runner, holder, level, &placements, earlier);
+    }
+
+    /// Makes some of the actors of a map, or brings those in `earlier` up to date.
+    fn make(
+        &mut self,
+        runner: &mut Runner<'_>,
+        holder: Slot,
+        level: &Level,
+        placements: &[Placement],
+        earlier: &mut Earlier,
+    ) {
+        let (scene, id) = (runner.sim.stage.scene.clone(), runner.sim.stage.actors.id(holder));
         let spent = runner.sim.budget.suspend_run();
         runner.sim.budget.begin_run();
         for key in [Key::Position, Key::Scale, Key::Rotation, Key::Flip, Key::Anchor] {
@@ -100,7 +115,7 @@ impl Placements {
             }
         }
         // All are there before any is given its values, which may name the others.
-        let matched = match_actors(runner, holder, level, earlier);
+        let matched = match_actors(runner, holder, level, placements, earlier);
         for (placement, slot, before) in &matched {
             let Some(slot) = runner.sim.stage.actors.find(*slot) else {
                 self.made.extend(before.clone());
@@ -138,6 +153,7 @@ impl Placements {
     /// After a reload: new cells and objects make their actors, and changed ones change them. Gives the actors
     /// whose cells are gone for the first time, which the next reload may bring back.
     pub fn place_again(&mut self, runner: &mut Runner<'_>) -> Vec<Slot> {
+        runner.sim.maps.follow_edit(&runner.sim.stage);
         let made = std::mem::take(&mut self.made);
         let order: Vec<Name> = made.iter().map(|made| earlier_key(made.holder, made.key)).collect();
         let mut earlier: Earlier = order.iter().copied().zip(made).collect();
@@ -193,12 +209,13 @@ fn maps_under(stage: &Stage, top: Slot) -> Vec<Slot> {
 fn match_actors<'l>(
     runner: &mut Runner<'_>,
     holder: Slot,
-    level: &'l Level,
+    level: &Level,
+    placements: &'l [Placement],
     earlier: &mut Earlier,
 ) -> Vec<(&'l Placement, ActorId, Option<Made>)> {
-    let (id, mut matched) = (runner.sim.stage.actors.id(holder), Vec::with_capacity(level.placements.len()));
+    let (id, mut matched) = (runner.sim.stage.actors.id(holder), Vec::with_capacity(placements.len()));
     let mut parents = BTreeMap::<DefId, Slot>::new();
-    for placement in &level.placements {
+    for placement in placements {
         let original = runner.sim.stage.instance(placement.prototype).filter(|_| placement.is_original);
         let key = earlier_key(id, placement.key);
         // An edit may have turned the one that went there itself into a prototype, or the other way round.

@@ -1,13 +1,15 @@
 //! The keys that say how an actor collides and falls.
 
+use std::sync::Arc;
+
 use super::{Keys, Look};
-use crate::math::{Rect, Vec2};
-use crate::scene::Key;
+use crate::math::{Polygon, Rect, Vec2};
+use crate::scene::{Key, Shape};
 use crate::script::{Solid, Value};
 use crate::world::region::Region;
 
 /// What an actor is hit by.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Hitbox {
     /// Its own shape or box.
     #[default]
@@ -18,10 +20,44 @@ pub enum Hitbox {
         size: Vec2,
         at: Vec2,
     },
+    /// The outline of a circle, or of a polygon or line that has no `points`. It depends on the actor's size.
+    Drawn(Shape),
+    /// In the actor's own coordinates.
+    Polygon(Arc<Polygon>),
+    /// A polygon that is past the limits. The box stands in for it.
+    TooIntricate,
+}
+
+impl Hitbox {
+    fn new(value: Option<&Value>, look: &Look) -> Self {
+        let Some(value) = value else { return Self::Own };
+        match value.items() {
+            [Value::Text(shape), Value::Vector(size), Value::Vector(at)] => {
+                Self::Given { is_round: &**shape == "circle", size: *size, at: *at }
+            }
+            [_, corners] => {
+                let corners: Vec<Vec2> = corners.items().iter().filter_map(Value::as_vector).collect();
+                Self::cut(Polygon::filled(&corners))
+            }
+            _ if *value == Value::None => Self::None,
+            _ => match look.shape {
+                Some(Shape::Polygon) if !look.points.is_empty() => Self::cut(Polygon::filled(&look.points)),
+                Some(Shape::Line) if !look.points.is_empty() => {
+                    Self::cut(Polygon::line(&look.points, look.thickness))
+                }
+                Some(shape @ (Shape::Circle | Shape::Polygon | Shape::Line)) => Self::Drawn(shape),
+                _ => Self::Own,
+            },
+        }
+    }
+
+    fn cut(polygon: Option<Polygon>) -> Self {
+        polygon.map_or(Self::TooIntricate, |polygon| Self::Polygon(Arc::new(polygon)))
+    }
 }
 
 /// An actor's `hitbox`, `solid`, `body` and `gravity_scale`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct BodySettings {
     pub hitbox: Hitbox,
     /// Where its hitbox is its picture, the [`Region::reach`] of an actor that is given no size.
@@ -33,13 +69,7 @@ pub struct BodySettings {
 
 impl BodySettings {
     pub(super) fn new(keys: Keys<'_>, look: &Look) -> Self {
-        let hitbox = match keys.given.get(Key::Hitbox).map(Value::items) {
-            None => Hitbox::Own,
-            Some([Value::Text(shape), Value::Vector(size), Value::Vector(at)]) => {
-                Hitbox::Given { is_round: &**shape == "circle", size: *size, at: *at }
-            }
-            Some(_) => Hitbox::None,
-        };
+        let hitbox = Hitbox::new(keys.given.get(Key::Hitbox), look);
         let size = look.picture_size().filter(|_| hitbox == Hitbox::Own && look.points.is_empty());
         let region =
             size.map(|size| Region { rect: Rect::new(-size.times(look.anchor), size), is_round: false });

@@ -40,6 +40,19 @@ impl Simulation {
         self.any_button(action, |input, button| input.held(button) || input.pressed(button))
     }
 
+    /// The four directions as one vector. A stick that is pushed gives its tilt, unless the game has given the
+    /// directions other buttons.
+    pub fn stick(&self) -> Vec2 {
+        const WAYS: [Name; 4] =
+            [Name::exact("left"), Name::exact("right"), Name::exact("up"), Name::exact("down")];
+        let is_on_pad = |way: Name| self.buttons(way).any(|button| button.name().starts_with("pad."));
+        if self.input.stick() != Vec2::ZERO && WAYS.into_iter().any(is_on_pad) {
+            return self.input.stick();
+        }
+        let [left, right, up, down] = WAYS.map(|way| f64::from(u8::from(self.is_held(way))));
+        Vec2::new(right - left, down - up).unit().unwrap_or_default()
+    }
+
     /// Whether a button of an action has gone down in this tick.
     pub fn is_pressed(&self, action: Name) -> bool {
         self.any_button(action, Input::pressed)

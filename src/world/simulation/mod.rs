@@ -22,7 +22,7 @@ use crate::world::budget::Budget;
 use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::events::Events;
-use crate::world::input::{Input, Typing};
+use crate::world::input::{Freeze, Input, Typing};
 use crate::world::interface::Interface;
 use crate::world::kept::Kept;
 use crate::world::maps::Maps;
@@ -37,6 +37,7 @@ pub struct Simulation {
     pub input: Input,
     pub typing: Typing,
     pub rebinding: Rebinding,
+    pub freeze: Freeze,
     pub budget: Budget,
     pub effects: Effects,
     pub kept: Kept,
@@ -56,6 +57,7 @@ impl Simulation {
             input: Input::default(),
             typing: Typing::default(),
             rebinding: Rebinding::default(),
+            freeze: Freeze::default(),
             budget: Budget::default(),
             effects: Effects::default(),
             kept: Kept::default(),

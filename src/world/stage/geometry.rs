@@ -5,13 +5,9 @@ use super::actors::{ROOT, Slot, UNSET, flag};
 use crate::math::{Affine, Rect, Vec2};
 use crate::scene::{Level, MOST_STAGE_SIDE, Pose, Shape};
 use crate::world::plane::Plane;
-use crate::world::region::Region;
-use crate::world::shared_keys::Hitbox;
 
 /// The size of a shape that is given none.
 const PLAIN_SIZE: Vec2 = Vec2::new(40.0, 40.0);
-/// A line that is no thicker collides as if it had no width, so what rests on it stands at its very points.
-const HAIRLINE: f64 = 2.0;
 const STAGE_SIZE: Vec2 = Vec2::new(800.0, 600.0);
 
 impl Stage {
@@ -194,101 +190,13 @@ impl Stage {
 
     /// The box of the frame for `pose` round its pivot, stretched as the frame that shows is to `size`.
     #[inline(never)]
-    fn pivoted_extent(&self, slot: Slot, pose: Pose, size: Vec2) -> Rect {
+    pub(super) fn pivoted_extent(&self, slot: Slot, pose: Pose, size: Vec2) -> Rect {
         let Some(costume) = &self.look(slot).costume else { return Rect::around(Vec2::ZERO, size) };
         let shown = costume.frame_size(self.actors.pose.get(slot));
         let stretch =
             |it: Vec2| Vec2::new(it.x * size.x / shown.x.max(1.0), it.y * size.y / shown.y.max(1.0));
         let own = costume.frame_size(pose);
         Rect::new(-stretch(costume.pivot(pose)), if own == shown { size } else { stretch(own) })
-    }
-
-    /// What an actor is hit by. A plain group has nothing.
-    #[inline(always)]
-    pub fn hitbox(&self, slot: Slot) -> Option<Region> {
-        let look = self.look(slot);
-        match self.body(slot).hitbox {
-            Hitbox::None => None,
-            Hitbox::Given { is_round, size, at } => {
-                // It is placed from the middle of the look, wherever the anchor puts that.
-                let middle = if look.is_centred() {
-                    Vec2::ZERO
-                } else if look.is_pivoted {
-                    // Each frame has a middle of its own, and the hitbox must not jump about with them.
-                    self.pivoted_extent(slot, Pose::STILL, self.size(slot)).centre()
-                } else {
-                    self.extent(slot).centre()
-                };
-                Some(Region { rect: Rect::around(middle + at, size), is_round })
-            }
-            Hitbox::Own if look.is_blank() && !self.is_sized(slot) => None,
-            Hitbox::Own if look.shape == Some(Shape::Line) && look.thickness > HAIRLINE => {
-                Some(self.line_region(slot))
-            }
-            Hitbox::Own => {
-                let is_round =
-                    look.shape.map_or(look.is_round, |shape| matches!(shape, Shape::Circle | Shape::Ellipse));
-                Some(Region { rect: self.extent(slot), is_round })
-            }
-        }
-    }
-
-    /// The box round a line as it is drawn, with its thickness.
-    #[inline(never)]
-    fn line_region(&self, slot: Slot) -> Region {
-        let (look, extent) = (self.look(slot), self.extent(slot));
-        let ends = [extent.min, extent.max];
-        let points: &[Vec2] = if look.points.is_empty() { &ends } else { &look.points };
-        let mut rect = extent;
-        for side in points.windows(2) {
-            let along = (side[1] - side[0]).unit().unwrap_or_default();
-            let across = Vec2::new(along.y.abs(), along.x.abs()) * look.thickness;
-            rect = rect.union(&Rect::around(side[0], across)).union(&Rect::around(side[1], across));
-        }
-        Region { rect, is_round: false }
-    }
-
-    /// The upright box round an actor's hitbox on the stage; without a hitbox, its position.
-    #[inline]
-    pub fn bounds(&self, slot: Slot) -> Rect {
-        match self.hitbox(slot) {
-            Some(region) => region.bounds(&self.transform(slot)),
-            None => Rect::new(self.world_position(slot), Vec2::ZERO),
-        }
-    }
-
-    /// A quick test that an actor's [`Self::bounds`] lie inside an area however it is turned. False may also
-    /// mean that the quick test cannot tell, and the caller must then work out the bounds.
-    #[inline(always)]
-    pub fn is_well_within(&self, slot: Slot, area: impl FnOnce() -> Rect) -> bool {
-        let actors = &self.actors;
-        if actors.parent.get(slot) != ROOT || actors.is(slot, flag::ATTACHED) {
-            return false;
-        }
-        let reach = match self.body(slot).reach {
-            Some(reach) if !self.is_sized(slot) => reach,
-            _ if let Some(region) = self.hitbox(slot) => region.reach(),
-            _ => return false,
-        };
-        let scale = if actors.scale.differs(slot) { actors.scale.get(slot) } else { Vec2::ONE };
-        let reach = reach.x * scale.x.abs() + reach.y * scale.y.abs() + 1.0;
-        let (at, area) = (actors.position.get(slot), area());
-        (at.x - reach > area.min.x)
-            & (at.y - reach > area.min.y)
-            & (at.x + reach < area.max.x)
-            & (at.y + reach < area.max.y)
-    }
-
-    /// Whether an actor's hitbox covers a point of the stage.
-    pub fn covers(&self, slot: Slot, point: Vec2) -> bool {
-        let covers = |region: Region| {
-            self.transform(slot).inverse().is_some_and(|back| region.covers(back.point(point)))
-        };
-        if self.look(slot).shape == Some(Shape::Line) && self.body(slot).hitbox == Hitbox::Own {
-            // Even a hairline can be pointed at.
-            return covers(self.line_region(slot));
-        }
-        self.hitbox(slot).is_some_and(covers)
     }
 
     /// From a map's pixels to its actor's coordinates.

@@ -34,6 +34,9 @@ impl Stage {
             },
         );
         self.interface.is_used |= keys.interface().is_some();
+        if matches!(keys.body.hitbox, crate::world::shared_keys::Hitbox::TooIntricate) {
+            effects.report(super::hitboxes::too_intricate().at(span));
+        }
         self.has_had_bodies |= keys.body.is_body;
     }
 

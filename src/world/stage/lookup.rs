@@ -109,17 +109,6 @@ impl Stage {
         patterns.contains_key(&own.word.name) || self.serials.contains_key(&own.path)
     }
 
-    pub fn nearest(&mut self, budget: &mut Budget, from: Slot, tag: Name) -> Result<Option<Slot>, Failure> {
-        let here = self.world_position(from);
-        self.with_tagged(budget, tag, |stage, slots| {
-            let others = slots.iter().filter(|&&slot| slot != from && stage.is_present(slot));
-            let apart = others
-                .map(|&slot| (stage.world_position(slot) - here, slot))
-                .map(|(apart, slot)| (apart.dot(apart), slot));
-            apart.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, slot)| slot)
-        })
-    }
-
     /// The actors with a tag, active or not, for a caller that changes the stage while it reads them.
     pub fn tagged(&mut self, budget: &mut Budget, tag: Name) -> Result<Tagged, Failure> {
         let known = self.tagged.as_ref().and_then(|index| index.count(self, tag));

@@ -9,6 +9,7 @@ mod actors;
 mod column;
 mod draw_order;
 mod geometry;
+mod hitboxes;
 mod interface;
 mod keys;
 mod listeners;
@@ -19,6 +20,7 @@ mod names;
 mod paths;
 mod points;
 mod reparent;
+mod space;
 mod tags;
 mod tracked;
 mod tree;
@@ -31,7 +33,8 @@ pub use column::Column;
 pub use lists::{FollowedList, NOBODY};
 pub use lookup::{SCANNED_PER_STEP, Subjects};
 pub use points::nearest_facing;
-pub use tags::TagIndex;
+pub use space::{Member, Members, Sought};
+pub use tags::{TagIndex, Tagged};
 pub use tree::lost_mark;
 
 use crate::math::{Color, Vec2};
@@ -88,6 +91,8 @@ pub struct Stage {
     presence_changes: u64,
     /// Missing until it is needed, and while it is being filled.
     tagged: Option<TagIndex>,
+    /// The actors by place. It is missing until it is needed, and while it is being brought up to date.
+    space: Option<Box<space::Space>>,
     /// The names of the sections that others are made from, once they have been needed.
     patterns: Option<Arc<NameMap<()>>>,
     /// The actors that go by a name which a map gave them.
@@ -121,6 +126,7 @@ impl Stage {
             version: 0,
             presence_changes: 0,
             tagged: None,
+            space: None,
             patterns: None,
             map_names: NameMap::default(),
             former_ids: BTreeMap::new(),

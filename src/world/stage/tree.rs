@@ -133,11 +133,6 @@ impl Stage {
         &self.order
     }
 
-    /// The same, unless actors have come or gone since.
-    pub fn current_order(&self) -> Option<&[Slot]> {
-        self.is_reordered.then_some(&self.order)
-    }
-
     /// Those of [`Self::order`] that have handlers, live keys or lists to follow, and are awake.
     #[inline]
     pub fn watchers(&self) -> &[Slot] {

@@ -167,6 +167,8 @@ impl<'a> Inference<'a> {
             Form::Pure(function, _) => of_numbers(*function, parts.len()).unwrap_or(Types::NUMBER),
             Form::Query(Query::Random | Query::Distance | Query::Angle | Query::Count, _) => Types::NUMBER,
             Form::Query(Query::Held | Query::Saved, _) => Types::FLAG,
+            Form::Query(Query::Sees, _) => Types::FLAG,
+            Form::Query(Query::CellAt | Query::CellPosition, _) => Types::VECTOR,
             Form::Query(Query::Nearest, _) => Types::ACTOR,
             Form::Query(Query::Pick, _) if parts.len() > 1 => {
                 parts.iter().fold(Types::EMPTY, |all, &it| all | it)

@@ -88,6 +88,7 @@ impl Types {
             Special::Index | Special::Time | Special::WorldX | Special::WorldY | Special::OnWall => {
                 Self::NUMBER
             }
+            Special::Stick => Self::VECTOR,
             Special::OnFloor | Special::OnCeiling | Special::OnLedge => Self::FLAG,
             Special::Name | Special::Typed => Self::TEXT,
             Special::IsInCopy => Self::FLAG,

@@ -148,7 +148,9 @@ fn written_by(call: &StepCall<'_>) -> Option<(Target, How)> {
             Some(side) => along(side.x.abs() > 1e-9, side.y.abs() > 1e-9),
             None => Key::Position,
         },
-        "forward" | "path" | "circle" | "arc" | "chase" | "flee" | "wander" | "control" => Key::Position,
+        "forward" | "path" | "circle" | "arc" | "chase" | "flee" | "wander" | "separate" | "control" => {
+            Key::Position
+        }
         "spin" | "turn" => Key::Rotation,
         "show" | "hide" => return Some((Target::Key(Key::Visible), How::Step)),
         "activate" | "deactivate" => return Some((Target::Key(Key::Active), How::Step)),

@@ -1,8 +1,16 @@
-//! A hitbox in its actor's own coordinates.
+//! Hitboxes as geometry alone: in their actor's own coordinates, on the stage, and against one another.
+
+mod collider;
+mod cover;
+mod sides;
+
+pub use collider::{Collider, Gap, Impact, Pair, SKIN};
+pub use cover::Cover;
+pub use sides::Crossing;
 
 use crate::math::{Affine, Rect, Vec2};
 
-/// A hitbox in its actor's own coordinates.
+/// A hitbox in its actor's own coordinates. For a polygon, the box round it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Region {
     pub rect: Rect,

@@ -1,11 +1,11 @@
 //! A hitbox as it lies on the stage, and how two of them meet.
 //!
-//! Every collider is convex and symmetric about its centre. So two of them touch just when the way from
-//! one centre to the other lies in their sum, and the distance to that sum is convex along any straight
-//! path. [`Pair::sweep`] needs no more than that.
+//! Every collider is convex: a hitbox that is not is several triangles. So the ways from one centre to the other
+//! at which two of them touch make a convex area, and the distance to that area is convex along any straight path.
+//! [`Pair::sweep`] needs no more than that.
 
-use crate::math::{Affine, Rect, Vec2};
-use crate::world::region::Region;
+use super::Region;
+use crate::math::{Affine, Rect, Triangle, Vec2, triangle_bounds};
 
 /// How deep two colliders must overlap to count, so that edges which only touch do not.
 pub const SKIN: f64 = 1e-6;
@@ -13,21 +13,22 @@ pub const SKIN: f64 = 1e-6;
 const ELLIPSE_EDGES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Form {
+pub(super) enum Form {
     Box,
     Circle,
     TurnedBox,
     Ellipse,
+    Triangle,
 }
 
-/// A box, circle or ellipse in the stage's coordinates.
+/// A box, circle, ellipse or triangle in the stage's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Collider {
     pub centre: Vec2,
-    /// From the centre to the middles of two neighbouring sides.
-    across: Vec2,
-    down: Vec2,
-    form: Form,
+    /// From the centre to the middles of two neighbouring sides; in a triangle, to two of the corners.
+    pub(super) across: Vec2,
+    pub(super) down: Vec2,
+    pub(super) form: Form,
 }
 
 impl Collider {
@@ -64,6 +65,25 @@ impl Collider {
         }
     }
 
+    /// Nothing if it has no area, or lies beyond all numbers.
+    pub fn triangle([a, b, c]: Triangle) -> Option<Self> {
+        let centre = (a + b + c) / 3.0;
+        let (across, down) = (a - centre, b - centre);
+        let area = (across.x * down.y - across.y * down.x).abs();
+        let is_finite = (centre.dot(centre) + across.dot(across) + down.dot(down)).is_finite();
+        (area > 0.0 && is_finite).then_some(Self { centre, across, down, form: Form::Triangle })
+    }
+
+    #[inline]
+    pub fn is_triangle(&self) -> bool {
+        self.form == Form::Triangle
+    }
+
+    /// A triangle's corners, from its centre.
+    pub(super) fn corners(&self) -> Triangle {
+        [self.across, self.down, -self.across - self.down]
+    }
+
     #[inline]
     pub fn at(&self, centre: Vec2) -> Self {
         Self { centre, ..*self }
@@ -77,27 +97,39 @@ impl Collider {
             Form::Circle => self.across.x,
             Form::Ellipse => parts.length(),
             Form::Box | Form::TurnedBox => parts.x.abs() + parts.y.abs(),
+            Form::Triangle => parts.x.max(parts.y).max(-parts.x - parts.y),
         }
     }
 
-    /// Half the size of the upright box round it.
+    /// Half the size of the least upright box that has its centre and holds it.
     #[inline]
     pub fn half(&self) -> Vec2 {
         match self.form {
             Form::Box | Form::Circle => Vec2::new(self.across.x, self.down.y),
+            Form::Triangle => {
+                let Rect { min, max } = triangle_bounds(&self.corners());
+                Vec2::new(max.x.max(-min.x), max.y.max(-min.y))
+            }
             _ => Vec2::new(self.reach(Vec2::RIGHT), self.reach(Vec2::new(0.0, 1.0))),
         }
     }
 
     #[inline]
     pub fn bounds(&self) -> Rect {
+        if self.is_triangle() {
+            return triangle_bounds(&self.corners().map(|corner| self.centre + corner));
+        }
         let half = self.half();
         Rect { min: self.centre - half, max: self.centre + half }
     }
 
-    /// Halves of its edges, one of each opposite two. A circle has none.
-    fn edges(&self, edges: &mut Edges) {
+    /// Halves of its edges, one of each opposite two. A circle has none, and a triangle's have no opposites.
+    pub(super) fn edges(&self, edges: &mut Edges) {
         match self.form {
+            Form::Triangle => {
+                let [a, b, c] = self.corners();
+                edges.extend([b - a, c - b, a - c].map(|edge| edge * 0.5));
+            }
             Form::Circle => {}
             Form::Box | Form::TurnedBox => edges.extend([self.down, self.across]),
             Form::Ellipse => {
@@ -111,7 +143,7 @@ impl Collider {
     }
 }
 
-type Edges = smallvec::SmallVec<[Vec2; 2 * ELLIPSE_EDGES]>;
+pub(super) type Edges = smallvec::SmallVec<[Vec2; 2 * ELLIPSE_EDGES]>;
 
 /// Two colliders, wherever they are.
 pub struct Pair<'a>(pub &'a Collider, pub &'a Collider);
@@ -149,10 +181,12 @@ impl Pair<'_> {
             (Form::Box, Form::Circle) => box_gap(apart, first.half(), second.across.x),
             (Form::Circle, Form::Box) => box_gap(apart, second.half(), first.across.x),
             (Form::Circle, Form::Circle) => box_gap(apart, Vec2::ZERO, first.across.x + second.across.x),
+            (Form::Triangle, _) | (_, Form::Triangle) => self.triangle_gap(apart),
             _ => self.polygon_gap(apart),
         }
     }
 
+    /// For two that are both symmetric about their centres.
     fn polygon_gap(&self, apart: Vec2) -> Gap {
         let mut edges = Edges::new();
         self.0.edges(&mut edges);
