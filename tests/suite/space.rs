@@ -167,7 +167,7 @@ fn shapes_of_every_kind_are_found_as_one_by_one() {
     let (mut dice, mut outcomes) = (Dice(7), [0; 4]);
     let mut scene = String::from("[stage]\n");
     for id in 0..COUNT {
-        scene += &(shaped(&mut dice, &format!("t{id}")) + &format!("tags = thing\nvar.id = {id}\n"));
+        scene += &format!("{}tags = thing\nvar.id = {id}\n", shaped(&mut dice, &format!("t{id}")));
     }
     let ray = |tag: &str| {
         format!("if(ray(self, aim, {tag}), (ray(self, aim, {tag}).position - position).length, 9999)")
