@@ -224,6 +224,12 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
             |v| Value::finite(v[0].number()?.max(v[1].number()?).min(v[2].number()?)),
         ),
         pure(
+            "markup 標記 标记",
+            &[const { Parameter::new("text 文字 文本", Kind::Any, "").required() }],
+            "The text with its tags counting as markup, even inside braces.",
+            super::markup::ACTIVATE,
+        ),
+        pure(
             "polar 極座標 极坐标",
             &[number("length 長度 长度"), ANGLE],
             "The vector of this length and angle.",
