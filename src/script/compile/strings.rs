@@ -5,18 +5,39 @@
 //! only the forms of release 0.1.
 
 use super::Compiler;
+use crate::diagnostic::Diagnostic;
 use crate::script::{Declaration, Expr, Value};
 use crate::source::Span;
+use crate::syntax::Snippet;
 use crate::syntax::grammar::Binary;
 
 const FIRST_FUNCTIONS: &str = "if touching random pick sin cos min max abs sign floor ceil round sqrt pow clamp len \
     polar rgb hsl distance angle count nearest at saved held";
 
+const NEEDS_BRACES: &str = "in a string, this needs braces";
+
 impl Compiler<'_> {
+    /// A string that may be either. One that only lacks braces stays a text, with a warning.
+    pub(super) fn string_or_expression(&mut self, text: &Snippet) -> Expr {
+        let earlier = self.read_as_text.len();
+        self.current.is_plain_string = !self.strings_take_new_forms;
+        let expr = self.loose(text, false);
+        self.current.is_plain_string = false;
+        if self.read_as_text.get(earlier).is_some_and(|own| own.error.message == NEEDS_BRACES) {
+            self.read_as_text.remove(earlier);
+            let typed = text.text();
+            let help =
+                format!("write `\"{{{typed}}}\"` for its value. If the text is meant, write `'\"{typed}\"'`");
+            let message = format!("{NEEDS_BRACES}, so `{typed}` is taken as plain text");
+            self.problems.push(Diagnostic::warning(text.span(), message).help(help));
+        }
+        expr
+    }
+
     /// Makes the string at hand a text, if it is outside braces.
     pub(super) fn refuse_in_plain_string(&mut self, span: Span) {
         if self.current.is_plain_string {
-            self.error(span, "in a string, this needs braces", "write the expression as `\"{…}\"`");
+            self.error(span, NEEDS_BRACES, "write the expression as `\"{…}\"`");
         }
     }
 

@@ -5,7 +5,7 @@ use super::thousands::misread_thousands;
 use super::{Compiler, ReadAsText};
 use crate::diagnostic::Severity;
 use crate::script::words::is_word;
-use crate::script::{Expr, FileKind, Form, Kind, Meaning, Value};
+use crate::script::{Expr, FileKind, Form, Kind, Meaning, Reference, Value};
 use crate::source::Name;
 use crate::syntax::grammar::{self, Piece};
 use crate::syntax::{Quoting, Snippet, Written};
@@ -76,10 +76,7 @@ impl Compiler<'_> {
         if is_text {
             return self.template(text, false);
         }
-        self.current.is_plain_string = !self.strings_take_new_forms;
-        let expr = self.loose(text, false);
-        self.current.is_plain_string = false;
-        expr
+        self.string_or_expression(text)
     }
 
     /// An argument, or an unquoted value of a file.
@@ -154,6 +151,12 @@ impl Compiler<'_> {
         let expr = self.expression_text(text, Kind::Any);
         let found = std::mem::replace(self.problems, earlier);
         if let Some(error) = found.iter().find(|problem| problem.severity == Severity::Error) {
+            // Nobody means `log(price(1, 2))` as a text, if there is such a function.
+            let is_call = |it: &Reference| matches!(it.meaning, Meaning::OwnFunction(_));
+            if escapes && self.references[references..].iter().any(is_call) {
+                found.iter().for_each(|problem| self.problems.push(problem.clone()));
+                return Expr { form: Form::Invalid, span: text.span() };
+            }
             // Only a string of TOML or RON has had its escapes resolved already.
             self.read_as_text.push(ReadAsText {
                 text: text.clone(),

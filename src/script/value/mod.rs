@@ -255,6 +255,11 @@ fn write_record(record: &Record, out: &mut String, actor: &dyn Fn(ActorId, &mut 
 
 /// Six decimals at most, so that 0.1 + 0.2 reads 0.3.
 fn write_number(number: f64, out: &mut String) {
+    // Most numbers are whole, and those are many times quicker to write.
+    if f64::from(number as i32) == number {
+        _ = write!(out, "{}", number as i32);
+        return;
+    }
     let number = if number.abs() < 5e-7 { 0.0 } else { number };
     _ = write!(out, "{number:.6}");
     let zeros = out.trim_end_matches('0');

@@ -154,6 +154,23 @@ impl Evaluator<'_> {
         outcome.map_err(|failure| failure.at(place.span))
     }
 
+    /// What stands before a dot or a bracket. Unlike a place, it may be an actor's child or its `parent`.
+    fn resolve_whole(&mut self, whole: &Expr, scope: &Scope<'_>) -> Result<Path, Failure> {
+        let path = self.resolve(whole, scope)?;
+        let (Form::Field(_, field), Root::Stored(Location { actor: Some(id), .. }), []) =
+            (&whole.form, &path.root, &path.parts[..])
+        else {
+            return Ok(path);
+        };
+        let stage = &self.sim.stage;
+        let is_var = !field.key_first && stage.definition(id.slot).var(field.name).is_some();
+        let is_child = !field.key_first && stage.child_named(id.slot, field.name).is_some();
+        if is_var || !is_child && field.special.is_none() {
+            return Ok(path);
+        }
+        self.member(id.slot, field, scope).map(|value| Path::of(Root::Computed(value)))
+    }
+
     fn resolve_field(&mut self, whole: &Expr, field: &Field, scope: &Scope<'_>) -> Result<Path, Failure> {
         // Inside `with`, the subject's names are set but the owner's are read, and `target.hp` only reads `target`.
         if scope.subject != scope.me
@@ -161,7 +178,7 @@ impl Evaluator<'_> {
         {
             return Ok(Path::of(Root::Stored(self.locate_member(id, field))));
         }
-        let mut path = self.resolve(whole, scope)?;
+        let mut path = self.resolve_whole(whole, scope)?;
         let part = match (self.follow(&path, scope).map_err(|failure| failure.at(whole.span))?, field.axis())
         {
             (Value::Actor(id), _) => return Ok(Path::of(Root::Stored(self.locate_member(id, field)))),
@@ -180,7 +197,7 @@ impl Evaluator<'_> {
     }
 
     fn resolve_item(&mut self, whole: &Expr, index: &Expr, scope: &Scope<'_>) -> Result<Path, Failure> {
-        let mut path = self.resolve(whole, scope)?;
+        let mut path = self.resolve_whole(whole, scope)?;
         let whole = self.follow(&path, scope).map_err(|failure| failure.at(whole.span))?;
         let index = self.eval(index, scope)?;
         path.parts.push(match &whole {

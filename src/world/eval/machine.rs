@@ -17,7 +17,7 @@ const MOST_CALLS: usize = 20_000;
 const MOST_REGISTERS: usize = 2_000_000;
 /// How many levels of expressions may lie between machines that run inside one another, each machine counting as
 /// [`MACHINE_HEIGHT`] more. So many fit in a stack of 1 MiB in an unoptimised build.
-const MOST_HEIGHT: usize = 320;
+const MOST_HEIGHT: usize = 280;
 const MACHINE_HEIGHT: usize = 8;
 /// A machine pays the budget whenever it has run so many instructions.
 const WORK_PER_PAYMENT: usize = 4_096;
@@ -78,12 +78,6 @@ impl Evaluator<'_> {
         scope: &Scope<'_>,
     ) -> Result<Value, Failure> {
         let machines = &mut self.variables.machines;
-        if machines.height > MOST_HEIGHT {
-            return Err(Failure::new(
-                "functions call one another from inside built-in ones, such as `pick` or `count`, past the nesting limit",
-                "call the function first and name its result: `let(n = deeper(x), pick(n, 0))`",
-            ));
-        }
         let (program, mut machine) = (block.program(whole), machines.idle.pop().unwrap_or_default());
         machine.registers.extend(machines.visible.iter().take(block.outer).cloned());
         machine.registers.extend_from_slice(&program.frame[machine.registers.len()..]);
@@ -285,6 +279,12 @@ impl Evaluator<'_> {
         let Operation::Evaluate { expr, height } = operation else {
             return super::operations::apply(self.sim, operation, values);
         };
+        if self.variables.machines.height + height > MOST_HEIGHT {
+            return Err(Failure::new(
+                "functions call one another from inside built-in ones, such as `pick` or `count`, past the nesting limit",
+                "call the function first and name its result: `let(n = deeper(x), pick(n, 0))`",
+            ));
+        }
         std::mem::swap(&mut self.variables.machines.visible, values);
         self.variables.machines.height += height + MACHINE_HEIGHT;
         let outcome = self.eval(expr, scope);

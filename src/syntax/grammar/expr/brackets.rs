@@ -45,6 +45,7 @@ impl Parser<'_> {
         }
         match items.pop() {
             Some((expr, _)) if items.is_empty() => Tree { expr: Expr { span, ..expr }, height },
+            _ if items.iter().any(|(item, _)| matches!(item.kind, ExprKind::Error)) => error(span),
             _ => {
                 let help = "give several values brackets of their own: `[(x, y) for x in xs for y in ys]`";
                 self.report(Diagnostic::error(span, "a list with `for` has no commas").help(help));
