@@ -26,6 +26,7 @@ import flow
 import growth
 import tables
 import logic
+import menus
 import scenes
 import web
 from display import HEIGHT, WIDTH, display
@@ -283,6 +284,10 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         lambda bench: logic.cells(bench.binary, bench.folder, bench.rounds),
     ),
     "flow": (MEASURES, lambda bench: flow.loops(bench.binary, bench.folder, bench.rounds)),
+    "menus": (
+        "List|20 rows|10,000 rows|Ratio|Layouts",
+        lambda bench: menus.menus(bench.binary, bench.rounds),
+    ),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "tables": (MEASURES, lambda bench: tables.tables(bench.binary, bench.rounds)),

@@ -35,6 +35,7 @@ impl Bench {
         fill(&mut run.session.game, &mut list, 1.0)?;
         renderer.draw(&list, &threads);
 
+        let layouts_at_start = run.session.game.parts().0.world.layouts().passes();
         let [mut updates, mut draws, mut frames] = [(); 3].map(|()| Vec::with_capacity(self.frames as usize));
         for _ in 0..self.frames {
             let began = Instant::now();
@@ -53,6 +54,7 @@ impl Bench {
             "update_ms": percentile(&mut updates, 50),
             "draw_ms": percentile(&mut draws, 50),
             "actors": run.session.game.actor_count(),
+            "layouts": run.session.game.parts().0.world.layouts().passes().saturating_sub(layouts_at_start),
             "frames": self.frames,
             "threads": threads.count(),
             "width": list.width(),

@@ -9,9 +9,11 @@ const F11: Name = Name::exact("f11");
 
 /// Whether a scene names a button: in a script, under `[input]` or in Rhai.
 pub fn names_button(scene: &Scene, button: Button) -> bool {
-    let has_button = |action| scene.actions.get(action).is_some_and(|buttons| buttons.contains(&button));
+    let has_action =
+        |action: Name| scene.actions.get(&action).is_some_and(|buttons| buttons.contains(&button));
     scene.code.keys.contains(&button)
-        || scene.code.actions.iter().any(|word| has_button(&word.name))
+        || scene.code.actions.iter().any(|word| has_action(word.name))
+        || scene.interface.menu_actions().any(|action| has_action(Name::exact(action)))
         || is_named_in_rhai(scene, button)
 }
 

@@ -115,7 +115,7 @@ impl Analysis {
             library: Arc::new(builder.library),
             defaults: KEYS.iter().map(|key| default(key).unwrap_or(Value::None)).collect(),
             hears_clips: sheets::are_heard(&references, vocabulary),
-            interface: super::InterfaceUse::of(&definitions, &code, &actions, &references, vocabulary),
+            interface: super::InterfaceUse::of(&definitions, &references, vocabulary),
             is_sketch: !outline.has_stage,
             by_name,
             travellers,

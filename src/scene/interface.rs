@@ -2,49 +2,75 @@
 
 use super::checks::missing_var;
 use super::settings::Needs;
-use super::{DefId, Definition, Key, Scene};
+use super::{DefId, Definition, Key, KeyGroup, Scene};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::script::{Button, Code, EventKind, KeyId, Meaning, OK, Reference, Special, Vocabulary};
-use crate::source::{Name, NameMap};
+use crate::script::{Button, EventKind, MENU_ACTIONS, Meaning, Reference, Special, Vocabulary};
+use crate::source::Name;
 
 /// What is known of a scene's interface before it runs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct InterfaceUse {
+    /// Whether any key of interfaces is named.
+    pub is_used: bool,
+    pub has_layouts: bool,
+    pub has_widgets: bool,
+    pub has_scrolling: bool,
     /// Whether any section has a `for`.
     pub has_lists: bool,
     /// Whether it has an `on type` or reads `typed`.
     pub hears_typing: bool,
-    /// Whether it names Esc, or an action that Esc belongs to. A window then leaves that key to the game.
-    pub hears_escape: bool,
-    /// Whether it has a widget or names `ok`.
-    pub hears_ok: bool,
+    /// Whether it names `ok`, and `back`.
+    names_actions: [bool; 2],
 }
 
 impl InterfaceUse {
-    pub fn of(
-        definitions: &[Definition],
-        code: &Code,
-        actions: &NameMap<Vec<Button>>,
-        references: &[Reference],
-        vocabulary: &Vocabulary,
-    ) -> Self {
-        let has =
-            |test: &dyn Fn(&Meaning) -> bool| references.iter().any(|reference| test(&reference.meaning));
-        let is_type = |name: Name| vocabulary.event(name).is_some_and(|(kind, _)| *kind == EventKind::Type);
-        let is_escape = |button: &Button| button.name() == "escape";
-        let has_escape =
-            |action: &Name| actions.get(action).is_some_and(|buttons| buttons.iter().any(is_escape));
-        Self {
-            has_lists: definitions.iter().any(|definition| definition.list.is_some()),
-            hears_typing: has(&|meaning| match meaning {
-                Meaning::Event(name) => is_type(*name),
-                other => *other == Meaning::Special(Special::Typed),
-            }),
-            hears_escape: code.keys.iter().any(is_escape)
-                || has(&|meaning| matches!(meaning, Meaning::Action(action) if has_escape(action))),
-            hears_ok: has(&|meaning| {
-                [Meaning::Action(OK), Meaning::Key(KeyId(Key::Widget as u8))].contains(meaning)
-            }),
+    pub fn of(definitions: &[Definition], references: &[Reference], vocabulary: &Vocabulary) -> Self {
+        let has_lists = definitions.iter().any(|definition| definition.list.is_some());
+        let has_binds = definitions.iter().any(|definition| definition.bind.is_some());
+        let mut found = Self { has_lists, is_used: has_lists || has_binds, ..Self::default() };
+        for reference in references {
+            match reference.meaning {
+                Meaning::Key(key) => {
+                    let key = Key::from(key);
+                    found.is_used |= key.group() == KeyGroup::Interface;
+                    found.has_layouts |= key == Key::Layout;
+                    found.has_widgets |= key == Key::Widget;
+                    found.has_scrolling |= key == Key::Scrolls;
+                }
+                Meaning::Special(special) => {
+                    found.is_used |=
+                        matches!(special, Special::Hovered | Special::Focused | Special::Dragged);
+                    found.hears_typing |= special == Special::Typed;
+                }
+                Meaning::Event(name) => {
+                    found.hears_typing |=
+                        vocabulary.event(name).is_some_and(|(kind, _)| *kind == EventKind::Type);
+                }
+                Meaning::Action(name) => {
+                    for (is_named, (names, _)) in found.names_actions.iter_mut().zip(MENU_ACTIONS) {
+                        *is_named |= name == Name::exact(names.first());
+                    }
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// Those of `ok` and `back` that the scene has a use for. Every scene has them, but one that never asks for
+    /// `back` must not keep Esc from the window.
+    pub fn menu_actions(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let [names_ok, names_back] = self.names_actions;
+        let used = MENU_ACTIONS.into_iter().zip([names_ok || self.has_widgets, names_back]);
+        used.filter(|(_, is_used)| *is_used).map(|((names, _), _)| names.first())
+    }
+
+    /// Whether widgets or lists answer to a button that is in no action.
+    pub fn works_with(&self, button: Button) -> bool {
+        match button.name() {
+            "tab" => self.has_widgets,
+            "page_up" | "page_down" | "mouse.wheel_up" | "mouse.wheel_down" => self.has_scrolling,
+            _ => false,
         }
     }
 }

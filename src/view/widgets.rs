@@ -144,7 +144,8 @@ impl Painter<'_> {
     fn field(&mut self, widget: &Widget, area: Rect, ink: Color, state: State, own: &Inherited) {
         let (world, editing) = (self.world, self.world.interface_state().editing);
         let well = Rect::around(area.centre(), area.size() + Vec2::new(0.75, 0.25) * widget.em);
-        self.rounded(well, 0.25 * widget.em, contrast(ink).faded(0.35), own);
+        let depth = if contrast(ink) == Color::BLACK { 0.35 } else { 0.1 };
+        self.rounded(well, 0.25 * widget.em, Color::BLACK.faded(depth), own);
         let Some(text) = &widget.shown else { return };
         let corner = field_corner(area, widget, if state.is_focused { editing.shift } else { 0.0 });
         self.list

@@ -11,6 +11,8 @@ const PER_WORLD: usize = 32 << 10;
 const PER_SLOT: usize = 560;
 /// A frame of a script, and the state of its step.
 const PER_FRAME: usize = 160;
+/// What layout keeps of an actor, and a list of its item.
+const PER_SLOT_IN_INTERFACE: usize = 320;
 const PER_SHARED_KEYS: usize = 1024;
 
 impl World {
@@ -19,9 +21,11 @@ impl World {
         let declared_keys = self.actors.shared_keys.written();
         let pointer = |look: &Option<Arc<_>>| look.as_ref().map(Arc::as_ptr);
         let own_keys = declared_keys.windows(2).filter(|pair| pointer(&pair[0]) != pointer(&pair[1])).count();
+        let has_interface = self.uses_interface() || self.scene.interface.has_lists;
+        let per_slot = PER_SLOT + if has_interface { PER_SLOT_IN_INTERFACE } else { 0 };
         PER_WORLD
             + self.sim.maps.footprint()
-            + self.actors.flags.written().len() * PER_SLOT
+            + self.actors.flags.written().len() * per_slot
             + own_keys * PER_SHARED_KEYS
             + self.scripts.frame_capacity() * PER_FRAME
             + 2 * self.scripts.locals().bytes()

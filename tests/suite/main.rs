@@ -18,6 +18,7 @@ mod folders;
 mod fonts;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod inspector;
+mod interface;
 mod kept;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 mod keyboard;

@@ -1,8 +1,8 @@
 //! The actions and keys that something listens for, each with what it wants to know.
 
 use crate::scene::Scene;
-use crate::script::Button;
 use crate::script::rhai::calls_with_text;
+use crate::script::{Button, menu_action};
 use crate::source::{FileId, Name, NameMap};
 use crate::steps::control::WAYS;
 
@@ -29,9 +29,10 @@ pub struct Listening {
     computed: Use,
 }
 
-/// The name of an action or a key. A direction has one name in every language.
+/// The name of an action or a key. A direction, `ok` and `back` have one name in every language.
 pub fn action_name(text: &str) -> Name {
     let way = Button::named(text).map(Button::name).filter(|name| WAYS.contains(name));
+    let way = way.or_else(|| menu_action(Name::new(text)));
     way.map_or_else(|| Name::new(text), Name::exact)
 }
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use listening::Use;
 
 use crate::scene::{Key, Scene, Target};
-use crate::script::Button;
+use crate::script::{Button, MENU_ACTIONS};
 use crate::source::Name;
 use crate::steps::control::WAYS;
 use crate::world::World;
@@ -60,8 +60,14 @@ impl TouchControls {
 
     /// Whether a button belongs to an action, or is named by a script.
     pub fn has_use_for(&self, button: Button) -> bool {
-        self.scene.code.keys.contains(&button)
-            || self.scene.actions.values().any(|buttons| buttons.contains(&button))
+        let scene = &*self.scene;
+        let declared = scene.code.actions.iter().map(|word| word.name);
+        let mut actions =
+            WAYS.into_iter().chain(scene.interface.menu_actions()).map(Name::exact).chain(declared);
+        scene.code.keys.contains(&button)
+            || actions
+                .any(|action| scene.actions.get(&action).is_some_and(|buttons| buttons.contains(&button)))
+            || scene.interface.works_with(button)
             || self.in_rhai.names(Name::exact(button.name()))
     }
 
@@ -106,11 +112,14 @@ fn actions(scene: &Scene, ever: &Listening, in_rhai: &Listening) -> Vec<Action> 
 
     let ways = WAYS.into_iter().filter(|&way| ever.names(Name::exact(way)));
     let declared = scene.code.actions.iter().map(|word| &*word.text);
+    // A finger works widgets by itself, so `ok` needs a control only where a script asks for it.
+    let for_menus = MENU_ACTIONS.into_iter().map(|(names, _)| names.first());
+    let for_menus = for_menus.filter(|&action| ever.names(Name::exact(action)));
     let keys_in_rhai = Button::all().filter(|key| in_rhai.names(Name::exact(key.name())));
     let keys = scene.code.keys.iter().copied().chain(keys_in_rhai).map(|key| -> &str { key.name() });
 
     let mut actions: Vec<Action> = Vec::new();
-    for label in ways.chain(declared).chain(keys) {
+    for label in ways.chain(declared).chain(for_menus).chain(keys) {
         let name = action_name(label);
         let is_new = actions.iter().all(|known| known.name != name);
         if actions.len() < MOST && is_new && ever.use_of(name) != Use::Unused {

@@ -35,7 +35,9 @@ pub fn now(world: &mut World, in_rhai: &Listening) -> Listening {
     }
     for at in 0..world.order().len() {
         let slot = world.order()[at];
-        search.actor(world, slot);
+        if world.interface_state().hears(world, slot) {
+            search.actor(world, slot);
+        }
     }
     search.found
 }
@@ -254,6 +256,10 @@ impl<'a> Search<'a> {
 fn use_in(trigger: &Trigger) -> Use {
     match trigger.kind {
         EventKind::Press | EventKind::Release => Use::Pressed,
+        // A tap is the left button. A control clicks with another where the last tap was.
+        EventKind::Click if trigger.name.is_some_and(|name| name != Name::exact("mouse.left")) => {
+            Use::Pressed
+        }
         EventKind::Hold => Use::Held,
         _ => Use::Unused,
     }

@@ -37,6 +37,8 @@ fn a_scene_gets_the_controls_that_it_listens_for() {
         ("[input]\n左 = j\n[a]\non press(左) = hide", "left:left:j"),
         ("[input]\nfire = mouse.left, mouse.right\n[a]\non hold(fire) = hide", "main:fire:mouse.right"),
         ("[input]\nfire = x\n[a]\nvar.key = \"fire\"\non press({key}) = hide", "main:fire:x"),
+        ("[a]\non press(確定) = hide\non press(back) = show", "main:ok:enter menu:back:escape"),
+        ("[a]\nsize = 9\non click(mouse.right) = hide", "main:mouse.right:mouse.right"),
         ("[a]\nscript = steer # rhai", "right:right:right main:e:e main:q:q"),
     ] {
         let controls = load(scene).1;
@@ -55,6 +57,10 @@ fn only_the_controls_that_would_do_something_are_of_use() {
     for (scene, wanted) in [
         ("[a]\nactive = false\non press(x) = hide\n[b]\non press(p) = set(a.active = true)", ["p", "x p"]),
         ("[a]\nscript = control\n[b]\non press(p) = set(a.paused = true)", ["left right up down p", "p"]),
+        (
+            "[a]\nscript = control\non press(p) = activate(b)\n[b]\nactive = false\nmodal = true\non press(back) = deactivate",
+            ["left right up down p", "back"],
+        ),
         ("[a]\non press(x) = hide\non press(p) = destroy", ["x p", ""]),
         ("[a]\nvisible = false\non press(q) = if(visible, save)\non press(p) = show", ["p", "q p"]),
         ("[a]\nvar.n = 0\non press(q) = if(n > 0, hide, show)\non press(p) = set(n = 1)", ["q p", "q p"]),

@@ -59,7 +59,7 @@ fn why_deaf(survey: &Survey<'_>, id: DefId, trigger: &Trigger) -> Option<(&'stat
             "it has no clips to play",
             "this event is about clips; what should follow a step goes after it in the script",
         ),
-        _ => return None,
+        _ => return super::interface::why_deaf(survey, id, trigger),
     })
 }
 
@@ -134,7 +134,8 @@ fn check_waking(survey: &Survey<'_>, problems: &mut Diagnostics) {
                 .is_some_and(|(_, step)| step.names.is("activate")),
         };
         // Copies of one section can wake one another.
-        let is_single = scene.definition(id).count.is_none() && !survey.actors.role(id).is_copied;
+        let is_single = scene.definition(id).count.or(scene.definition(id).list).is_none()
+            && !survey.actors.role(id).is_copied;
         let has_waker =
             [write.holder, Holder::Unknown].iter().any(|&holder| from_outside.contains(&(holder, key)));
         if wakes && id != STAGE && is_single && !has_waker && !survey.foreign.may_use_key(key) {

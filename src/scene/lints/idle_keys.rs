@@ -60,7 +60,9 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
 /// Whether an actor has or may get something to show, which is also what gives it a hitbox.
 pub fn may_show(survey: &Survey<'_>, id: DefId) -> bool {
     let keys = [Key::Size, Key::Shape, Key::Image, Key::Text, Key::Radius, Key::Width, Key::Height];
-    keys.into_iter().chain([Key::Sheet, Key::Model, Key::Map]).any(|key| survey.may_have(id, key))
+    keys.into_iter()
+        .chain([Key::Sheet, Key::Model, Key::Map, Key::Widget, Key::Layout])
+        .any(|key| survey.may_have(id, key))
         || may_wear(survey, id)
 }
 
@@ -119,6 +121,7 @@ impl Looks<'_> {
         let is_group = || !may_show(survey, id);
         let is_plain_picture = || self.fixed(id, Key::Image).is_some() && !may(Key::Shape) && !may(Key::Text);
         Some(match key {
+            _ if super::interface::has_use_for(survey, id, key) => return None,
             Key::Color if may(Key::Shape) => return None,
             Key::Color if is_plain_picture() => ("an image keeps its own colours", "`tint` colours an image"),
             Key::Color if is_group() => (GROUP, "give it a `size` or a `shape`; `tint` colours its children"),
@@ -219,7 +222,7 @@ impl Looks<'_> {
                 "it blocks only bodies, and no actor is one",
                 "give `body = true` to the actors that it should stop",
             ),
-            _ => return None,
+            _ => return super::interface::why_idle(survey, id, key),
         })
     }
 
@@ -256,8 +259,16 @@ impl Looks<'_> {
         let Some(text) = line(Key::Text) else { return };
         let has_box =
             line(Key::Size).or(line(Key::Radius)).or(line(Key::Width).and(line(Key::Height))).is_some();
-        let others =
-            [Key::Shape, Key::TextColor, Key::Align, Key::Valign, Key::Anchor, Key::Outline, Key::Model];
+        let others = [
+            Key::Shape,
+            Key::TextColor,
+            Key::Align,
+            Key::Valign,
+            Key::Anchor,
+            Key::Outline,
+            Key::Model,
+            Key::Widget,
+        ];
         if has_box
             && line(Key::Color).is_some()
             && !others.into_iter().any(|key| survey.may_have(id, key))

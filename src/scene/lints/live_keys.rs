@@ -172,7 +172,7 @@ fn check_missing_braces(survey: &Survey<'_>, problems: &mut Diagnostics) {
     for site in survey.sites.iter().filter(|site| site.is_sure) {
         if let (Some(key), Some(line)) = (site.key, site.line)
             && !line.live
-            && key != Key::Count
+            && !matches!(key, Key::Count | Key::Bind)
             && site.expr.any(&is_input)
             && !survey.foreign.may_use(Name::exact("spawn"))
         {

@@ -13,6 +13,7 @@ mod fields;
 mod hidden_names;
 mod idle_keys;
 mod inherited;
+mod interface;
 mod kinds;
 mod live_keys;
 mod number_signs;
@@ -48,6 +49,7 @@ pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn 
     live_keys::check(&survey, problems);
     wrong_actor::check(&survey, problems);
     idle_keys::check(&survey, problems);
+    interface::check(&survey, problems);
     dead_handlers::check(&survey, problems);
     dead_steps::check(&survey, problems);
     number_signs::check(&survey, problems);

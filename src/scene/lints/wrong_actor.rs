@@ -185,7 +185,9 @@ fn check_holders(survey: &Survey<'_>, problems: &mut Diagnostics) {
 /// `other` and `normal` in a script that no contact or message has started.
 fn check_other(survey: &Survey<'_>, problems: &mut Diagnostics) {
     let scene = survey.scene;
-    let has_other = |kind: EventKind| matches!(kind, EventKind::Hit | EventKind::Leave | EventKind::Message);
+    let has_other = |kind: EventKind| {
+        matches!(kind, EventKind::Hit | EventKind::Leave | EventKind::Message | EventKind::Drop)
+    };
     let mut is_lonely = vec![false; scene.code.units.len()];
     for handler in scene.handlers.iter().filter(|handler| !has_other(handler.trigger.kind)) {
         is_lonely[handler.unit as usize] = true;
@@ -203,7 +205,7 @@ fn check_other(survey: &Survey<'_>, problems: &mut Diagnostics) {
                 && !survey.names.vars.has(Name::new(word))
             {
                 let message = format!(
-                    "`{word}` has no value here: only `on hit`, `on leave` and `on message` give one"
+                    "`{word}` has no value here: only `on hit`, `on leave`, `on drop` and `on message` give one"
                 );
                 let help = "name the actor, or find it with `touching(tag)` or `nearest(tag)`";
                 problems.push(Diagnostic::warning(part.span, message).help(help));

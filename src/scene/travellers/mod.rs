@@ -223,6 +223,7 @@ impl<'a> Import<'a> {
             let zero = Snippet::rebuilt(span.file, "0", vec![(0, span.start)]);
             let key = crate::syntax::Word::new(Key::Count.name(), span);
             lines.retain(|&line| self.host.settings[line as usize].id != key.name);
+            lines.retain(|&line| !self.host.settings[line as usize].is(Key::For));
             lines.push(self.host.settings.len() as u32);
             let value = Written::Text(zero, crate::syntax::Quoting::Bare);
             self.host.settings.push(Setting { group: Group::Key, id: key.name, key, value });

@@ -61,9 +61,8 @@ impl Operator<'_> {
         let (scene, span) = (stage.scene.clone(), stage.definition(slot).word.span);
         if let Some(place) = stage.definition(slot).bind.map(|bind| &scene.binding(bind).expr) {
             self.evaluator.sim.budget.begin_run();
-            let location = self.evaluator.locate(place, &scope_of(place, slot));
-            if let Err(failure) = location.and_then(|at| self.evaluator.store(at, value.clone(), place.span))
-            {
+            let change = (place.clone(), Expr::constant(value.clone(), place.span));
+            if let Err(failure) = self.evaluator.set(&[change], &scope_of(place, slot)) {
                 return self.report(failure.at(place.span));
             }
         }

@@ -147,6 +147,12 @@ impl Evaluator<'_> {
             Form::Key(_) | Form::Worn(..) | Form::Global(_) | Form::Var(..) => {
                 self.locate(place, scope).map(|location| Path::of(Root::Stored(location)))
             }
+            Form::If(_)
+                if let Some(own) =
+                    place.outside_copies().filter(|_| self.sim.stage.item(scope.owner).is_none()) =>
+            {
+                self.resolve(own, scope)
+            }
             Form::Field(whole, field) => self.resolve_field(whole, field, scope),
             Form::Index(parts) => self.resolve_item(&parts[0], &parts[1], scope),
             _ => self.eval(place, scope).map(|value| Path::of(Root::Computed(value))),

@@ -52,11 +52,16 @@ fn placement_key(stage: &Stage, slot: Slot) -> Option<Name> {
 }
 
 /// An actor's path, but with a map's copies named for their places, as an edit may change their numbers.
+/// An actor that has been moved has the path of its declaration.
 pub(super) fn address(stage: &Stage, slot: Slot) -> String {
-    if stage.actors.lineage(slot).all(|slot| placement_key(stage, slot).is_none()) {
+    if stage
+        .actors
+        .lineage(slot)
+        .all(|slot| placement_key(stage, slot).is_none() && !stage.actors.declared_parent.differs(slot))
+    {
         return stage.path(slot);
     }
-    let (parent, name) = (stage.actors.parent.get(slot), &stage.definition(slot).word.text);
+    let (parent, name) = (stage.declared_parent(slot), &stage.definition(slot).word.text);
     let above = if parent == ROOT { String::new() } else { address(stage, parent) + "." };
     match (placement_key(stage, slot), stage.actors.copy.get(slot)) {
         (Some(key), _) => format!("{above}{name}@{:016x}", key.0),

@@ -76,7 +76,7 @@ impl PersistentState {
         };
         let gone = self.gone.iter().filter(|(path, own)| *own == lasting && is_missed(path));
         let gone = gone.map(|(path, _)| path.to_string()).collect();
-        Records { actors, gone }
+        Records { actors, gone, lists: super::lists::lasting_lists(&runner.sim.stage, lasting) }
     }
 }
 
@@ -99,6 +99,9 @@ fn own_key(sim: &Simulation, slot: Slot, key: Key) -> Option<Value> {
     match key {
         Key::Width if size.x < 0.0 => None,
         Key::Height if size.y < 0.0 => None,
+        // These would be read as a layout has stretched them.
+        Key::Width => Some(Value::Number(size.x)),
+        Key::Height => Some(Value::Number(size.y)),
         Key::Direction if stage.actors.direction.get(slot) == Vec2::ZERO => None,
         Key::Animation if sim.animation.plays_by_itself(slot) => None,
         _ if !key.is_column() => stage.shared_keys(slot).get(key).cloned(),
@@ -133,6 +136,7 @@ fn record_of(
                 .filter_map(|&given| spelling(stage, slot, given))
                 .collect(),
         }),
+        parent: actors.declared_parent.differs(slot).then(|| address(stage, actors.parent.get(slot))),
         stage: match (actors.is(slot, flag::STARTED), scripts.has_script(slot), definition.script) {
             (false, ..) => Lifecycle::Waiting,
             (true, false, Some(_)) => Lifecycle::Finished,

@@ -13,6 +13,7 @@ mod capture;
 mod cells;
 mod entry;
 mod kept_vars;
+mod lists;
 mod record;
 mod restore;
 

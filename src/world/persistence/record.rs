@@ -34,6 +34,9 @@ pub struct Records {
     pub(super) actors: Vec<Record>,
     /// The paths of those that were destroyed.
     pub(super) gone: Vec<String>,
+    /// The lists of `for` that any of them belong to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) lists: Vec<super::lists::ListRecord>,
 }
 
 /// How one actor differs from its declaration.
@@ -42,6 +45,9 @@ pub struct Record {
     pub path: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub copy: Option<Spawned>,
+    /// For a declared actor that `set(parent = …)` has moved, the path of that parent. Its own path is as declared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
     #[serde(default)]
     pub stage: Lifecycle,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
@@ -136,7 +142,7 @@ impl Records {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.actors.is_empty() && self.gone.is_empty()
+        self.actors.is_empty() && self.gone.is_empty() && self.lists.is_empty()
     }
 }
 

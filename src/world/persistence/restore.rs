@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::address::{actors_lasting, address, lifetime, place_named};
+use super::lists::{self, ListRecord};
 use super::record::{Lifecycle, Record, Spawned, Unrestored, Values, assigned_from, fingerprint, value_of};
 use super::{PersistentState, SceneEntry};
 use crate::math::Vec2;
@@ -49,15 +50,30 @@ impl PendingRestore {
 
 /// Actors by their paths.
 #[derive(Default)]
-struct Directory(NameMap<Slot>);
+struct Directory<'r> {
+    slots: NameMap<Slot>,
+    /// The lists that are yet to be made again, by the paths of their parents.
+    lists: NameMap<Vec<&'r ListRecord>>,
+}
 
-impl Directory {
+impl Directory<'_> {
     fn get(&self, path: &str) -> Option<Slot> {
-        self.0.get(&Name::new(path)).copied()
+        self.slots.get(&Name::new(path)).copied()
     }
 
-    fn add(&mut self, stage: &Stage, top: Slot) {
-        self.0.extend(stage.actors.subtree(top).map(|slot| (Name::new(&address(stage, slot)), slot)));
+    /// Adds a subtree, and makes the copies that its lists had.
+    fn add(&mut self, runner: &mut Runner<'_>, top: Slot) {
+        let stage = &runner.sim.stage;
+        let path_of = |slot: Slot| (Name::new(&address(stage, slot)), slot);
+        let added: Vec<(Name, Slot)> = stage.actors.subtree(top).map(path_of).collect();
+        self.slots.extend(added.iter().copied());
+        for (path, parent) in added {
+            for list in self.lists.remove(&path).unwrap_or_default() {
+                for copy in lists::make_again(runner, parent, list, &|path| self.get(path)) {
+                    self.add(runner, copy);
+                }
+            }
+        }
     }
 }
 
@@ -75,9 +91,12 @@ impl PersistentState {
             return PendingRestore::default();
         }
         let mut directory = Directory::default();
-        directory.add(&runner.sim.stage, ROOT);
         let all_records =
             [(&*entry.lasting_actors, Persistence::Scene), (&entry.carryover.travellers, Persistence::Game)];
+        for list in all_records.iter().flat_map(|(records, _)| &records.lists) {
+            directory.lists.entry(Name::new(&list.parent)).or_default().push(list);
+        }
+        directory.add(runner, ROOT);
         let records = all_records.iter().flat_map(|(records, _)| &records.actors);
         let mut found = find_or_make(runner, records, &mut directory, &mut self.unrestored);
         for (records, lasting) in all_records {
@@ -88,6 +107,7 @@ impl PersistentState {
         self.unrestored.extend(restore_globals(&runner.sim.stage, runner.variables, vars, &directory));
         let mut pending = PendingRestore::default();
         for &(slot, record) in &found {
+            restore_parent(runner.sim, slot, record, &directory);
             pending.note_overrides(&runner.sim.stage, slot, record);
             restore_values(runner, slot, record, &directory, &mut self.unrestored);
             restore_outfit(runner.sim, slot, record, &mut self.unrestored);
@@ -131,7 +151,7 @@ impl PersistentState {
         runner: &mut Runner<'_>,
         path: &str,
         lasting: Persistence,
-        directory: &mut Directory,
+        directory: &mut Directory<'_>,
     ) {
         let slot = directory.get(path).filter(|&slot| slot != ROOT);
 
@@ -145,7 +165,7 @@ impl PersistentState {
         self.gone.push((path.into(), lasting));
         runner.sim.stage.note_lost(top);
         for slot in runner.sim.stage.actors.subtree(top) {
-            directory.0.remove(&Name::new(&address(&runner.sim.stage, slot)));
+            directory.slots.remove(&Name::new(&address(&runner.sim.stage, slot)));
             runner.variables.forget_pending(slot);
         }
         runner.sim.stage.remove_from_tree(top);
@@ -157,7 +177,7 @@ impl PersistentState {
 fn find_or_make<'r>(
     runner: &mut Runner<'_>,
     records: impl Iterator<Item = &'r Record>,
-    directory: &mut Directory,
+    directory: &mut Directory<'_>,
     unrestored: &mut Vec<Unrestored>,
 ) -> Vec<(Slot, &'r Record)> {
     let mut found = Vec::new();
@@ -167,8 +187,8 @@ fn find_or_make<'r>(
         } else if let Some(copy) = &record.copy
             && let Some(slot) = make_again(runner, copy, directory)
         {
-            directory.add(&runner.sim.stage, slot);
-            directory.0.insert(Name::new(&record.path), slot);
+            directory.add(runner, slot);
+            directory.slots.insert(Name::new(&record.path), slot);
             found.push((slot, record));
         } else {
             unrestored.push(record.unrestored(None));
@@ -182,7 +202,7 @@ fn restore_globals(
     stage: &Stage,
     variables: &mut Variables,
     vars: &Values,
-    directory: &Directory,
+    directory: &Directory<'_>,
 ) -> Vec<Unrestored> {
     let mut unrestored = Vec::new();
     for (name, json) in vars {
@@ -208,7 +228,7 @@ fn target_of(stage: &Stage, spelling: &str) -> Option<Target> {
 }
 
 /// Spawns a copy under its old number. It goes on the stage if its parent is not here.
-fn make_again(runner: &mut Runner<'_>, copy: &Spawned, directory: &Directory) -> Option<Slot> {
+fn make_again(runner: &mut Runner<'_>, copy: &Spawned, directory: &Directory<'_>) -> Option<Slot> {
     let path = copy.of.iter().fold(Name::default(), |path, name| path.child(Name::new(name)));
     let definition = *runner.sim.stage.scene.by_path.get(&path).filter(|_| !copy.of.is_empty())?;
     let parent = directory.get(&copy.parent).unwrap_or(ROOT);
@@ -220,12 +240,22 @@ fn make_again(runner: &mut Runner<'_>, copy: &Spawned, directory: &Directory) ->
     Some(slot)
 }
 
+/// Moves an actor to the parent that it was given, if that is here. Its `x` and `y` stay as they are.
+fn restore_parent(sim: &mut Simulation, slot: Slot, record: &Record, directory: &Directory<'_>) {
+    if let Some(parent) = record.parent.as_ref().and_then(|path| directory.get(path)) {
+        let position = sim.stage.actors.position.get(slot);
+        // An edit may have put that parent inside the actor, which then stays where it is declared.
+        _ = sim.stage.reparent(&mut sim.budget, slot, parent);
+        sim.stage.actors.position.set(slot, position);
+    }
+}
+
 /// Each value counts as an override for now, so that the declared one does not replace it.
 fn restore_values(
     runner: &mut Runner<'_>,
     slot: Slot,
     record: &Record,
-    directory: &Directory,
+    directory: &Directory<'_>,
     unrestored: &mut Vec<Unrestored>,
 ) {
     let scene = runner.sim.stage.scene.clone();

@@ -19,6 +19,8 @@ pub struct Actors<'a> {
     tagged: NameMap<Candidates>,
     /// Whether any `spawn` gives its copy another parent than the prototype has.
     has_adoptions: bool,
+    /// Whether any step sets a `parent`.
+    has_moves: bool,
 }
 
 /// What a section is there for.
@@ -32,6 +34,15 @@ pub struct Role {
     pub is_abstract: bool,
     /// It is certain to be running when the scene starts, just as it is declared.
     pub starts: bool,
+}
+
+fn sets_parent(op: &Op) -> bool {
+    let key_of = |place: &Expr| match &place.form {
+        Form::Key(key) => Some(Key::from(*key)),
+        Form::Field(_, field) => field.key.map(Key::from),
+        _ => None,
+    };
+    matches!(op, Op::Set(changes) if changes.iter().any(|(place, _)| key_of(place) == Some(Key::Parent)))
 }
 
 impl<'a> Actors<'a> {
@@ -53,6 +64,7 @@ impl<'a> Actors<'a> {
             roles: vec![Role { starts: true, ..Role::default() }],
             tagged: NameMap::default(),
             has_adoptions: spawns().any(|spawn| spawn.parent.is_some()),
+            has_moves: scene.code.nodes.iter().any(|node| sets_parent(&node.op)),
         };
         for (id, definition) in (0..).zip(&scene.definitions).skip(1) {
             let mut role = actors.role(definition.parent);
@@ -62,6 +74,7 @@ impl<'a> Actors<'a> {
                 let count = scene.binding(count).expr.as_constant().and_then(Value::as_number);
                 role.starts &= count.is_some_and(|count| count >= 1.0);
             }
+            role.starts &= definition.list.is_none();
             let mut tags: &[Value] = &[];
             for line in definition.bindings().map(|line| scene.binding(line)) {
                 let value = line.expr.as_constant();
@@ -118,12 +131,14 @@ impl<'a> Actors<'a> {
             Form::Special(Special::Own) => smallvec![context.owner],
             Form::Special(Special::Stage) => smallvec![Some(STAGE)],
             Form::Special(Special::Parent) => {
-                let stays = |&id: &DefId| !self.has_adoptions || !self.role(id).is_copied;
+                let stays =
+                    |&id: &DefId| !self.has_moves && (!self.has_adoptions || !self.role(id).is_copied);
                 smallvec![context.owner.filter(stays).map(|id| scene.definition(id).parent)]
             }
             Form::Special(Special::Other) => {
                 let trigger = context.handler.map(|handler| &scene.handlers[handler as usize].trigger);
-                let contact = trigger.filter(|it| matches!(it.kind, EventKind::Hit | EventKind::Leave));
+                let contact = trigger
+                    .filter(|it| matches!(it.kind, EventKind::Hit | EventKind::Leave | EventKind::Drop));
                 contact.and_then(|it| it.name).map_or(smallvec![None], |tag| self.with_tag(tag))
             }
             Form::Field(whole, field) => {

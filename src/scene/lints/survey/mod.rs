@@ -2,6 +2,7 @@
 
 mod actors;
 mod inference;
+mod player;
 mod sites;
 mod types;
 mod visits;
@@ -128,7 +129,10 @@ impl<'a> Survey<'a> {
         let foreign = ForeignCode::new(scene, outline, steps);
         let actors = Actors::new(scene, outline);
         let visits = visits::all(scene, &actors);
-        let writes = writes::all(scene, steps, &actors, &visits);
+        let mut writes = writes::all(scene, steps, &actors, &visits);
+        if scene.interface.is_used {
+            writes.extend(player::writes(scene, &actors));
+        }
         let sites = sites::all(scene, steps, &actors, &visits);
         let types = Inference::new(scene, names, &foreign, &writes);
         let mut read_keys = HashSet::new();

@@ -69,6 +69,16 @@ pub fn all<'a>(scene: &'a Scene, steps: Steps<'a>, actors: &Actors<'_>, visits: 
                 sites.push(Site::of_line(scene.binding(line), scope, actors.role(id).starts));
             }
         }
+        let lines = [(definition.list, definition.parent), (definition.bind, id)];
+        for (line, owner) in lines.into_iter().filter_map(|(line, owner)| Some((line?, owner))) {
+            if take_sample(&mut line_samples[line as usize], MOST_SAMPLES) {
+                sites.push(Site::of_line(
+                    scene.binding(line),
+                    Scope { owner: Some(owner), script: None },
+                    false,
+                ));
+            }
+        }
         for &handler in &definition.handlers {
             if take_sample(&mut handler_samples[handler as usize], MOST_SAMPLES) {
                 sites.extend(Site::of_trigger(&scene.handlers[handler as usize].trigger, scope));
