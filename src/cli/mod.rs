@@ -20,6 +20,7 @@ mod render;
 mod run;
 mod sheet;
 mod shipped;
+mod strings;
 mod templates;
 mod test;
 mod trace;
@@ -69,6 +70,7 @@ enum Command {
     Lsp(lsp::Lsp),
     Sheet(sheet::Sheet),
     Bake(bake::Bake),
+    Strings(strings::Strings),
     Completions(completions::Completions),
     Help(help::Help),
 }
@@ -108,6 +110,7 @@ fn dispatch(words: Vec<OsString>, registry: Registry) -> Result<(), Stop> {
         Command::Lsp(command) => command.execute(registry),
         Command::Sheet(command) => command.execute(registry),
         Command::Bake(command) => command.execute(registry),
+        Command::Strings(command) => command.execute(registry),
         Command::Completions(command) => command.execute(),
         Command::Help(command) => command.execute(&registry),
     }

@@ -165,7 +165,13 @@ impl Loaded {
     pub fn stage_key(&self, key: Key) -> Option<&Expr> {
         let scene = self.scene.as_ref()?;
         let mut lines = scene.definition(STAGE).bindings().map(|id| scene.binding(id));
-        lines.find(|binding| binding.target == Target::Key(key)).map(|binding| &binding.expr)
+        lines.find(|binding| binding.target == Target::Key(key)).map(|binding| binding.expr.untranslated())
+    }
+
+    /// Whether it has talks or translations, of which only the whole game can tell some things.
+    #[cfg(feature = "desktop")]
+    pub fn has_texts_to_check(&self) -> bool {
+        self.scene.as_ref().is_some_and(|scene| scene.strings.is_some() || !scene.code.talks.all().is_empty())
     }
 
     /// Whether any script has a `save` step.

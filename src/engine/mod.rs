@@ -4,6 +4,8 @@ mod audio;
 mod bake;
 mod changes;
 mod game;
+#[cfg(feature = "desktop")]
+mod game_texts;
 mod go_targets;
 mod history;
 mod input_log;
@@ -24,6 +26,8 @@ mod window_keys;
 
 pub use audio::Audio;
 pub use game::{Game, Notice, Reload};
+#[cfg(feature = "desktop")]
+pub use game_texts::GameTexts;
 pub use history::{HISTORY_BUDGET, History, TrailBuilder};
 pub use input_log::{InputChange, TickInput};
 pub use loader::{Address, Loaded, Loader};

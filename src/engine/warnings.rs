@@ -11,6 +11,12 @@ impl Loader {
     pub(super) fn lint(&self, analysis: &mut Analysis) {
         if !self.is_for_players {
             let own = analysis.outline.files.clone();
+            if !analysis.unplayed_talks.is_empty() && !self.has_scenes_beside(&own) {
+                let problems =
+                    std::mem::take(&mut analysis.unplayed_talks).into_iter().flat_map(|(_, found)| found);
+                problems.for_each(|problem| analysis.problems.push(problem));
+                analysis.scene.take_if(|_| analysis.problems.has_errors());
+            }
             lints::check(analysis, &self.registry.catalog, &|| self.has_scenes_beside(&own));
         }
         self.drop_unwanted_warnings(&mut analysis.problems, &analysis.sources);

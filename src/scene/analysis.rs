@@ -39,6 +39,9 @@ pub struct Analysis {
     pub read_as_text: Vec<ReadAsText>,
     /// The tables, and the fields that are taken from records.
     pub data: DataFacts,
+    /// The texts that players read.
+    pub readable: Vec<crate::script::phrase::Readable>,
+    pub unplayed_talks: super::talks::UnplayedTalks,
     /// There is one only if there is no error.
     pub scene: Option<Arc<Scene>>,
 }
@@ -64,6 +67,7 @@ impl Analysis {
         );
         let rhai = super::rhai::read(&outline, reader, &mut sources, &mut problems);
         let plans = super::maps::Plans::read(&outline, reader, &mut sources, &mut problems);
+        let strings = super::Strings::read(&outline, reader, &mut sources, &mut problems);
         let mut names = names::collect(&outline, vocabulary);
         plans.add_names(&outline, vocabulary, &mut names);
         travellers.add_names(&mut names);
@@ -78,6 +82,12 @@ impl Analysis {
         let mut linker = &builder;
         let mut compiler = Compiler::new(vocabulary, &names, &sources, &mut linker, &mut problems);
         compiler.use_rhai(rhai);
+        let strings = strings.map(|(strings, reference)| {
+            compiler.phrases.are_looked_up = true;
+            compiler.references.push(reference);
+            strings.link_images(compiler.linker, compiler.problems);
+            Arc::new(strings)
+        });
         if let Some(span) = limits::first_too_many(&outline, vocabulary) {
             compiler.refuse_parts(span);
         }
@@ -87,12 +97,15 @@ impl Analysis {
         let (rate, seed) = sections::clock(&mut settings, &mut compiler, &known);
         sheets::declare(&outline, &mut compiler, &known, &builder);
         sections::scripts(&outline, &mut compiler);
+        let talks = compiler.talks(&outline.talks);
         let actions = sections::actions(&outline, &mut compiler);
         let mut definitions =
             definition::all(&mut settings, &mut compiler, &default_images, sheets::Rigs::new(known.clone()));
         let maps = plans.lay_out(&outline, &mut definitions, &settings.bindings, &known, &mut compiler);
         let read_as_text = std::mem::take(&mut compiler.read_as_text);
-        let (code, references) = compiler.finish();
+        let readable = std::mem::take(&mut compiler.phrases.readable);
+        let (mut code, references) = compiler.finish();
+        let unplayed_talks = super::talks::settle(&mut code, talks, &mut problems);
         let builder = builder.into_inner();
         let sources = builder.tables.sources.unwrap_or_else(|| sources.clone());
         globals.fingerprint_their_users(&mut settings.bindings);
@@ -120,6 +133,7 @@ impl Analysis {
             by_name,
             travellers,
             maps,
+            strings,
             code,
             definitions,
             bindings,
@@ -139,7 +153,7 @@ impl Analysis {
             false => DataFacts::default(),
         };
         let scene = (!problems.has_errors()).then(|| Arc::new(scene));
-        Self { sources, problems, outline, names, references, read_as_text, data, scene }
+        Self { sources, problems, outline, names, references, read_as_text, data, readable, unplayed_talks, scene }
     }
 }
 

@@ -21,6 +21,8 @@ mod settings;
 pub mod shapes;
 pub mod sheets;
 mod tables;
+mod talks;
+mod translation;
 mod travellers;
 
 pub use analysis::{Analysis, Catalog, read_outline};
@@ -33,4 +35,7 @@ pub use model::{Binding, BindingId, DefId, Definition, Handler, STAGE, Scene, Ta
 pub use names::list_words;
 pub use outline::GlobalKind;
 pub use sheets::{Clip, Costume, End, Facing, Pick, Pose, Run, Wardrobe};
+pub use translation::{Part, Strings, language_tag};
+#[cfg(feature = "desktop")]
+pub use translation::{Sheet, SheetRow, reaching_translate};
 pub use travellers::{TravellerSection, TravellerSections};

@@ -34,6 +34,8 @@ pub struct Scene {
     pub actions: NameMap<Vec<Button>>,
     pub library: Arc<Library>,
     pub maps: super::Maps,
+    /// The translations, if the stage has `strings`.
+    pub strings: Option<Arc<super::Strings>>,
     /// The value of each key where it is not given.
     pub defaults: Vec<Value>,
     /// Ticks a second.

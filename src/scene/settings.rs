@@ -146,7 +146,9 @@ impl<'a> Settings<'a> {
         if declaration.kind == Kind::Script {
             return Compiled::Script(compiler.script(&setting.value, path));
         }
+        compiler.phrases.are_names = matches!(key.into(), Key::SaveName | Key::Font);
         let binding = self.bind(Target::Key(key.into()), &setting.value, declaration.kind, compiler);
+        compiler.phrases.are_names = false;
         self.check_constant(key.into(), binding, compiler);
         Compiled::Binding(binding)
     }

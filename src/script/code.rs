@@ -20,6 +20,7 @@ pub struct Code {
     pub units: Vec<Unit>,
     pub scripts: Vec<NamedScript>,
     pub functions: super::OwnFunctions,
+    pub talks: super::talk::Talks,
     pub rhai: Option<std::sync::Arc<super::Rhai>>,
     /// The actions of `[input]`, in order, and the keys that are named where an action could be.
     pub actions: Vec<Word>,

@@ -40,6 +40,9 @@ pub enum Query {
     Route,
     CellAt,
     CellPosition,
+    Translate,
+    /// A text that is looked up in `strings`. No function is called this: see `compile/phrase.rs`.
+    Phrase,
 }
 
 /// A built-in name that is not a key.
@@ -67,6 +70,8 @@ pub enum Special {
     OnCeiling,
     OnLedge,
     Stick,
+    Talk,
+    Talking,
     Name,
     Caller,
 }
@@ -138,6 +143,12 @@ pub const SPECIALS: &[(Special, Spellings, &str)] = &[
         Spellings("stick 搖桿 摇杆"),
         "`left`, `right`, `up` and `down` as one vector, no longer than 1. A gamepad's stick gives all lengths.",
     ),
+    (
+        Special::Talk,
+        Spellings("talk 對話 对话"),
+        "What the talk box shows: `talk.speaker`, `.text`, `.mood`, `.choices`, `.selected` and `.reveal`; and the last `.answer`.",
+    ),
+    (Special::Talking, Spellings("talking 對話中 对话中"), "Whether a talk or a `say` is under way."),
     (Special::Name, Spellings("name 名稱 名称"), "The actor's name, as a text."),
 ];
 
@@ -305,6 +316,12 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
             "buttons 按鍵名稱 按键名称",
             &[Parameter::new("action 動作 动作", Kind::Action, "").required()],
             "The names of an action's buttons, as `rebind` has left them: a list.",
+        ),
+        query(
+            Query::Translate,
+            "translate 翻譯 翻译",
+            &[any("text 文字 文本")],
+            "A value in the stage's `language`, such as a cell of a table; as it is if `strings` has no translation.",
         ),
         query(
             Query::Held,

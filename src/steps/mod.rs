@@ -15,6 +15,7 @@ mod reach;
 mod separate;
 mod steering;
 mod straight;
+mod talk;
 mod timing;
 
 use crate::script::Declaration;
@@ -42,4 +43,5 @@ pub fn register(steps: &mut impl Register) {
     costume::register(steps);
     camera::register(steps);
     focus::register(steps);
+    talk::register(steps);
 }

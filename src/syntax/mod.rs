@@ -19,6 +19,7 @@ mod signs;
 mod silence;
 mod snippet;
 mod statement;
+pub mod talk;
 #[cfg(test)]
 mod tests;
 mod time;

@@ -199,7 +199,19 @@ impl Painter<'_> {
     /// Draws a costume as one picture.
     #[inline(always)]
     pub(super) fn doll(&mut self, slot: Slot, costume: &Costume, extent: Rect, look: &Look, own: &Inherited) {
-        let (pose, dolls) = (self.world.actors.pose.get(slot), &mut self.view.dolls);
+        self.posed_doll(costume, self.world.actors.pose.get(slot), extent, look, own);
+    }
+
+    #[inline(always)]
+    pub(super) fn posed_doll(
+        &mut self,
+        costume: &Costume,
+        pose: Pose,
+        extent: Rect,
+        look: &Look,
+        own: &Inherited,
+    ) {
+        let dolls = &mut self.view.dolls;
         let picture = match dolls.cached(costume, pose) {
             Some(picture) => picture,
             None if is_out_of_sight(costume, pose, own.transform, extent, self.frame) => return,

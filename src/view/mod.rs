@@ -19,6 +19,7 @@ mod plain;
 mod rounded;
 mod seams;
 mod snapping;
+mod talk_box;
 mod text;
 mod widgets;
 
@@ -142,6 +143,7 @@ impl View {
         }
         painter.subtree(ROOT, &Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
         painter.raised_actors();
+        painter.talk_box();
         if world.fade > 0.0 {
             let paint = crate::render::Paint { color: Color::BLACK.faded(world.fade), ..Default::default() };
             list.rect(&Affine::translation(frame.centre()), frame.size(), paint);

@@ -81,6 +81,10 @@ impl Effects {
         self.queue.iter().rev().take(64).any(is_same)
     }
 
+    pub fn has_asked_to_go(&self) -> bool {
+        self.queue.iter().any(|effect| matches!(effect, Effect::Request(Request::Go(_), _)))
+    }
+
     pub fn wants_files(&self) -> bool {
         self.queue.iter().any(|effect| matches!(effect, Effect::Want(_)))
     }

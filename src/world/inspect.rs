@@ -38,6 +38,10 @@ impl World {
         &self.layouts
     }
 
+    pub fn talk(&self) -> &super::talk::Talk {
+        &self.sim.talk
+    }
+
     /// Whether the screen may differ from the stage.
     #[inline]
     pub fn has_camera(&self) -> bool {

@@ -7,10 +7,10 @@
 //! |---|---|
 //! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept`, `saves` | Plain values that the rest share |
 //! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
-//! | `events`, `maps`, `camera`, `animation`, `physics`, `interface` | What acts on actors without a script |
+//! | `events`, `maps`, `camera`, `animation`, `physics`, `interface`, `translation`, `talk` | What acts on actors without a script |
 //! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
 //! | `layout`, `eval`, `spawn` | Sizes and places in menus; expressions and vars; making actors |
-//! | `step`, `rhai`, `runner`, `triggers` | Steps and their pools; running scripts and handlers |
+//! | `step`, `rhai`, `runner`, `talk_player`, `triggers` | Steps and their pools; running scripts, talks and handlers |
 //! | `controls` | What input does to widgets, lists and draggables |
 //! | `placement`, `persistence`, `reload` | The actors of maps; what outlives a scene; the merge after an edit |
 //!
@@ -47,7 +47,10 @@ mod stage;
 mod state;
 mod step;
 mod stopwatch;
+pub mod talk;
+mod talk_player;
 mod tick;
+mod translation;
 mod triggers;
 mod who;
 
@@ -88,6 +91,7 @@ use reload::Removed;
 use runner::{Runner, Scripts};
 use stage::Stage;
 use stopwatch::Stopwatch;
+use talk_player::TalkPlayer;
 use triggers::Triggers;
 
 /// A running scene. It derefs to its [`Stage`], so whoever has one can read its scene and its actors.
@@ -164,6 +168,7 @@ impl World {
         self.placements.place_all(runner, ROOT);
         let pending = self.persistence.restore(runner, &mut self.triggers, entry);
         self.persistence.unrestored.extend(persistence::restore_cells(runner.sim, entry));
+        self.persistence.restore_talk(runner, entry);
         runner.sim.stage.refresh(&mut runner.sim.budget, ROOT);
         runner.evaluator().compute_globals();
         runner.spawner().start_lists(ROOT);
@@ -174,9 +179,14 @@ impl World {
     /// Goes on under an edited scene, with the seed that goes with it.
     pub fn merge(&mut self, scene: Arc<Scene>, seed: u64) {
         self.sim.stage.seed = seed;
+        let old = self.scene.clone();
         self.sim.forget_edited_options(&scene);
         let runner = &mut Runner::new(&mut self.sim, &mut self.variables, &mut self.scripts);
         self.removed.merge(runner, &mut self.triggers, &mut self.placements, scene);
+        self.sim.refill_texts();
+        self.talk_player().merge(&old);
+        self.run_pending();
+        self.talk_player().conclude();
         self.sim.apply_choices();
         self.layouts.outdate(&mut self.sim.stage);
         self.run_pending();
@@ -249,13 +259,18 @@ impl World {
 
     /// The running scripts of the travellers, if there are any.
     pub fn traveller_scripts(&self) -> Option<TravellerScripts> {
-        TravellerScripts::suspend(&self.sim.stage, &self.scripts, &self.triggers)
+        let scripts = talk_player::without_lines(&self.scripts, &self.sim.talk);
+        TravellerScripts::suspend(&self.sim.stage, &scripts, &self.triggers)
     }
 
     /// Lends a clock that counts from any fixed moment, or takes it back. Gives the time that collisions have
     /// taken by the last one.
     pub fn lend_clock(&mut self, clock: Option<fn() -> Duration>) -> Duration {
         std::mem::replace(&mut self.stopwatch, Stopwatch::new(clock)).spent()
+    }
+
+    fn talk_player(&mut self) -> TalkPlayer<'_> {
+        TalkPlayer::new(self.runner())
     }
 
     fn runner(&mut self) -> Runner<'_> {

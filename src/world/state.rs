@@ -13,6 +13,7 @@ struct State<'a> {
     scene: &'a str,
     vars: Vars<'a>,
     actors: Vec<Actor<'a>>,
+    talk: Option<super::talk::TalkState>,
 }
 
 #[derive(serde::Serialize)]
@@ -76,6 +77,7 @@ impl World {
                     .collect(),
             ),
             actors: self.order()[1..].iter().map(|&slot| self.actor_state(slot)).collect(),
+            talk: self.sim.talk.state(),
         };
         serde_json::to_string(&state).unwrap_or_default()
     }

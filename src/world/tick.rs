@@ -17,6 +17,7 @@ impl World {
         };
         self.sim.begin_tick(input);
         self.work_controls();
+        self.talk_player().hear_and_play();
         self.run_scripts();
         self.apply_gravity();
         self.apply_velocities();
@@ -87,6 +88,8 @@ impl World {
         }
         self.animate();
         self.run_pending();
+        self.talk_player().conclude();
+        self.run_pending();
         self.update_live_keys();
     }
 
@@ -99,6 +102,20 @@ impl World {
 
     /// Evaluates the keys in braces, and brings what follows from keys up to date.
     pub(super) fn update_live_keys(&mut self) {
+        self.sim.follow_language();
+        self.evaluate_live_keys();
+        // The language may itself be in braces.
+        if self.sim.follow_language() {
+            self.evaluate_live_keys();
+        }
+        self.talk_player().lay_out();
+        self.run_pending();
+        self.settle_interface();
+        self.sim.animation.face_directions(&mut self.sim.stage);
+        self.aim_camera();
+    }
+
+    fn evaluate_live_keys(&mut self) {
         // A key in braces may ask for a size or a place that a layout gives.
         self.lay_out();
         if self.scene.interface.has_lists {
@@ -106,10 +123,6 @@ impl World {
         } else {
             self.runner().evaluator().update_live();
         }
-        self.run_pending();
-        self.settle_interface();
-        self.sim.animation.face_directions(&mut self.sim.stage);
-        self.aim_camera();
     }
 
     /// Each actor's lists come after its own keys, which they may read, and before those of their copies. So no copy

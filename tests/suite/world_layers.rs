@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
-const PARTS: [&str; 29] = [
+const PARTS: [&str; 32] = [
     "input",
     "budget",
     "region",
@@ -24,6 +24,8 @@ const PARTS: [&str; 29] = [
     "animation",
     "physics",
     "interface",
+    "translation",
+    "talk",
     "simulation",
     "layout",
     "eval",
@@ -31,6 +33,7 @@ const PARTS: [&str; 29] = [
     "step",
     "rhai",
     "runner",
+    "talk_player",
     "triggers",
     "controls",
     "placement",

@@ -9,7 +9,7 @@ use super::output::{self, Stop};
 use crate::diagnostic::{Problem, Severity};
 use crate::engine::Registry;
 use crate::host::desktop::{self, Location};
-use scenes::Checked;
+pub use scenes::Checked;
 
 /// Report every error and warning, without running
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::diagnostic::Problem;
-use crate::engine::{Loader, Registry};
+use crate::engine::{GameTexts, Loader, Registry};
 use crate::scene::outline::direct_includes;
 use crate::source::{Files, Reader};
 
@@ -26,9 +26,11 @@ impl Checked {
         let loader = Loader::new(files.clone(), registry);
         let (mut included, mut loaded) = (BTreeSet::<Arc<str>>::new(), BTreeMap::new());
         let mut exits = BTreeMap::new();
+        let mut has_texts = false;
         for (place, path) in includers_first(&*files, &paths) {
             if !included.contains(path) {
                 let scene = loader.load(path);
+                has_texts |= scene.has_texts_to_check();
                 included.extend(scene.files().iter().filter(|file| &***file != path).cloned());
                 loaded.insert(place, scene.problems().to_vec());
                 exits.insert(place, if follows_go { loader.exits(&scene) } else { Vec::new() });
@@ -40,6 +42,11 @@ impl Checked {
         let scenes: Vec<String> = loaded.keys().map(|&place| paths[place].clone()).collect();
         let mut problems: Vec<Problem> = loaded.into_values().flatten().collect();
         problems.extend(loader.check_exits(exits.into_values().flatten()));
+        if has_texts {
+            let texts = GameTexts::of(&loader, &scenes);
+            problems.extend(texts.unplayable_talks.into_iter().filter(|_| follows_go));
+            problems.extend(texts.missing_translations);
+        }
         drop_known_tags(&loader, &scenes, &mut problems);
         Self { scenes, problems }
     }

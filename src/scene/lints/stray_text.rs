@@ -15,7 +15,7 @@ pub fn check(survey: &Survey<'_>, read_as_text: &[ReadAsText], problems: &mut Di
     read_as_text.iter().for_each(|value| report(misspelt(survey, value)));
     for site in &survey.sites {
         if site.kind == Kind::Text {
-            report(false_braces(survey, site.expr));
+            report(false_braces(survey, site.expr.untranslated()));
         }
         if site.key == Some(Key::Tags) {
             report(joined_tags(site.expr));

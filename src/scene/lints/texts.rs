@@ -28,7 +28,8 @@ fn texts<'a>(survey: &Survey<'a>) -> Vec<(Option<DefId>, &'a Expr)> {
     let has_bracket = |part: &Expr| {
         part.as_constant().and_then(Value::as_text).is_some_and(|text| markup::plain(text).contains('['))
     };
-    lines.chain(written).filter(|(_, expr)| expr.any(&has_bracket)).collect()
+    let texts = lines.chain(written).map(|(id, expr)| (id, expr.untranslated()));
+    texts.filter(|(_, expr)| expr.any(&has_bracket)).collect()
 }
 
 /// Whether a text has a tag and its `[/]`, which nobody would write by chance.

@@ -8,7 +8,7 @@ use super::{NESTING_LIMIT, RESERVED, Reserved};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::source::{FileId, Found, Reader, Sources, Span, TEXT_LIMIT, fold, folder_of};
 use crate::syntax::grammar::{split_list, unquote};
-use crate::syntax::{Item, Quoting, Snippet, Table, Written, is_scene_file, parse_document, read_text};
+use crate::syntax::{Item, Quoting, Snippet, Table, Written, is_scene_file, parse_document, read_text, talk};
 
 /// The most bytes that the files of one scene may have together.
 const TOTAL_LIMIT: usize = 64 << 20;
@@ -246,6 +246,8 @@ impl Loader<'_, '_, '_> {
                 self.script_folder(&path, depth + 1);
             } else if name.to_ascii_lowercase().ends_with(".rhai") {
                 self.draft.outline.rhai_files.push(path.into());
+            } else if talk::is_talk_file(&name) {
+                self.script_file(&path, scene);
             } else if NOTES.iter().any(|note| fold(&name).split('.').next() == Some(note))
                 && is_scene_file(&name)
             {
@@ -264,11 +266,16 @@ impl Loader<'_, '_, '_> {
 
     fn script_file(&mut self, path: &str, scene: Span) {
         match self.reader.read(path, TEXT_LIMIT) {
-            Ok(found) if self.spend(found.bytes.len(), scene) => {
+            Ok(found) if !self.spend(found.bytes.len(), scene) => {}
+            Ok(found) if talk::is_talk_file(path) => {
+                let file = read_text(&found, self.sources, self.draft.words.knows, self.draft.problems);
+                let sections = talk::parse(file, &self.sources.get(file).text, self.draft.problems);
+                self.draft.add_talks(sections);
+            }
+            Ok(found) => {
                 let (_, document) = self.parse(&found);
                 self.draft.add_library(document);
             }
-            Ok(_) => {}
             Err(unreadable) => {
                 let span = self.placeholder(path);
                 self.draft.problems.push(Diagnostic::unreadable(span, path, &unreadable));

@@ -63,6 +63,15 @@ impl Draft<'_> {
         }
     }
 
+    /// Adds a `.talk` file. Each talk is a named script, whose body the compiler fills in.
+    pub fn add_talks(&mut self, sections: Vec<crate::syntax::talk::Section>) {
+        for section in sections {
+            let line = self.add_script(section.head.clone(), Written::List(Vec::new(), section.head.span));
+            self.library.push(line);
+            self.outline.talks.push(section);
+        }
+    }
+
     /// Keeps only the winning lines of the reserved sections.
     pub fn drop_overridden_reserved(&mut self) {
         let outline = &mut self.outline;

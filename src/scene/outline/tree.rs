@@ -35,6 +35,8 @@ pub struct Outline {
     pub files: Vec<Arc<str>>,
     /// The `.rhai` files under `scripts/`, sorted. They have not been read.
     pub rhai_files: Vec<Arc<str>>,
+    /// The sections of the `.talk` files under `scripts/`. Each has an empty script among `scripts` too.
+    pub talks: Vec<crate::syntax::talk::Section>,
 }
 
 /// Which section a global is declared in.

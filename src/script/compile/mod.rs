@@ -19,11 +19,14 @@ mod name;
 mod named;
 mod own_functions;
 mod parameters;
+mod phrase;
 mod records;
 mod rhai;
 mod shown_text;
 mod steps;
 mod strings;
+mod talk;
+mod talk_steps;
 mod thousands;
 mod trigger;
 mod value;
@@ -33,6 +36,7 @@ use std::sync::Arc;
 pub use blocks::ITEM;
 pub use literal::list_items;
 pub use steps::PARTS_PER_STEP;
+pub use talk::TalkFindings;
 
 use super::{
     Code, Expr, FileKind, Form, Kind, Linker, Meaning, Names, Op, Reference, Unit, UnitId, Value, Vocabulary,
@@ -62,6 +66,7 @@ pub struct Compiler<'a> {
     pub plain_constants: crate::source::NameMap<()>,
     /// Whether a TOML or RON string may hold any expression without braces, as under `const` and `kept`.
     pub strings_take_new_forms: bool,
+    pub phrases: phrase::Phrases,
     code: Code,
     current: Current,
     /// How many parts have been compiled, items of constant lists included.
@@ -143,6 +148,7 @@ impl<'a> Compiler<'a> {
             read_as_text: Vec::new(),
             plain_constants: Default::default(),
             strings_take_new_forms: false,
+            phrases: phrase::Phrases::default(),
             code,
             current,
             parts: 0,

@@ -111,6 +111,9 @@ impl Compiler<'_> {
             return worn;
         }
         let whole = self.expression(whole);
+        if matches!(whole.form, Form::Special(Special::Talk)) {
+            return self.field_of_talk(whole.span, word);
+        }
         let (names, name) = (self.names, word.name);
         let key = self.vocabulary.key(name).map(|(key, _)| key);
         let special = self.vocabulary.special(name).filter(|special| {

@@ -87,6 +87,11 @@ impl Compiler<'_> {
         }
     }
 
+    /// Whether the text at hand is one that players read.
+    pub(super) fn is_shown(&self) -> bool {
+        self.markup.purpose != Purpose::Value
+    }
+
     fn may_be_markup(&self) -> bool {
         let scene = || *self.markup.scene.get_or_init(|| use_in(self.sources));
         match self.markup.purpose {

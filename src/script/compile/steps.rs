@@ -120,6 +120,7 @@ impl Compiler<'_> {
             self.refer(word.span, Meaning::Step(step));
             match declaration.flow {
                 Some(flow) => return self.flow(call, flow, declaration),
+                None if let Some(node) = self.talk_step(call, step, declaration) => node,
                 None => self.step(call, step, declaration),
             }
         } else if let Some(node) = self.parameter_as_step(call) {

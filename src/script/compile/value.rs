@@ -38,7 +38,8 @@ impl Compiler<'_> {
                     .flat_map(|line| [newline.clone(), self.written(line, kind)])
                     .skip(1)
                     .collect();
-                self.folded(Form::Text(lines), *span)
+                let joined = self.folded(Form::Text(lines), *span);
+                self.joined_phrases(joined)
             }
             (Written::List(items, span), Kind::File(FileKind::Font)) => {
                 let comma = Expr::constant(Value::Text(", ".into()), *span);
@@ -136,13 +137,14 @@ impl Compiler<'_> {
     /// A text with `{expressions}` in it. One pair of braces alone gives its value as it is.
     pub(super) fn template(&mut self, text: &Snippet, escapes: bool) -> Expr {
         let pieces = grammar::parse_text(text, escapes, self.problems);
-        match pieces.as_slice() {
+        let compiled = match pieces.as_slice() {
             [Piece::Expr(only)] => {
                 let value = self.in_braces(only);
                 self.whole_text(value)
             }
             _ => self.pieces(&pieces, text.span()),
-        }
+        };
+        if self.is_shown() { self.phrase(text, escapes, compiled) } else { compiled }
     }
 
     pub(super) fn loose(&mut self, text: &Snippet, escapes: bool) -> Expr {

@@ -16,7 +16,7 @@ pub fn place_of(tag: &str, earlier: usize, whole: Span, sources: &Sources) -> Sp
 
 /// As much of a text as is known before the game runs.
 pub fn known_text(expr: &Expr) -> String {
-    match &expr.form {
+    match &expr.untranslated().form {
         Form::Constant(Value::Text(text)) => text.to_string(),
         Form::Text(parts) => parts.iter().map(known_text).collect(),
         _ => UNKNOWN_PART.to_string(),

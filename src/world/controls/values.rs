@@ -97,6 +97,7 @@ impl Operator<'_> {
             Some((WidgetKind::Choice, _)) => _ = self.adjust(slot, way),
             _ => {}
         }
+        self.evaluator.sim.choose_in_talk_box(slot);
         self.raise(slot, EventKind::Choose);
     }
 }

@@ -218,6 +218,8 @@ impl Evaluator<'_> {
             Special::Stick => {
                 Value::Vector(if self.sim.hears(slot) { self.sim.stick() } else { Default::default() })
             }
+            Special::Talk => self.sim.talk.record(self.sim.key(slot, crate::scene::Key::Markup).is_true())?,
+            Special::Talking => Value::Flag(self.sim.talk.is_under_way()),
             Special::Name => Value::Text(self.sim.stage.definition(slot).word.text.clone()),
         })
     }

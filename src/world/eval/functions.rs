@@ -79,6 +79,8 @@ impl Evaluator<'_> {
                 let buttons = bound.unwrap_or_else(|| Vec::from_iter(Button::called(action)));
                 Value::list(buttons.iter().map(|button| Value::Text(button.name().into())).collect())
             }
+            Query::Phrase => self.phrase(arguments, scope),
+            Query::Translate => self.eval(&arguments[0], scope).and_then(|value| self.translate(value)),
             Query::Held => {
                 let action = self.name_of(&arguments[0], scope)?;
                 Ok(Value::Flag(self.sim.hears(scope.owner) && self.sim.is_held(action)))

@@ -19,6 +19,7 @@ mod memory_limit;
 mod names;
 mod nearby;
 mod operations;
+mod phrases;
 mod place;
 mod scope;
 mod several;

@@ -93,6 +93,12 @@ impl Interface {
         self.close_layers(|open| matches!(open, Listener::Capture(_)));
     }
 
+    /// Whether any modal is open, and whether one of them lies above the capture.
+    pub fn modals_round_capture(&self) -> (bool, bool) {
+        let is_modal = |layer: &Layer| matches!(layer.listener, Listener::Modal(_));
+        (self.modals.stack.iter().any(is_modal), self.modals.stack.last().is_some_and(is_modal))
+    }
+
     /// Whether [`Self::capture_input`] holds in this tick, with no modal above it.
     pub fn is_captured(&self) -> bool {
         matches!(self.modals.listener, Some(Listener::Capture(_)))

@@ -51,7 +51,7 @@ impl PersistentState {
         } else {
             guest_sections(&runner.sim.stage, &vars, &travellers)
         };
-        Carryover { vars, guests, travellers }
+        Carryover { vars, guests, travellers, talk: super::talk::TalkRecord::capture(runner) }
     }
 
     /// The actors that stay, to be found as they are now.

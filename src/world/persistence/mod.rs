@@ -16,6 +16,7 @@ mod kept_vars;
 mod lists;
 mod record;
 mod restore;
+mod talk;
 
 use std::sync::Arc;
 

@@ -24,6 +24,8 @@ pub struct Carryover {
     /// Where the travellers, and what they carry, are declared.
     pub guests: Vec<TravellerSection>,
     pub travellers: Records,
+    #[serde(default, skip_serializing_if = "super::talk::TalkRecord::is_empty")]
+    pub talk: super::talk::TalkRecord,
 }
 
 /// Some actors with their descendants.

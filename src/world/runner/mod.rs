@@ -34,6 +34,7 @@ mod restart;
 mod resume;
 mod rhai_step;
 mod suspend;
+mod talk_line;
 
 #[cfg(any(test, feature = "web"))]
 pub use ahead::Ahead;
@@ -41,6 +42,7 @@ pub use edit::ScriptEdit;
 pub use frames::Scripts;
 pub use restart::{AssignedScript, Locals};
 pub use suspend::SuspendedScripts;
+pub use talk_line::{AN_INSTANT, LineOutcome};
 
 use crate::scene::Scene;
 use crate::world::eval::{Evaluator, FrameId, LocalStore, Variables};

@@ -178,6 +178,9 @@ impl Simulation {
 
     fn set_shared(&mut self, slot: Slot, key: Key, value: Option<Value>, span: Span) {
         let value = if slot == ROOT { self.chosen_option(key).or(value) } else { value };
+        if let Some(text @ Value::Text(_)) = value.as_ref().filter(|_| self.stage.scene.strings.is_some()) {
+            self.translation.show(slot, key, text);
+        }
         if self.stage.shared_keys(slot).get(key) == value.as_ref() {
             return;
         }

@@ -10,6 +10,8 @@ mod options;
 mod outfit;
 mod pointer;
 mod rebinding;
+mod talk;
+mod texts;
 
 use std::sync::Arc;
 
@@ -29,6 +31,8 @@ use crate::world::maps::Maps;
 use crate::world::physics::Physics;
 use crate::world::saves::SaveSlots;
 use crate::world::stage::{Slot, Stage};
+use crate::world::talk::Talk;
+use crate::world::translation::Translation;
 
 /// All that expressions and steps can read and change, but for vars that belong to no actor.
 #[derive(Clone)]
@@ -48,6 +52,8 @@ pub struct Simulation {
     pub animation: Animation,
     pub physics: Physics,
     pub interface: Interface,
+    pub translation: Translation,
+    pub talk: Talk,
 }
 
 impl Simulation {
@@ -68,6 +74,8 @@ impl Simulation {
             animation: Animation::default(),
             physics: Physics::default(),
             interface: Interface::default(),
+            translation: Translation::default(),
+            talk: Talk::default(),
         }
     }
 
@@ -82,6 +90,7 @@ impl Simulation {
         self.stage.begin_tick();
         self.budget.begin_tick();
         self.events.begin_tick();
+        self.translation.begin_tick();
     }
 
     /// Frees the slot of an actor that is out of the tree and has no scripts.

@@ -7,10 +7,10 @@ use crate::world::interface::Interface;
 use crate::world::stage::{ROOT, Slot};
 
 impl Simulation {
-    /// Whether an actor hears this tick's input. One outside the top modal does not.
+    /// Whether an actor hears this tick's input. One outside the top modal does not, but the steps of a talk do.
     #[inline]
     pub fn hears(&self, slot: Slot) -> bool {
-        self.interface.hears(&self.stage, slot)
+        self.interface.hears(&self.stage, slot) || self.talk.running.is_some()
     }
 
     /// A place of the mouse, on the plane that an actor is on.

@@ -90,6 +90,10 @@ impl<'a> Context<'a> {
         self.evaluator().store(location, Value::finite(number)?, Span::default())
     }
 
+    pub(crate) fn frame(&self) -> FrameId {
+        self.frame
+    }
+
     /// Holds a value that is too large for the step's state, until the step ends.
     pub(crate) fn keep(&mut self, value: Value) {
         self.locals.keep(self.frame, value);

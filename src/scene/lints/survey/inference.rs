@@ -170,6 +170,7 @@ impl<'a> Inference<'a> {
             Form::Query(Query::Sees, _) => Types::FLAG,
             Form::Query(Query::CellAt | Query::CellPosition, _) => Types::VECTOR,
             Form::Query(Query::Nearest, _) => Types::ACTOR,
+            Form::Query(Query::Phrase, _) => Types::TEXT,
             Form::Query(Query::Pick, _) if parts.len() > 1 => {
                 parts.iter().fold(Types::EMPTY, |all, &it| all | it)
             }

@@ -91,7 +91,8 @@ impl Types {
             Special::Stick => Self::VECTOR,
             Special::OnFloor | Special::OnCeiling | Special::OnLedge => Self::FLAG,
             Special::Name | Special::Typed => Self::TEXT,
-            Special::IsInCopy => Self::FLAG,
+            Special::IsInCopy | Special::Talking => Self::FLAG,
+            Special::Talk => Self::RECORD,
             Special::Hovered | Special::Focused | Special::Dragged | Special::Item => Self::ANY,
         }
     }

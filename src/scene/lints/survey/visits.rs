@@ -122,6 +122,11 @@ impl Walk<'_> {
             Op::Call(script, _, given) => {
                 let script = &code.scripts[*script];
                 self.add(code.unit(script.unit).root(), context);
+                let lines = code.talks.named(script.word.name).map(|talk| talk.units.clone());
+                lines
+                    .into_iter()
+                    .flatten()
+                    .for_each(|line| self.add(code.unit(line).root(), Context { is_main: false, ..perhaps }));
                 given.iter().chain(&script.default_scripts).for_each(|&argument| self.add(argument, perhaps));
             }
             Op::Argument(argument) if argument.on_other_actor => self.add(argument.body, Context::UNKNOWN),

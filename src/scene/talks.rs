@@ -1,0 +1,49 @@
+//! Decides which of a game's talks a scene answers for.
+//!
+//! Every scene knows all the talks, but a talk in the village names the village's actors, which the title screen
+//! lacks. So a talk's problems are a scene's own only if the scene plays it. The others are set aside, and count
+//! only where no scene of the game can play that talk.
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::script::{Code, TalkFindings};
+use crate::source::Name;
+
+/// The talks that nothing in a scene starts, and that have problems there.
+pub type UnplayedTalks = Vec<(Name, Vec<Diagnostic>)>;
+
+/// Comes after the fingerprints are final: a talk's named script takes on what its lines reach and need, but
+/// must not change with them.
+pub fn settle(code: &mut Code, findings: Vec<TalkFindings>, problems: &mut Diagnostics) -> UnplayedTalks {
+    if findings.is_empty() {
+        return Vec::new();
+    }
+    let mut is_root = vec![true; code.units.len()];
+    code.scripts.iter().for_each(|script| is_root[script.unit as usize] = false);
+    let mut of_talks = Vec::new();
+    for (talk, found) in code.talks.all().iter().zip(findings) {
+        talk.units.clone().for_each(|unit| is_root[unit as usize] = false);
+        let unit = &mut code.units[code.scripts[talk.script].unit as usize];
+        (unit.reaches, unit.needs) = (found.reaches, found.needs);
+        of_talks.push(found.problems);
+    }
+
+    let mut is_reached = vec![false; code.scripts.len()];
+    let mut pending: Vec<usize> = (0..code.units.len()).filter(|&unit| is_root[unit]).collect();
+    while let Some(unit) = pending.pop() {
+        for &(script, _) in &code.units[unit].reaches {
+            if !std::mem::replace(&mut is_reached[script], true) {
+                pending.push(code.scripts[script].unit as usize);
+            }
+        }
+    }
+
+    let mut unplayed = Vec::new();
+    for (talk, found) in code.talks.all().iter().zip(of_talks) {
+        if is_reached[talk.script] {
+            found.iter().for_each(|problem| problems.push(problem.clone()));
+        } else if found.iter().next().is_some() {
+            unplayed.push((talk.word.name, found.iter().cloned().collect()));
+        }
+    }
+    unplayed
+}
