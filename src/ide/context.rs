@@ -113,6 +113,7 @@ impl<'a> FileView<'a> {
 
     /// There is none in a comment between the lines of a value.
     fn context_in_fragment(self, fragment: &Fragment, expected: Expected, at: usize) -> Option<Context<'a>> {
+        let expected = fragment.talk_part.map_or(expected, super::talk::expected_in);
         let mut context = Context::new(expected, fragment.range().start);
         context.in_string = fragment.quoting == Quoting::String;
         if fragment.in_list && !context.in_string {

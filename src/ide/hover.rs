@@ -32,7 +32,8 @@ pub fn hover(project: &Project, path: &str, at: usize) -> Option<(Range<usize>, 
         return Some((view.file_name(at)?, format!("The file `{}`", file.path)));
     }
     let word = word_at(view.text, at, is_letter);
-    Some((word.clone(), built_in(view, word)?))
+    let of_word = view.talk_field_help(&word).or_else(|| built_in(view, word.clone()));
+    of_word.map(|help| (word, help)).or_else(|| view.talk_sign_help(at))
 }
 
 /// An author's name: the lines that declare it, with their comments.

@@ -27,6 +27,7 @@ mod rename;
 mod scene_index;
 mod signature;
 mod symbols;
+mod talk;
 #[cfg(test)]
 mod tests;
 mod words;

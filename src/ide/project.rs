@@ -209,10 +209,16 @@ impl Project {
                 .any(|index| index.analysis.names.actors.has(tag) || index.analysis.names.tags.has(tag))
         };
         let mut findings = Vec::new();
-        for analysis in self.scenes().map(|index| &index.analysis) {
+        let unplayable = self.unplayable_talks();
+        for index in self.scenes() {
+            let analysis = &index.analysis;
+            let of_talks = unplayable.iter().filter(|(own, _)| std::ptr::eq(*own, index)).map(|(_, it)| *it);
             let place = |span: Span| Place::new(&analysis.sources, span);
-            let problems =
-                analysis.problems.iter().filter(|problem| !problem.missing_tag.is_some_and(exists));
+            let problems = analysis
+                .problems
+                .iter()
+                .chain(of_talks)
+                .filter(|problem| !problem.missing_tag.is_some_and(exists));
             findings.extend(problems.map(|problem| {
                 Finding {
                     place: place(problem.span),

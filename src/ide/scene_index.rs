@@ -46,7 +46,8 @@ impl SceneIndex {
 
     /// Whether a file that it has read is in the scene language, as a map or a Rhai file is not.
     pub fn is_scene_language(&self, path: &str) -> bool {
-        crate::syntax::in_scripts(path) && crate::syntax::is_scene_file(path)
+        crate::syntax::in_scripts(path)
+            && (crate::syntax::is_scene_file(path) || crate::syntax::talk::is_talk_file(path))
             || self.outline().files.iter().any(|file| **file == *path)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builder::Builder;
 use super::statement::{Recorder, Statement};
-use super::{Table, ini, ron, toml};
+use super::{Table, ini, ron, talk, toml};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Found, Sources, Span};
 
@@ -78,6 +78,7 @@ pub fn parse_statements(path: &str, text: &Arc<str>) -> Vec<Statement> {
     let (file, mut ignored) = (FileId(0), Diagnostics::default());
     let (mut builder, mut recorder) = (Builder::new(file, text, &mut ignored), Recorder::new(file, text));
     match Syntax::of(path) {
+        _ if talk::is_talk_file(path) => talk::record(file, text, &mut recorder),
         Syntax::Ini => ini::parse(&mut builder, in_scripts(path), Some(&mut recorder)),
         Syntax::Toml => toml::record(&builder, &mut recorder),
         Syntax::Ron => ron::record(&mut builder, &mut recorder),

@@ -64,6 +64,8 @@ pub struct Fragment {
     pub quoting: Quoting,
     /// Whether it is an item of a list of TOML or RON.
     pub in_list: bool,
+    /// What it is, in a `.talk` file.
+    pub talk_part: Option<super::talk::TalkPart>,
     as_code: OnceCell<Vec<Part>>,
     as_text: OnceCell<Template>,
 }
@@ -97,7 +99,14 @@ impl Segment {
 
 impl Fragment {
     fn new(snippet: Snippet, quoting: Quoting, in_list: bool) -> Self {
-        Self { snippet, quoting, in_list, as_code: OnceCell::new(), as_text: OnceCell::new() }
+        Self {
+            snippet,
+            quoting,
+            in_list,
+            talk_part: None,
+            as_code: OnceCell::new(),
+            as_text: OnceCell::new(),
+        }
     }
 
     /// Its place in the file.
@@ -170,6 +179,14 @@ impl Recorder {
     pub fn fragment(&mut self, written: Written, in_list: bool) {
         if let (Some(last), Written::Text(snippet, quoting)) = (self.statements.last_mut(), written) {
             last.fragments.push(Fragment::new(snippet, quoting, in_list));
+        }
+    }
+
+    /// Adds a piece of a line to the last talk.
+    pub fn talk_part(&mut self, text: Snippet, part: super::talk::TalkPart) {
+        if let Some(last) = self.statements.last_mut() {
+            last.fragments
+                .push(Fragment { talk_part: Some(part), ..Fragment::new(text, Quoting::Bare, false) });
         }
     }
 

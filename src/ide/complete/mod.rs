@@ -1,6 +1,7 @@
 //! Offers the words that fit at a place, from the declarations and the author's own names.
 
 mod functions;
+mod talk;
 mod values;
 
 use std::collections::BTreeSet;
@@ -96,6 +97,9 @@ fn quoted(completion: Completion, path: &str, statement: &Statement, context: &C
 
 impl Completer<'_> {
     fn fill(&mut self, statement: &Statement, context: &Context<'_>) {
+        if self.talk(statement, context) {
+            return;
+        }
         let (home, vocabulary) = (Home::of_key(self.view.path, statement), self.view.vocabulary);
         match context.expected {
             Expected::Section => self.sections(statement, home),

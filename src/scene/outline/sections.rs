@@ -66,7 +66,7 @@ impl Draft<'_> {
     /// Adds a `.talk` file. Each talk is a named script, whose body the compiler fills in.
     pub fn add_talks(&mut self, sections: Vec<crate::syntax::talk::Section>) {
         for section in sections {
-            let line = self.add_script(section.head.clone(), Written::List(Vec::new(), section.head.span));
+            let line = self.add_script(section.head.clone(), Written::List(Vec::new(), section.span));
             self.library.push(line);
             self.outline.talks.push(section);
         }

@@ -129,6 +129,7 @@ impl Compiler<'_> {
             [name, Form::Special(Special::Other), Form::List(values)].map(|form| Some(Expr { form, span }));
         let op = Op::Step(self.built_in("talk"), arguments.into());
         let root = self.code.unit(unit).root() as usize;
+        self.code.nodes[root].span = span;
         (self.code.nodes[root].op, self.code.nodes[root].length) = (op, Length::Bounded);
     }
 

@@ -16,7 +16,13 @@ const MOST_CHOICES: usize = 64;
 
 /// `talk.NAME`, by the English name.
 fn talk_field(name: &str, span: Span) -> Form {
-    let field = Field { name: Name::exact(name), key: None, special: None, key_first: false, spelling: Some(name.into()) };
+    let field = Field {
+        name: Name::exact(name),
+        key: None,
+        special: None,
+        key_first: false,
+        spelling: Some(name.into()),
+    };
     Form::Field(Box::new(Expr { form: Form::Special(Special::Talk), span }), field)
 }
 

@@ -17,7 +17,7 @@ const NESTING_LIMIT: usize = 64;
 /// As many of a file's talks as can be read, whatever its mistakes.
 pub fn parse(file: FileId, text: &Arc<str>, problems: &mut Diagnostics) -> Vec<Section> {
     let lines = lines(file, text, problems).into_iter().peekable();
-    let mut parser = Parser { lines, problems };
+    let mut parser = Parser { lines, problems, last: Span::default() };
     parser.skip_to_first_head();
     let mut sections = Vec::new();
     while let Some(Line { kind: LineKind::Head(head), span, .. }) = parser.lines.next() {
@@ -25,7 +25,11 @@ pub fn parse(file: FileId, text: &Arc<str>, problems: &mut Diagnostics) -> Vec<S
         if head.text().is_empty() {
             parser.error(span, "this talk has no name", "write it like `== master`");
         } else {
-            sections.push(Section { head: Word::new(head.text(), head.span()), body });
+            sections.push(Section {
+                head: Word::new(head.text(), head.span()),
+                body,
+                span: head.span().to(parser.last),
+            });
         }
     }
     sections
@@ -34,6 +38,8 @@ pub fn parse(file: FileId, text: &Arc<str>, problems: &mut Diagnostics) -> Vec<S
 struct Parser<'a> {
     lines: Peekable<std::vec::IntoIter<Line>>,
     problems: &'a mut Diagnostics,
+    /// The latest line that is no head.
+    last: Span,
 }
 
 /// `? …` lines that follow one another, each with whether it starts with `else`.
@@ -46,9 +52,11 @@ impl Parser<'_> {
 
     /// The next line of this talk, if it is indented further than `parent`.
     fn next_under(&mut self, parent: Option<usize>) -> Option<Line> {
-        self.lines.next_if(|line| {
+        let line = self.lines.next_if(|line| {
             !matches!(line.kind, LineKind::Head(_)) && parent.is_none_or(|parent| line.indent > parent)
-        })
+        })?;
+        self.last = line.span;
+        Some(line)
     }
 
     /// Words alone may be a title, as above a scene's first section. Anything else was meant to be played.

@@ -52,6 +52,8 @@ pub struct Speech {
 pub struct Choice {
     pub words: Snippet,
     pub conditions: Vec<Snippet>,
+    /// A condition whose bracket is not closed yet.
+    pub unfinished: Option<Snippet>,
     pub is_once: bool,
 }
 
@@ -236,7 +238,7 @@ fn speakers_colon(text: &str) -> Option<Range<usize>> {
 
 /// `(if …)` and `(once)` may stand before the words or after them. Any other brackets are words.
 fn choice(text: &Snippet, problems: &mut Diagnostics) -> Choice {
-    let (mut conditions, mut is_once) = (Vec::new(), false);
+    let (mut conditions, mut unfinished, mut is_once) = (Vec::new(), None, false);
     let (mut words, mut at) = (0..text.text().len(), 0);
     while let Some((offset, sign)) = text.text()[at..].char_indices().find(|&(_, sign)| narrow(sign) == '(') {
         let open = at + offset;
@@ -249,7 +251,7 @@ fn choice(text: &Snippet, problems: &mut Diagnostics) -> Choice {
         let Some(close) = closer(text.text(), open) else {
             let problem = Diagnostic::error(text.span_of(open..at), "this `(` is never closed");
             problems.push(problem.help("add the `)` that ends it"));
-            words.end = words.end.min(open);
+            (words.end, unfinished) = (words.end.min(open), after_word(&inside, &IF));
             break;
         };
         let inside = part(text, at..close.start);
@@ -271,7 +273,7 @@ fn choice(text: &Snippet, problems: &mut Diagnostics) -> Choice {
             words.end = words.end.min(open);
         }
     }
-    Choice { words: part(text, words), conditions, is_once }
+    Choice { words: part(text, words), conditions, unfinished, is_once }
 }
 
 /// The bracket that closes the one at `open`.

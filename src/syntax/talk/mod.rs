@@ -6,9 +6,12 @@
 
 mod blocks;
 mod line;
+mod statements;
 
 pub use blocks::parse;
 pub use line::{Choice, Line, LineKind, Speech, lines};
+pub use statements::TalkPart;
+pub(super) use statements::record;
 
 use super::{Snippet, Word};
 use crate::source::Span;
@@ -19,6 +22,8 @@ pub struct Section {
     /// The whole head, as a named script has it: `shop(price = 10)`.
     pub head: Word,
     pub body: Vec<Block>,
+    /// From its head to the end of its last line.
+    pub span: Span,
 }
 
 /// A line with all that is indented under it, or several such that make one decision.

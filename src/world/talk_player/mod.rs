@@ -46,7 +46,8 @@ impl<'a> TalkPlayer<'a> {
     /// The end of a tick, or of a reload.
     pub fn conclude(&mut self) {
         if !self.talk().is_idle() {
-            let (chosen, shown) = (self.talk().chosen.take(), self.talk().shown().map(|prompt| prompt.ticket));
+            let (chosen, shown) =
+                (self.talk().chosen.take(), self.talk().shown().map(|prompt| prompt.ticket));
             if let Some((_, offer)) = chosen.filter(|&(ticket, _)| Some(ticket) == shown) {
                 self.runner.sim.dismiss_prompt(offer);
             }
