@@ -78,6 +78,11 @@ impl Phrase {
         Name::exact(self.source.as_ref().unwrap_or(&self.text))
     }
 
+    /// The text as it is written, if it can be looked up again by that alone.
+    pub fn written_words(&self) -> Option<&Arc<str>> {
+        (self.source.is_some() && self.parts.is_empty()).then_some(&self.written)
+    }
+
     /// The text in the source's language.
     pub fn as_written(&self) -> Arc<str> {
         self.text_in(Language::default())

@@ -1,6 +1,8 @@
 //! The stage's `strings`: a table with a row for each text, and a column for each language.
 
 #[cfg(feature = "desktop")]
+mod flow;
+#[cfg(feature = "desktop")]
 mod reached;
 mod sheet;
 
@@ -176,6 +178,14 @@ impl Strings {
 
     pub fn translation(&self, source: &str, column: usize) -> Option<&[Part]> {
         self.cell(source, column)?.parts.as_deref()
+    }
+
+    /// The translation of a text that has no braces.
+    pub fn words(&self, source: &str, language: &str) -> Option<&str> {
+        match self.translation(source.trim(), self.column(language)?)? {
+            [Part::Words(words)] => Some(words),
+            _ => None,
+        }
     }
 
     /// The languages whose cell for a text is empty.

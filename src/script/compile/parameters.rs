@@ -77,7 +77,14 @@ impl Compiler<'_> {
         let wanted = self.uses.get(script).and_then(|uses| uses.get(at));
         let kind =
             wanted.and_then(|wanted| wanted.kind.filter(|_| self.is_meant_literally(text.text(), wanted)));
-        self.value(text, kind.unwrap_or(Kind::Any))
+        // A quoted text that the script only shows is one that players read.
+        let is_shown =
+            wanted.is_some_and(|wanted| wanted.kind == Some(Kind::Text) && !wanted.is_in_expression());
+        let value = self.value(text, kind.unwrap_or(Kind::Any));
+        match crate::syntax::grammar::unquote(text).filter(|_| is_shown && kind.is_none()) {
+            Some(words) => self.phrase(&words, true, value),
+            None => value,
+        }
     }
 
     pub(super) fn takes_script(&self, script: usize, at: usize) -> bool {

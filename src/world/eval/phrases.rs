@@ -76,7 +76,7 @@ impl Evaluator<'_> {
     }
 
     /// `translate(value)`. A list has each of its texts looked up, and any other value stays as it is.
-    pub(super) fn translate(&mut self, value: Value) -> Result<Value, Failure> {
+    pub fn translate(&mut self, value: Value) -> Result<Value, Failure> {
         match &value {
             _ if self.sim.stage.scene.strings.is_none() => Ok(value),
             Value::Text(text) => {

@@ -160,8 +160,15 @@ fn changed_keys(sim: &Simulation, slot: Slot, declared: &[Option<Value>], lastin
     let is_top = own_lifetime(stage, slot) == Some(Persistence::Game) && lasting == Persistence::Game;
     let changed = kept_keys().zip(declared).filter_map(|(key, declared)| {
         let binding = computed.clone().find(|binding| binding.target.overlaps(Target::Key(key)));
-        let value = own_key(sim, slot, key);
+        // A text is saved as it is written, since the language may be another when it is loaded.
+        let phrase = sim.translation.shown_by(stage, slot, key).and_then(|phrase| phrase.written_words());
+        let value = phrase.map(|words| Value::Text(words.clone())).or_else(|| own_key(sim, slot, key));
         let is_kept = match binding {
+            Some(binding)
+                if phrase.is_some() && binding.expr.untranslated().as_constant() == value.as_ref() =>
+            {
+                false
+            }
             _ if key == Key::Position && (is_top || !comes_with_scene(stage, slot)) => true,
             // Giving the frame would start the clip anew, or stop a GIF.
             _ if key == Key::Frame && stage.clip(slot).is_some() && stage.actors.is(slot, flag::STARTED) => {

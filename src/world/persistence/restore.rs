@@ -279,6 +279,11 @@ fn restore_values(
                 }
                 true
             }
+            (Target::Key(Key::Text | Key::Placeholder), Some(value)) => {
+                runner.sim.budget.begin_run();
+                let mut evaluator = runner.evaluator();
+                evaluator.translate(value).and_then(|text| evaluator.write(slot, target, text, span)).is_ok()
+            }
             (_, Some(value)) => runner.evaluator().write(slot, target, value, span).is_ok(),
         };
         if is_given {

@@ -69,6 +69,11 @@ pub struct Surroundings<'a> {
 type OnMissing<'a> = &'a mut dyn FnMut(FileKind, &Arc<str>);
 
 impl<'a> Surroundings<'a> {
+    /// A text with no braces in the stage's language, if it has a translation.
+    fn translation(&self, source: &str) -> Option<&'a str> {
+        self.scene.strings.as_ref()?.words(source, self.stage?.get(Key::Language)?.as_text()?)
+    }
+
     /// The file that a value names, if it has been loaded.
     fn asset(&self, kind: FileKind, value: Option<&Value>, on_missing: OnMissing<'_>) -> Option<&'a Asset> {
         let Value::Text(written) = value? else { return None };
@@ -131,7 +136,8 @@ impl SharedKeys {
         }
         self.interface = InterfaceSettings::new(keys);
         if let Some(interface) = &mut self.interface {
-            interface.widget = Widget::new(keys, &|text| widget::line_of(text, keys, &self.look, around));
+            interface.widget =
+                Widget::new(keys, around, &|text| widget::line_of(text, keys, &self.look, around));
         }
         // The text comes last, since it wraps inside a padding that may be the rim of the picture.
         let padding = self.padding(Pose::STILL).unwrap_or_default().total();

@@ -112,7 +112,11 @@ pub(super) fn line_of(
 
 impl Widget {
     /// Nothing unless the keys make a widget. `lay_out` sets one line in the actor's font.
-    pub(super) fn new(keys: Keys<'_>, lay_out: &dyn Fn(&str) -> Option<Arc<LaidOutText>>) -> Option<Self> {
+    pub(super) fn new(
+        keys: Keys<'_>,
+        around: &Surroundings<'_>,
+        lay_out: &dyn Fn(&str) -> Option<Arc<LaidOutText>>,
+    ) -> Option<Self> {
         let kind = keys.choice::<Option<WidgetKind>>(Key::Widget)?;
         let (em, max) = (keys.number(Key::FontSize), keys.value(Key::Max).as_number());
         let step = keys.value(Key::Step).as_number().filter(|&step| step > 0.0);
@@ -135,6 +139,8 @@ impl Widget {
             WidgetKind::Toggle => 2.25 * em,
             WidgetKind::Slider => 8.0 * em,
             WidgetKind::Choice => {
+                // What a choice holds stays as it is written, and only what it shows is translated.
+                let lay_out = |label: &str| lay_out(around.translation(label).unwrap_or(label));
                 let label = widget.chosen().map_or_else(|| widget.text(), |at| widget.label(at));
                 widget.shown = lay_out(&label);
                 let measured = 0..widget.option_count().min(MEASURED_OPTIONS);

@@ -11,6 +11,10 @@ impl Simulation {
         let is_new = self.translation.has_new_language(&self.stage);
         if is_new {
             self.refill_texts();
+            // The labels of a choice are looked up as its keys are decoded.
+            if self.stage.uses_interface() && self.stage.scene.strings.is_some() {
+                self.resolve_all_keys();
+            }
         }
         is_new && self.stage.scene.strings.is_some()
     }
