@@ -153,7 +153,18 @@ impl Analysis {
             false => DataFacts::default(),
         };
         let scene = (!problems.has_errors()).then(|| Arc::new(scene));
-        Self { sources, problems, outline, names, references, read_as_text, data, readable, unplayed_talks, scene }
+        Self {
+            sources,
+            problems,
+            outline,
+            names,
+            references,
+            read_as_text,
+            data,
+            readable,
+            unplayed_talks,
+            scene,
+        }
     }
 }
 
