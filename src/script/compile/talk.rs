@@ -195,7 +195,7 @@ impl Compiler<'_> {
         draft.add(Action::Say(Box::new(Utterance { speaker, mood, words })), KeyKind::Say, source, span)
     }
 
-    fn condition(&mut self, condition: &Snippet, draft: &Draft) -> Expr {
+    fn line_condition(&mut self, condition: &Snippet, draft: &Draft) -> Expr {
         self.begin_line(draft);
         let span = condition.span();
         let expr = match self.is_within_limits(span) {
@@ -279,7 +279,7 @@ impl Compiler<'_> {
         let mut exits = Vec::new();
         for (at, branch) in branches.iter().enumerate() {
             let test = branch.condition.as_ref().map(|condition| {
-                let action = Action::Unless(self.condition(condition, draft), 0);
+                let action = Action::Unless(self.line_condition(condition, draft), 0);
                 draft.add(action, KeyKind::Unless, grammar::fingerprint(condition), condition.span())
             });
             self.blocks(&branch.body, draft);
@@ -297,7 +297,7 @@ impl Compiler<'_> {
         let (mut answers, mut exits) = (Vec::new(), Vec::new());
         for (choice, body) in choices {
             let conditions =
-                choice.conditions.iter().map(|condition| self.condition(condition, draft)).collect();
+                choice.conditions.iter().map(|condition| self.line_condition(condition, draft)).collect();
             self.begin_line(draft);
             let (words, span) = (self.said(&choice.words), choice.words.span());
             self.end_line(
