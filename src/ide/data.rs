@@ -62,7 +62,9 @@ pub fn complete_key(
     let head = [&text[..start], marker].concat();
     let rest = &text[word_at(text, at, is_letter).end.max(at)..];
     let next_line = &rest[rest.find(['\r', '\n']).unwrap_or(rest.len())..];
-    let attempts = [rest.to_owned(), closers(&head[value_start..], quote) + next_line];
+    let closed = closers(&head[value_start..], quote) + next_line;
+    // A place in `set` is not read without its value.
+    let attempts = [rest.to_owned(), format!(" = 0{rest}"), closed.clone(), format!(" = 0{closed}")];
     let whole = attempts.into_iter().find_map(|tail| {
         let edited = MemoryFiles::new().with(view.path, format!("{head}{tail}"));
         let (analysis, _) = project.loader.under(Arc::new(edited)).analyse(analysis.outline.files.first()?);

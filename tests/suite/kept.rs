@@ -32,7 +32,7 @@ fn kept_values_outlive_quitting_to_their_last_change_but_recordings_start_afresh
     let project = Project::of(COUNTER);
     assert_eq!(play(&project, ""), (json!({ "runs": 1, "ticks": 8, "volume": 1 }), String::new()));
     project.write("scenes/main.txt", COUNTER.replace("volume = 1", "volume = 0.5"));
-    assert_eq!(play(&project, "--record tests/a.play").0, json!({ "runs": 1, "ticks": 8, "volume": 0.5 }));
+    assert_eq!(play(&project, "--record a.play").0, json!({ "runs": 1, "ticks": 8, "volume": 0.5 }));
     assert_eq!(play(&project, "").0, json!({ "runs": 2, "ticks": 16, "volume": 0.5 }));
 }
 

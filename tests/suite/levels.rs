@@ -44,7 +44,7 @@ fn a_game_has_one_folder_of_its_own() {
 
 #[test]
 fn a_save_that_cannot_be_loaded_is_reported_and_kept() {
-    for (text, words) in [(r#"{"version":1,"sce"#, "damaged"), (r#"{"version":2,"new":1}"#, "newer")] {
+    for (text, words) in [(r#"{"version":1,"sce"#, "damaged"), (r#"{"version":3,"new":1}"#, "newer")] {
         let project = Project::of(&format!("{COUNTER}title = quest\n"));
         let data = project.beside("data");
         fs::create_dir_all(data.join("quest")).unwrap();

@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::TableProblem;
 use super::grid::{CellKind, trimmed};
 use super::numbers::is_code;
 use super::workbook::{Cells, Tab, Zip, damaged, number_text};
+use super::{Grid, TableProblem};
 
 /// The most elements and texts in the XML, all of which are held at once. A cell takes three.
 const MOST_NODES: u32 = crate::math::limit(13_000_000) as u32;
@@ -67,6 +67,8 @@ impl<'a> Book<'a> {
             {
                 let right = left.saturating_add(count(cell, "number-columns-repeated"));
                 if let Some((kind, text)) = value(cell) {
+                    let repeats = ((bottom - top) as usize).saturating_mul((right - left) as usize);
+                    Grid::check_size(repeats, repeats.saturating_mul(text.len()))?;
                     for row in top..bottom {
                         (left..right).try_for_each(|column| cells.put((row, column), kind, &text))?;
                     }

@@ -108,8 +108,11 @@ impl Compiler<'_> {
         let mut place_kind = Kind::Any;
         for (parameter, given) in declaration.parameters.iter().zip(matched) {
             let kind = if parameter.kind == Kind::Any { place_kind } else { parameter.kind };
-            let mut values: Vec<Expr> =
-                given.iter().map(|&at| self.value(&call.arguments[at].value, kind)).collect();
+            let mut values = Vec::with_capacity(given.len());
+            for text in given.iter().map(|&at| &call.arguments[at].value) {
+                let is_slot = self.is_computed_slot(declaration, kind, text.text(), text.span());
+                values.push(self.value(text, if is_slot { Kind::Any } else { kind }));
+            }
             self.note_key(kind, values.last());
             if let (Kind::Place, Some(place)) = (kind, values.first()) {
                 place_kind = self.kind_of(place);
@@ -134,7 +137,11 @@ impl Compiler<'_> {
         let matched = self.matched(callee, &labels, declaration);
         let mut values = Vec::new();
         for (parameter, given) in declaration.parameters.iter().zip(matched) {
-            values.extend(given.iter().map(|&at| self.parsed_argument(&arguments[at].1, parameter.kind)));
+            for parsed in given.iter().map(|&at| &arguments[at].1) {
+                let text = self.sources.text(parsed.span);
+                let is_slot = self.is_computed_slot(declaration, parameter.kind, text, parsed.span);
+                values.push(self.parsed_argument(parsed, if is_slot { Kind::Any } else { parameter.kind }));
+            }
             if given.is_empty() {
                 let stand_in = parameter.required.then_some(Expr { form: Form::Invalid, span });
                 values.extend(self.default(parameter, span).or(stand_in));

@@ -23,6 +23,7 @@ mod phrase;
 mod records;
 mod rhai;
 mod shown_text;
+mod slots;
 mod steps;
 mod strings;
 mod talk;
