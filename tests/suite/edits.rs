@@ -7,6 +7,11 @@ use crate::cases::Desk;
 
 const TICKS: u32 = 40;
 
+/// A few seeds, or fifty times as many under `PAPERSTAGE_FULL_TESTS`.
+fn seeds(first: u64, few: u64) -> std::ops::Range<u64> {
+    first..first + if std::env::var_os("PAPERSTAGE_FULL_TESTS").is_some() { 50 * few } else { few }
+}
+
 /// A text before an edit, and after it.
 type Versions = [String; 2];
 
@@ -220,7 +225,7 @@ impl Playing {
 #[test]
 fn an_edited_script_goes_on_as_if_it_had_always_been_so() {
     let mut lines = 0;
-    for seed in 0..60 {
+    for seed in seeds(0, 12) {
         let mut author = Author::new(seed);
         let ([before, after], at) = (author.scene(), author.below(20) as u32);
         let (mut edited, mut fresh) =
@@ -233,12 +238,12 @@ fn an_edited_script_goes_on_as_if_it_had_always_been_so() {
         assert_eq!(edited.play(TICKS), expected, "seed {seed}, at tick {at}, from\n{before}\n\nto\n{after}");
         lines += expected.len();
     }
-    assert!(lines > 500, "only {lines} lines were compared");
+    assert!(lines > 100, "only {lines} lines were compared");
 }
 
 #[test]
 fn any_edit_at_all_fails_no_script_and_moves_no_actor() {
-    for seed in 100..115 {
+    for seed in seeds(1000, 3) {
         let mut author = Author::new(seed);
         let mut playing = Playing::new(&[("main.txt", &author.scene()[0])]);
         for round in 0..4 {
@@ -262,7 +267,7 @@ fn a_changed_table_constant_or_function_touches_no_script() {
              [done]\nscript = set(x = x + 1 + 0 * price())\n"
         )
     };
-    for seed in 200..212 {
+    for seed in seeds(2000, 3) {
         let mut author = Author::new(seed);
         let ([scene, _], at) = (author.scene(), author.below(20) as u32);
         let scene = scene.replace("0 * ", "0 * price() * ");

@@ -113,7 +113,12 @@ impl Interpreter<'_> {
     #[inline]
     fn check_limits(&mut self, place: &Place<'_>) -> Result<(), Failure> {
         if place.depth > MOST_DEPTH || usize::from(place.calls) > MOST_NESTING {
-            let message = format!("script calls nest deeper than the limit of {MOST_NESTING}");
+            let message = match place.depth > MOST_DEPTH {
+                true => format!(
+                    "script calls and the steps round them nest deeper than the limit of {MOST_DEPTH}"
+                ),
+                false => format!("script calls nest deeper than the limit of {MOST_NESTING}"),
+            };
             return Err(Failure::new(
                 message,
                 "a call in last place does not nest; or keep what is left to do in a list, and loop with `while`",
