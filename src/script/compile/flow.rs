@@ -115,6 +115,11 @@ impl Compiler<'_> {
             self.error(span, format!("`{}` begins with `name in list`", call.name.text), FORM);
             return self.push(Op::Nothing, call.span);
         };
+        if let Some(second) = call.arguments.get(1).filter(|it| name_and_list(&it.value).is_some()) {
+            let help = "put one inside the other: `for(y in rows, for(x in columns, …))`";
+            self.error(second.value.span(), format!("`{}` goes through one list", call.name.text), help);
+            return self.push(Op::Nothing, call.span);
+        }
         let list = self.list_to_loop_over(&list, &name);
         let steps = self.steps_of(call, &call.arguments[1..]);
         if call.arguments.len() == 1 {

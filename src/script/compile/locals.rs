@@ -4,6 +4,7 @@
 //! round the step at hand. A name is resolved here, once, to its place in that stack.
 
 use super::Compiler;
+use crate::diagnostic::Diagnostic;
 use crate::script::words::is_word;
 use crate::script::{Block, Form, Kind, LetName, Meaning, NodeId, Op, Special};
 use crate::source::{Name, Span};
@@ -73,10 +74,27 @@ impl Compiler<'_> {
         let block = self.open_block();
         let (first, body) = (block.first, compile(self));
         let names = self.close_block(block);
+        if let Some(last) = names.last() {
+            self.check_last_step(body, &last.word);
+        }
         if names.is_empty() {
             body
         } else {
             self.push(Op::Block(Box::new(Block { first, names, body })), span)
+        }
+    }
+
+    /// Warns of `if(fast, let(speed = 200)), right(speed=speed)`, where the second `speed` is still the key.
+    fn check_last_step(&mut self, body: NodeId, name: &Word) {
+        let last = match &self.code.node(body).op {
+            Op::Sequence(members) => members.last().copied().unwrap_or(body),
+            _ => body,
+        };
+        if matches!(&self.code.node(last).op, Op::Let(values) if !values.is_empty()) {
+            let name_text = &name.text;
+            let message = format!("no step sees this `{name_text}`: it ends with its brackets or its script");
+            let help = format!("give it its `let` further out, and write `set({name_text} = …)` here");
+            self.problems.push(Diagnostic::warning(name.span, message).help(help));
         }
     }
 
@@ -119,7 +137,8 @@ impl Compiler<'_> {
             if is_word(name.text()) {
                 values.push((self.declare_let(word, grammar::fingerprint(&argument.value)), value));
             } else {
-                let help = format!("to change something that exists, write `set({} = …)`", word.text);
+                let space = if word.text.ends_with(['+', '-', '*', '/', '%']) { "" } else { " " };
+                let help = format!("to change something that exists, write `set({}{space}= …)`", word.text);
                 self.error(word.span, format!("`{}` gives a value to a plain name", call.name.text), help);
             }
         }

@@ -77,6 +77,11 @@ impl Compiler<'_> {
     }
 
     fn parsed_steps(&mut self, parsed: &Script, span: Span) -> NodeId {
+        if let Script::Sequence(members) = parsed
+            && let [only] = &members[..]
+        {
+            return self.parsed_member(only, span);
+        }
         let mut all =
             |members: &[Script]| members.iter().map(|member| self.parsed_member(member, span)).collect();
         let op = match parsed {

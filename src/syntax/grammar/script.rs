@@ -188,7 +188,12 @@ impl<'a> Parser<'a> {
             self.problems.push(mistakes::unclosed(opener, '('));
             self.give_up();
         }
-        Some(inside).filter(|script| !matches!(script, Script::Empty))
+        match inside {
+            Script::Empty => None,
+            Script::Sequence(_) => Some(inside),
+            // Brackets end the names that are given inside them, so they are not simply left out.
+            only => Some(Script::Sequence(vec![only])),
+        }
     }
 
     /// A call, unless its arguments turn out to follow it without their brackets.

@@ -18,6 +18,7 @@ fn spaced<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
 
 fn show_script(script: &Script) -> String {
     match script {
+        Script::Sequence(members) if members.len() == 1 => show_script(&members[0]),
         Script::Sequence(members) => format!("(then {})", spaced(members, show_script)),
         Script::Together(members) => format!("(with {})", spaced(members, show_script)),
         Script::Call(call) => call.arguments.iter().fold(call.name.text.to_string(), |shown, argument| {

@@ -5,7 +5,7 @@ use crate::math::Color;
 use crate::source::Span;
 use crate::syntax::{Snippet, Word};
 
-/// A script. A sequence or group has at least two members.
+/// A script. A group has at least two members, and so has a sequence unless it stands for brackets round one.
 #[derive(Clone, Debug)]
 pub enum Script {
     /// `a, b`
