@@ -9,7 +9,7 @@ use crate::diagnostic::{did_you_mean, printable};
 use crate::engine::Registry;
 use crate::scene::outline::{Group, Node, NodeId, Outline, RESERVED, Reserved, Setting};
 use crate::scene::{Analysis, Key};
-use crate::script::{Vocabulary, callee_of};
+use crate::script::{Vocabulary, after_fn, callee_of};
 use crate::source::{Name, Sources, Span};
 use crate::syntax::{Quoting, Written};
 
@@ -60,9 +60,10 @@ fn subject<'q>(analysis: &Analysis, query: &'q str) -> Result<(Node, String, &'q
         (Name::new(first.split('#').next().unwrap_or(first)), rest)
     };
     let (first, mut rest) = split(query);
+    let scripts = [&outline.scripts[..], &outline.functions[..]].concat();
     let lines = match Reserved::at_top(first) {
         Some(Reserved::Vars) => Some((&outline.vars, Reserved::Vars)),
-        Some(Reserved::Scripts) => Some((&outline.scripts, Reserved::Scripts)),
+        Some(Reserved::Scripts) => Some((&scripts, Reserved::Scripts)),
         Some(Reserved::Input) => Some((&outline.input, Reserved::Input)),
         _ => None,
     };
@@ -140,7 +141,8 @@ pub fn label(setting: &Setting) -> String {
 fn is_called(setting: &Setting, typed: &str, vocabulary: &Vocabulary) -> bool {
     let key = |name: Name| vocabulary.key(name).map(|(key, _)| Key::from(key));
     let plain = |text: &str| Name::new(&text.replace(['.', ' '], ""));
-    let (label, head) = (label(setting), callee_of(&setting.key.text));
+    let (label, head) =
+        (label(setting), callee_of(&setting.key.text[after_fn(&setting.key.text).unwrap_or(0)..]));
     let overlaps = key(Name::new(typed)).zip(key(setting.id)).is_some_and(|(typed, own)| typed.overlaps(own));
     let spellings = [&label, label.split('(').next().unwrap_or_default(), &setting.key.text, head];
     setting.group == Group::Key && overlaps || spellings.map(plain).contains(&plain(typed))

@@ -174,6 +174,11 @@ impl Compiler<'_> {
     }
 
     fn spawn_override(&mut self, name: &Snippet, value: &Snippet, actor: Option<Name>) -> Option<Override> {
+        if without_operator(name).1.is_some() {
+            let help = "write the whole value, as in `x = x + 10`";
+            self.error(name.span(), "only `set` takes a sign before its `=`", help);
+            return None;
+        }
         if let Some(slot) = Self::slot_in(name.text()) {
             let value = self.value(value, Kind::Item);
             return Some(Override { name: Name::new(slot), key: None, slot: Some(slot.into()), value });

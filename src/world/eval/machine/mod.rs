@@ -4,13 +4,16 @@
 //! world goes to the plain evaluator, which may meet another block and start a second machine. Only that nests on
 //! the real stack, and it has a much lower limit than recursion has.
 
+mod numbers;
+
 use super::Evaluator;
 use super::scope::Scope;
-use crate::script::operators::{calculate, compare, members, unary};
-use crate::script::program::{Instruction, Operands, Operation, Program, Register, Site};
+use crate::script::operators::{members, unary};
+use crate::script::program::{Instruction, Operation, Program, Register, Site};
 use crate::script::{BlockExpr, Expr, Failure, MOST_LIST_ITEMS, Value};
 use crate::syntax::grammar::Binary;
 use crate::world::budget::FRACTIONS_PER_STEP;
+use numbers::{arithmetic, comparison, number_in_list, put_number};
 
 /// How deep calls of functions may nest, and how many registers they may hold together.
 const MOST_CALLS: usize = 20_000;
@@ -291,61 +294,6 @@ impl Evaluator<'_> {
         self.variables.machines.height -= height + MACHINE_HEIGHT;
         std::mem::swap(&mut self.variables.machines.visible, values);
         outcome
-    }
-}
-
-#[inline(always)]
-fn put_number(register: &mut Value, number: f64) {
-    match register {
-        Value::Number(own) => *own = number,
-        _ => *register = Value::Number(number),
-    }
-}
-
-/// Each of these says whether it could do the job.
-#[inline(always)]
-fn arithmetic(operator: Binary, it: Operands, registers: &mut [Value]) -> bool {
-    let (&Value::Number(a), &Value::Number(b)) =
-        (&registers[it.left as usize], &registers[it.right as usize])
-    else {
-        return false;
-    };
-    let result = calculate(operator, a, b);
-    if result.is_finite() {
-        put_number(&mut registers[it.to as usize], result);
-    }
-    result.is_finite()
-}
-
-#[inline(always)]
-fn comparison(operator: Binary, it: Operands, registers: &mut [Value]) -> bool {
-    let (&Value::Number(a), &Value::Number(b)) =
-        (&registers[it.left as usize], &registers[it.right as usize])
-    else {
-        return false;
-    };
-    let flag = compare(operator, a, b);
-    match &mut registers[it.to as usize] {
-        Value::Flag(own) => *own = flag,
-        register => *register = Value::Flag(flag),
-    }
-    true
-}
-
-#[inline(always)]
-fn number_in_list(it: Operands, registers: &mut [Value]) -> bool {
-    let (Value::List(list), &Value::Number(index)) =
-        (&registers[it.left as usize], &registers[it.right as usize])
-    else {
-        return false;
-    };
-    let at = index as u32;
-    match list.get(at as usize) {
-        Some(&Value::Number(number)) if f64::from(at) == index => {
-            put_number(&mut registers[it.to as usize], number);
-            true
-        }
-        _ => false,
     }
 }
 
