@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{ForeignCode, How, Types, Visit, Write};
 use crate::scene::{DefId, Scene, Target};
-use crate::script::{Expr, Field, Form, Names, NodeId, Op, Pure, Query, Value, markup};
+use crate::script::{BlockKind, Expr, Field, Form, Names, NodeId, Op, Pure, Query, Value, markup};
 use crate::source::{Name, NameMap};
 use crate::syntax::grammar::{Binary, Unary};
 
@@ -51,22 +51,28 @@ fn parameter_name(script: usize, at: usize) -> Name {
     Name(script as u64).child(Name(at as u64))
 }
 
+/// What stands for the result of one of the author's functions.
+fn result_name(function: usize) -> Name {
+    Name::exact("fn").child(Name(function as u64))
+}
+
 impl<'a> Inference<'a> {
     pub fn new(scene: &'a Scene, names: &'a Names, foreign: &ForeignCode, writes: &[Write<'a>]) -> Self {
         let mut inference = Self { scene, names, held: NameMap::default() };
         let mut flows: Vec<(Name, &Expr, Scope)> = Vec::new();
+        let mut with_parts = Vec::new();
         for line in &scene.bindings {
             if let Target::Var(name) = line.target {
                 flows.push((name, &line.expr, Scope::default()));
                 inference.widen(name, if foreign.may_use(name) { Types::ANY } else { Types::EMPTY });
             }
         }
+        for (at, function) in scene.code.functions.iter().enumerate() {
+            flows.extend(function.body().map(|body| (result_name(at), body, Scope::default())));
+        }
         for write in writes {
             match (write.target, write.how, write.value) {
-                // Setting a part of one number makes a vector of it.
-                (Target::Var(name), How::Part | How::PerhapsPart, _) => {
-                    _ = inference.widen(name, Types::VECTOR)
-                }
+                (Target::Var(name), How::Part | How::PerhapsPart, _) => with_parts.push(name),
                 (Target::Var(name), _, Some(value)) => flows.push((name, value, write.scope)),
                 _ => {}
             }
@@ -100,6 +106,11 @@ impl<'a> Inference<'a> {
                 let types = inference.of(value, scope);
                 has_grown |= inference.widen(name, types);
             }
+            // Setting a part of one number makes a vector of it.
+            for &name in &with_parts {
+                has_grown |=
+                    inference.held(name).meets(Types::NUMBER) && inference.widen(name, Types::VECTOR);
+            }
             if !has_grown {
                 return inference;
             }
@@ -126,8 +137,11 @@ impl<'a> Inference<'a> {
     /// The types of an expression, which is gone through once.
     pub fn observe(&self, expr: &Expr, scope: Scope, observer: Observer<'_>) -> Types {
         // In the condition of `count`, bare names are another actor's.
-        let inner =
-            if let Form::Query(Query::Count, _) = expr.form { Scope { owner: None, ..scope } } else { scope };
+        let inner = if let Form::Query(Query::Count | Query::All, _) = expr.form {
+            Scope { owner: None, ..scope }
+        } else {
+            scope
+        };
         let mut parts = SmallVec::<[Types; 4]>::new();
         for part in expr.parts() {
             parts.push(self.observe(part, inner, observer));
@@ -160,8 +174,18 @@ impl<'a> Inference<'a> {
             Form::Tuple(_) | Form::List(_) => Types::LIST,
             Form::Text(_) => Types::TEXT,
             Form::Unary(Unary::Not, _) | Form::Event(_) => Types::FLAG,
-            Form::Unary(Unary::Negate, _) => Types::of_operator(Binary::Multiply, parts[0], Types::NUMBER),
-            Form::Binary(operator, _) => Types::of_operator(*operator, parts[0], parts[1]),
+            Form::Unary(Unary::Negate, _) => Types::of_operator(Binary::Divide, parts[0], Types::NUMBER),
+            Form::Binary(operator, _) | Form::Update(operator, _) => {
+                Types::of_operator(*operator, parts[0], parts[1])
+            }
+            Form::Record(..) => Types::RECORD,
+            Form::Data(function, _) => Types::of_data(*function, &parts),
+            Form::Query(Query::All | Query::Shuffle, _) => Types::LIST,
+            Form::Block(block) => match &block.kind {
+                BlockKind::Let { .. } => parts[parts.len() - 1],
+                BlockKind::Comprehension { .. } => Types::LIST,
+                BlockKind::Call { function, .. } => self.held(result_name(function.at)),
+            },
             Form::If(_) => parts[1] | parts[2],
             Form::Pure(function, _) if markup::changes_brackets(*function) => parts[0] | Types::TEXT,
             Form::Pure(function, _) => of_numbers(*function, parts.len()).unwrap_or(Types::NUMBER),
@@ -179,8 +203,8 @@ impl<'a> Inference<'a> {
     }
 
     fn of_field(&self, whole: Types, field: &Field) -> Types {
-        // A list may be a record, such as a tile.
-        if whole.meets(Types::LIST) {
+        // A list may be one of pairs, such as a tile.
+        if whole.meets(Types::LIST | Types::RECORD) {
             return Types::ANY;
         }
         let mut types = if whole.meets(Types::VECTOR | Types::NUMBER) { Types::NUMBER } else { Types::EMPTY };
