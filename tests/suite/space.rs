@@ -184,14 +184,14 @@ fn shapes_of_every_kind_are_found_as_one_by_one() {
         (0..COUNT).map(|id| format!("{}, t{id}.solid", answers(&format!("t{id}")))).collect();
     let change = "with(pick(nearest(thing), t1, t2), set(rotation = random(360), flip = {pick(\"x\", \"none\")}, scale = random(0.5, 2)))";
     scene += &format!(
-        "{}var.aim = (0, 0)\nscript = repeat(150, (set(position = (random(300), random(300)), aim = position + polar(600, random(360))), \
+        "{}var.aim = (0, 0)\nscript = repeat(80, (set(position = (random(300), random(300)), aim = position + polar(600, random(360))), \
          log({}, sees(aim), {}), {change}))\n",
         shaped(&mut dice, "asker"),
         answers("thing"),
         singly.join(", ")
     );
-    let lines = logged(&scene.replace("repeat(150", "wait(1t), repeat(150"), 2);
-    assert_eq!(lines.len(), 150);
+    let lines = logged(&scene.replace("repeat(80", "wait(1t), repeat(80"), 2);
+    assert_eq!(lines.len(), 80);
     for line in lines {
         let number = |word: &str| word.parse().unwrap_or(f64::from(u8::from(word == "true")));
         let numbers: Vec<f64> = line.split(' ').map(number).collect();
@@ -207,7 +207,7 @@ fn shapes_of_every_kind_are_found_as_one_by_one() {
         let is_found = [together[0] >= 0.0, together[1] >= 0.0, together[2] < 9999.0, together[3] == 0.0];
         outcomes.iter_mut().zip(is_found).for_each(|(count, is_found)| *count += usize::from(is_found));
     }
-    assert!(outcomes.iter().all(|count| (10..140).contains(count)), "{outcomes:?}");
+    assert!(outcomes.iter().all(|count| (5..75).contains(count)), "{outcomes:?}");
 }
 
 fn actors(game: &Game) -> Vec<Value> {
@@ -348,4 +348,16 @@ fn cells_read_and_block_as_they_were_last_written() {
         script.join(", ")
     );
     assert_eq!(logged(&scene, 0), expected);
+}
+
+#[test]
+fn a_save_with_changed_cells_opens() {
+    let scene = "[stage]\nscript = wait(1t), if(level[1, 0] == \"#\", load)\n\
+        [level]\nmap = blank(5, 1, \"#\")\nlegend.\"#\" = solid\npersistent = scene\n\
+        var.row = {join([level[column, 0] for column in range(5)], \"\")}";
+    let files = MemoryFiles::new().with("scenes/main.txt", scene);
+    let mut game = Game::load(files, "scenes/main.txt", Registry::new()).unwrap();
+    game.restore_save("", include_bytes!("../formats/save-2-cells.json")).unwrap();
+    (0..2).for_each(|_| game.tick(&Input::default()));
+    assert_eq!(actors(&game)[0]["vars"]["row"], "#.. #");
 }

@@ -7,6 +7,7 @@
 use super::Evaluator;
 use super::scope::Scope;
 use crate::math::{Rect, Vec2};
+use crate::scene::{Key, Target};
 use crate::script::{Expr, Failure, Form, Query, Special, Value};
 use crate::source::Name;
 use crate::syntax::grammar::Binary;
@@ -94,15 +95,14 @@ impl Evaluator<'_> {
         condition: Option<&Expr>,
         scope: &Scope<'_>,
     ) -> Result<Tagged, Failure> {
-        // While start values are worked out, asking for an actor's distance is what gives it its place.
-        let limit = condition.and_then(distance_limit).filter(|_| self.variables.computing.is_empty());
-        if let Some((who, limit)) = limit {
+        if let Some((who, limit)) = condition.and_then(distance_limit)
+            && self.settle_all(tag)?
+        {
             let members = self.sim.stage.members(&mut self.sim.budget, Sought::Tag(tag))?;
-            if let Members::Listed(slots) = members {
-                return Ok(slots);
-            }
             if let Some((centre, radius)) = self.circle(who, limit, &members, scope) {
                 let sim = &mut *self.sim;
+                // A start value that was worked out on the way may have moved someone.
+                let members = sim.stage.members(&mut sim.budget, Sought::Tag(tag))?;
                 let (stage, area) = (&sim.stage, Rect::new(centre, Vec2::ZERO).grown(radius));
                 let is_near = |slot: Slot| (stage.world_position(slot) - centre).length() <= radius;
                 return Ok(Tagged::new(
@@ -113,8 +113,26 @@ impl Evaluator<'_> {
         self.sim.stage.tagged(&mut self.sim.budget, tag)
     }
 
-    /// The centre and radius that `distance(who) < limit` stands for, if those are the same for every member. It
-    /// leaves the spatial index as it is.
+    /// While start values are worked out, asking for an actor's distance is what gives it its place. So all with the
+    /// tag are given theirs first. Says whether they have them, which they cannot while one of those is the question.
+    fn settle_all(&mut self, tag: Name) -> Result<bool, Failure> {
+        let computing = &self.variables.computing;
+        if computing.iter().any(|(_, target)| target.overlaps(Target::Key(Key::Position))) {
+            return Ok(false);
+        }
+        if computing.is_empty() || self.sim.stage.is_settled(tag) {
+            return Ok(true);
+        }
+        for &slot in self.sim.stage.tagged(&mut self.sim.budget, tag)?.iter() {
+            if self.sim.stage.is_present(slot) {
+                self.settled_position(slot)?;
+            }
+        }
+        self.sim.stage.note_settled(tag);
+        Ok(true)
+    }
+
+    /// The centre and radius that `distance(who) < limit` stands for, if those are the same for every member.
     fn circle(
         &mut self,
         who: &Expr,
@@ -129,10 +147,10 @@ impl Evaluator<'_> {
         let radius = self.eval(limit, &scope).ok()?.as_number().filter(|&radius| radius < FURTHEST)?;
         let centre = match Who::of(&self.eval(who, &scope).ok()?).ok()? {
             Who::Point(point) => point,
-            Who::Actor(id) => self.sim.stage.world_position(self.sim.stage.actors.find(id)?),
+            Who::Actor(id) => self.settled_position(self.sim.stage.actors.find(id)?).ok()?,
             Who::Named(name) => {
                 let slot = self.only_one_called(name)?;
-                self.sim.stage.world_position(slot)
+                self.settled_position(slot).ok()?
             }
             Who::Nobody => return None,
         };

@@ -68,6 +68,9 @@ pub(super) struct Space {
     /// How many present actors have each tag, as of `counted_at`.
     counts: NameMap<usize>,
     counted_at: (u64, u64),
+    /// The tags whose present actors all have their start positions, as of `settled_at`.
+    settled: NameMap<()>,
+    settled_at: (u64, u64),
 }
 
 #[derive(Clone, Debug)]
@@ -116,6 +119,20 @@ impl Stage {
         let count = self.tagged(budget, tag)?.iter().filter(|&&slot| self.is_present(slot)).count();
         self.space.get_or_insert_default().counts.insert(tag, count);
         Ok(count)
+    }
+
+    /// Whether all the present actors with a tag are known to have their start positions.
+    pub fn is_settled(&self, tag: Name) -> bool {
+        let now = (self.version, self.presence_changes);
+        self.space.as_ref().is_some_and(|space| space.settled_at == now && space.settled.contains_key(&tag))
+    }
+
+    pub fn note_settled(&mut self, tag: Name) {
+        let (now, space) = ((self.version, self.presence_changes), self.space.get_or_insert_default());
+        if std::mem::replace(&mut space.settled_at, now) != now {
+            space.settled.clear();
+        }
+        space.settled.insert(tag, ());
     }
 
     fn is_sought(&self, slot: Slot, sought: Sought) -> bool {

@@ -123,7 +123,11 @@ impl Stage {
 
     /// Whether any member may have a var of this name.
     pub fn may_have_var(&self, members: &Members, name: Name) -> bool {
-        let Members::Indexed(at) = members else { return true };
-        self.index(*at).definitions().iter().any(|&id| self.scene.definition(id).var(name).is_some())
+        match members {
+            Members::Indexed(at) => {
+                self.index(*at).definitions().iter().any(|&id| self.scene.definition(id).var(name).is_some())
+            }
+            Members::Listed(slots) => slots.iter().any(|&slot| self.definition(slot).var(name).is_some()),
+        }
     }
 }
