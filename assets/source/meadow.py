@@ -40,6 +40,9 @@ def main() -> None:
     turf = grid("llllllll gggggggg gGggggGg GNGGgGNG N.NNGN.N", mirror=True)
     save("meadow/earth.png", 16, 16, earth)
     save("meadow/grass.png", 16, 16, earth | turf)
+    ramp = {(x, y): earth[x, y] for x in range(16) for y in range(15 - x, 16)}
+    blades = {(x, 15 - x + down): ink for x in range(16) for down, ink in enumerate("lggG") if down <= x}
+    save("meadow/slope.png", 16, 16, ramp | blades)
     plank = box(0, 0, 16, 6, "o") | box(0, 1, 16, 3, "t") | box(0, 4, 16, 1, "T") | grid("N", 7, 2)
     save("meadow/plank.png", 16, 16, plank)
     save("meadow/lift.png", 48, 6, box(0, 0, 48, 6, "o", 2) | box(1, 1, 46, 4, "I", 1) | box(2, 1, 44, 2, "i"))

@@ -28,6 +28,7 @@ import tables
 import logic
 import menus
 import scenes
+import space
 import web
 from display import HEIGHT, WIDTH, display
 
@@ -288,6 +289,15 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         "List|20 rows|10,000 rows|Ratio|Layouts",
         lambda bench: menus.menus(bench.binary, bench.rounds),
     ),
+    "questions": (
+        "Question|Tick, with 1,000 askers|With 10,000|Growth",
+        lambda bench: space.questions(bench.binary, bench.folder, bench.rounds),
+    ),
+    "digging": (
+        "Change|Nanoseconds, on 40 × 40|On 1,000 × 1,000|Growth",
+        lambda bench: space.changed_cells(bench.binary, bench.folder, bench.rounds),
+    ),
+    "survivor": ("Whole frame|Its update|p99|Of a 60 Hz frame", lambda bench: space.survivor(bench.binary, bench.rounds)),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "tables": (MEASURES, lambda bench: tables.tables(bench.binary, bench.rounds)),

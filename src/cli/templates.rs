@@ -78,6 +78,7 @@ const PLATFORMER: Embedded = embed! {
     "assets/meadow/grass.png",
     "assets/meadow/lift.png",
     "assets/meadow/plank.png",
+    "assets/meadow/slope.png",
     "assets/meadow/spikes.png",
     "scenes/platformer/level1.map",
     "scenes/platformer/level1.txt",
@@ -88,6 +89,7 @@ const PLATFORMER: Embedded = embed! {
     "scenes/platformer/meadow.txt",
     "scenes/platformer/rules.txt",
     "scenes/platformer/won.txt",
+    "tests/platformer-climb.play",
     "tests/platformer-lost.play",
     "tests/platformer.play",
 };

@@ -158,7 +158,17 @@ fn the_projects_scenes_have_no_problem() {
 fn the_sample_games_are_won_and_lost() {
     let outcome = Outcome::of(Project::new(&[]).command("test").arg(root()));
     assert_eq!(outcome.status, 0, "{}{}", outcome.stdout, outcome.stderr);
-    for game in ["shooter", "platformer", "sokoban", "breakout", "tetris", "match-three", "minesweeper"] {
+    for game in [
+        "shooter",
+        "platformer",
+        "sokoban",
+        "breakout",
+        "tetris",
+        "match-three",
+        "minesweeper",
+        "rogue",
+        "survivor",
+    ] {
         assert!(outcome.stdout.contains(&format!("{game}.play")), "{}", outcome.stdout);
     }
 }
