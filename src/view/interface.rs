@@ -9,6 +9,7 @@ use crate::world::{Slot, flag};
 
 const BAR: Color = Color::rgba(150, 160, 185, 255);
 const PANEL: Color = Color::rgba(22, 26, 40, 242);
+const PANEL_IN_SKETCH: Color = Color::rgba(255, 255, 255, 242);
 const PANEL_EDGE: Color = Color::rgba(84, 94, 128, 255);
 /// How far the panel of a modal with no look reaches beyond its box.
 const PANEL_MARGIN: f64 = 8.0;
@@ -101,7 +102,12 @@ impl Painter<'_> {
         }
         if layout.is_modal {
             let panel = world.extent(slot).grown(PANEL_MARGIN);
-            self.rounded(panel, PANEL_MARGIN, PANEL, own);
+            self.rounded(
+                panel,
+                PANEL_MARGIN,
+                if world.scene.is_sketch { PANEL_IN_SKETCH } else { PANEL },
+                own,
+            );
             self.rounded_edge(panel, PANEL_MARGIN, 1.0, PANEL_EDGE, own);
         }
     }

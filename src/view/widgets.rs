@@ -11,6 +11,8 @@ use crate::scene::WidgetKind;
 use crate::world::{Look, Slot, Widget, control_area, field_corner, slider_track};
 
 const FACE: Color = Color::rgba(52, 60, 88, 255);
+/// A sketch has dark letters unless it says otherwise, and those inside a widget must show.
+const FACE_IN_SKETCH: Color = Color::rgba(214, 222, 238, 255);
 const KNOB: Color = Color::rgba(245, 247, 252, 255);
 /// The seconds for which a caret shows, and then does not.
 const BLINK: f64 = 0.5;
@@ -45,7 +47,8 @@ impl Painter<'_> {
             is_hovered: interface.hovered == id && world.is_enabled(slot),
             is_pressed: interface.pressed == id && widget.kind != WidgetKind::Field,
         };
-        let face = world.actors.color.get(slot).unwrap_or(FACE);
+        let face =
+            world.actors.color.get(slot).unwrap_or(if world.scene.is_sketch { FACE_IN_SKETCH } else { FACE });
         // On a picture `color` is that of the letters, as it is for any label.
         let is_on_picture = look.has_picture() && look.shape.is_none();
         let ink = match face.a {

@@ -49,6 +49,7 @@ impl Completer<'_> {
                 }
             }
             Kind::Hitbox => self.own(["box", "circle", "polygon", "shape", "none"], Category::Word, "hitbox"),
+            Kind::Layout => self.own(["grid"], Category::Word, "layout"),
             Kind::Color | Kind::Outline => {
                 self.colors();
                 self.expression(kind, statement);

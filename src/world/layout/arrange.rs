@@ -80,7 +80,7 @@ impl Pass<'_> {
         let alignment = Vec2::new(rules.align.unwrap_or(0.0), rules.valign.unwrap_or(0.0));
         let corner = cell.min + Vec2::new(spare.x.max(0.0), spare.y.max(0.0)).times(alignment);
         let place = corner - own_box(&self.sim.stage, child).min.times(scale);
-        self.layouts.put(&mut self.sim.stage, child, place, Vec2::ZERO);
+        self.layouts.put(&mut self.sim.stage, child, place);
         Rect::new(corner, size)
     }
 }

@@ -10,17 +10,17 @@
 mod arrange;
 mod long_lists;
 mod measure;
-mod pins;
+mod places;
 mod scrolling;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::math::{Rect, Vec2};
-use crate::scene::{Key, Target};
 use crate::script::ActorId;
 use crate::world::simulation::Simulation;
 use crate::world::stage::{Column, ROOT, Slot, Stage};
+use places::Place;
 
 /// What has been worked out for each actor that is in a layout or has one.
 #[derive(Clone, Default)]
@@ -44,8 +44,7 @@ struct Node {
     /// Its cell in its parent's coordinates, and which of the cells that is.
     cell: Rect,
     cell_number: usize,
-    /// The parent and the position that layout last gave it. What has moved it since then is kept as an offset.
-    place: Option<(Slot, Vec2)>,
+    place: Option<Place>,
     contents: Option<Arc<Contents>>,
     /// For a long list, the cells that are awake. Nothing until they have been sorted out.
     awake: Option<Range<usize>>,
@@ -78,7 +77,7 @@ impl Layouts {
         self.place_pins(&mut sim.stage);
     }
 
-    /// Has everything laid out again, as after an edit. Actors lose the offsets that they have gained.
+    /// Has everything laid out again, as after an edit.
     pub fn outdate(&mut self, stage: &mut Stage) {
         if !stage.uses_interface() {
             return;
@@ -88,7 +87,11 @@ impl Layouts {
                 // The cell is forgotten too, or a row of a long list would be fitted into it.
                 let node = self.node(stage, slot);
                 node.outdate();
-                (node.place, node.cell_number) = (None, usize::MAX);
+                node.cell_number = usize::MAX;
+                // A script that starts again has put its actor at its declared place.
+                if stage.actors.position.get(slot) == stage.actors.home.get(slot) {
+                    node.place = None;
+                }
                 stage.force_layout_change(slot);
             }
             stage.note_layout_change(slot);
@@ -122,29 +125,6 @@ impl Layouts {
 
     fn contents(&self, stage: &Stage, slot: Slot) -> Option<&Contents> {
         self.known(stage, slot)?.contents.as_deref()
-    }
-
-    /// Moves an actor to a place that layout has found for it. An `x` or `y` in braces is left to those.
-    fn put(&mut self, stage: &mut Stage, slot: Slot, place: Vec2, first_offset: Vec2) {
-        let (parent, now) = (stage.actors.parent.get(slot), stage.actors.position.get(slot));
-        let mut position = match self.node(stage, slot).place.replace((parent, place)) {
-            Some((same, old)) if same == parent && old == place => return,
-            Some((same, old)) if same == parent => place + (now - old),
-            _ => place + first_offset,
-        };
-        let is_live = |axis: Key| {
-            let mut computed = stage.definition(slot).computed.iter().map(|&id| stage.scene.binding(id));
-            computed.any(|binding| binding.live && binding.target.overlaps(Target::Key(axis)))
-        };
-        if is_live(Key::X) {
-            position.x = now.x;
-        }
-        if is_live(Key::Y) {
-            position.y = now.y;
-        }
-        if position.is_finite() {
-            stage.put_at(slot, position);
-        }
     }
 }
 
@@ -232,7 +212,7 @@ impl Pass<'_> {
         }
     }
 
-    /// Gives their own sizes back to an actor that has left a layout, and to the children of one that has lost its own.
+    /// Gives their own sizes and places back to an actor that has left a layout, and to the children of one that has lost its own.
     fn release_if_free(&mut self, slot: Slot) {
         let mut freed = vec![slot];
         if !is_container(&self.sim.stage, slot) && self.node(slot).contents.take().is_some() {
@@ -243,9 +223,9 @@ impl Pass<'_> {
             if !has_cell(&self.sim.stage, slot) && !is_container(&self.sim.stage, slot) {
                 self.sim.stage.actors.fitted.reset(slot);
                 self.wrap(slot, None);
-                if self.sim.stage.layout_settings(slot).pin.is_none() {
-                    self.node(slot).place = None;
-                }
+            }
+            if !has_cell(&self.sim.stage, slot) && self.sim.stage.layout_settings(slot).pin.is_none() {
+                self.layouts.release(&mut self.sim.stage, slot);
             }
         }
     }

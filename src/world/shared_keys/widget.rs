@@ -10,7 +10,7 @@ use super::{KeyValues, Keys, LaidOutText, Look, Surroundings, TextSettings};
 use crate::assets::Align;
 use crate::math::{Color, Vec2};
 use crate::scene::{Key, WidgetKind};
-use crate::script::{Choice, Kind, Value};
+use crate::script::{Choice, Kind, Value, markup};
 use crate::source::Name;
 
 /// A choice is made as wide as the widest of its first so many options.
@@ -193,7 +193,7 @@ impl Widget {
     pub fn text(&self) -> String {
         match &self.value {
             Value::None => String::new(),
-            value => value.to_string().replace('\n', " "),
+            value => markup::plain(&value.to_string()).replace('\n', " "),
         }
     }
 
