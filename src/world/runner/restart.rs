@@ -120,7 +120,7 @@ impl Scripts {
     }
 
     /// Whether a script has another as an argument, whose node is not in its frames.
-    fn holds_scripts(&self, root: FrameId) -> bool {
+    pub(super) fn holds_scripts(&self, root: FrameId) -> bool {
         !self.all_frames(root, &|frame| match frame.state {
             State::Call { locals, .. } | State::Root(locals) => !self.locals.sees_scripts(locals),
             _ => true,

@@ -110,6 +110,6 @@ impl super::Scripts {
 
     /// Moves a line's frames to an edited scene's code. If that fails, the caller must close them.
     pub fn relink_line(&mut self, frame: FrameId, find: &dyn Fn(NodeId) -> Option<NodeId>) -> bool {
-        self.relink(frame, find)
+        !self.holds_scripts(frame) && self.relink(frame, find)
     }
 }
