@@ -11,7 +11,9 @@ use crate::host::desktop::disk::{Rights, shown};
 
 /// Start a game, with a test and settings for editors
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  paperstage new my-game\n  paperstage new my-game --template platformer")]
+#[command(
+    after_help = "Examples:\n  paperstage new my-game\n  paperstage new my-game --template platformer\n  paperstage new my-game --template menus"
+)]
 pub struct New {
     /// The folder to make, or to add the game to
     #[arg(value_name = "DIR")]

@@ -10,6 +10,7 @@ pub enum Template {
     Adventure,
     Sokoban,
     Breakout,
+    Menus,
 }
 
 impl Template {
@@ -21,7 +22,13 @@ impl Template {
             Self::Adventure => ("adventure", ADVENTURE),
             Self::Sokoban => ("sokoban", SOKOBAN),
             Self::Breakout => ("breakout", BREAKOUT),
+            Self::Menus => ("menus", MENUS),
         }
+    }
+
+    /// The ready-made screens, which the starter has at hand and `menus` shows in use.
+    fn screens(self) -> Embedded {
+        if matches!(self, Self::Starter | Self::Menus) { SCREENS } else { &[] }
     }
 
     /// Each file's path in the new game, and its contents.
@@ -34,7 +41,7 @@ impl Template {
                 .replace("../parts/", "parts/")
                 .replace("../../assets/", "../assets/")
         };
-        [own, COMMON, SETTINGS].into_iter().flatten().map(move |&(path, bytes)| {
+        [own, self.screens(), COMMON, SETTINGS].into_iter().flatten().map(move |&(path, bytes)| {
             (
                 moved(path),
                 str::from_utf8(bytes).map_or_else(|_| bytes.to_vec(), |text| moved(text).into_bytes()),
@@ -145,6 +152,24 @@ const BREAKOUT: Embedded = embed! {
     "tests/breakout.play",
 };
 
+const MENUS: Embedded = embed! {
+    "scenes/menus/common.txt",
+    "scenes/menus/level.txt",
+    "scenes/menus/main.txt",
+    "tests/menus.play",
+};
+
+const SCREENS: Embedded = embed! {
+    "assets/screens.csv",
+    "scenes/parts/screens/buttons.txt",
+    "scenes/parts/screens/options.txt",
+    "scenes/parts/screens/pause.txt",
+    "scenes/parts/screens/slots.txt",
+    "scenes/parts/screens/style.txt",
+    "scenes/parts/screens/title.txt",
+    "tests/screens.play",
+};
+
 const COMMON: Embedded = embed! {
     "assets/sounds/blip.wav",
     "assets/sounds/boom.wav",
@@ -179,11 +204,16 @@ mod tests {
         };
         for template in Template::value_variants() {
             let (name, own) = template.sample();
-            let listed: BTreeSet<&str> = own.iter().chain(COMMON).map(|(path, _)| *path).collect();
+            let listed: BTreeSet<&str> =
+                own.iter().chain(template.screens()).chain(COMMON).map(|(path, _)| *path).collect();
             let mut wanted = [inside(&format!("scenes/{name}")), inside("scripts")].concat();
             wanted.extend(
                 inside("scenes").into_iter().filter(|path| path.starts_with(&format!("scenes/{name}."))),
             );
+            if !template.screens().is_empty() {
+                wanted
+                    .extend(inside("scenes/parts/screens").into_iter().chain(["tests/screens.play".into()]));
+            }
             let is_its_test =
                 |path: &String| path.starts_with(&format!("tests/{name}")) && path.ends_with(".play");
             wanted.extend(inside("tests").into_iter().filter(is_its_test));

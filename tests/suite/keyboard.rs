@@ -73,7 +73,7 @@ fn play(screen: &Screen, project: &Project, arguments: &str) -> Playing {
 #[ignore = "needs Xvfb, xdotool and xclip"]
 fn a_field_takes_typing_editing_and_the_clipboard_and_its_recording_replays() {
     let (screen, project) = (Screen::start(), Project::of(FORM));
-    let mut game = play(&screen, &project, "--record tests/typed.play");
+    let mut game = play(&screen, &project, "--record typed.play");
     screen.act("windowfocus --sync WINDOW");
     open_form(&screen, &mut game);
     screen.act("key --delay 0 W a n d x BackSpace space quotedbl Home Delete l End backslash");
@@ -107,14 +107,14 @@ fn a_field_takes_typing_editing_and_the_clipboard_and_its_recording_replays() {
     game.pass(3);
     screen.act("key Escape");
     assert_eq!(game.process.status(), Some(0));
-    assert_eq!(project.run(&format!("trace --input tests/typed.play --at {}t", last["tick"])).json(), [last]);
+    assert_eq!(project.run(&format!("trace --input typed.play --at {}t", last["tick"])).json(), [last]);
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, IBus and its Pinyin"]
 fn an_input_method_types_a_chinese_name_and_takes_no_key_outside_a_field() {
     let (screen, project) = (Screen::start(), Project::of(FORM));
-    let daemon = "ibus-daemon --xim --panel=disable --config=disable --emoji-extension=disable";
+    let daemon = "ibus-daemon --xim --panel=disable --emoji-extension=disable";
     let daemon = Owned(tool(&screen, &project, daemon).stdout(Stdio::null()).spawn().unwrap());
     eventually("Pinyin", || {
         Outcome::of(&mut tool(&screen, &project, "ibus engine libpinyin"));

@@ -162,6 +162,22 @@ fn a_program_hears_sounds_and_keeps_saves() {
 }
 
 #[test]
+fn the_players_levels_multiply_the_games_volumes() {
+    let scene = "[stage]\nmusic = a.wav\nmusic_volume = 0.5\nsound_level = 0.5\n\
+        script = sound(a.wav, 0.5), wait(1t), set(music_level = 0.25, sound_level = 3), sound(a.wav, 2)";
+    let files = MemoryFiles::new().with("a.wav", include_bytes!("../../assets/sounds/blip.wav"));
+    let mut game = Game::load(files.with("main.txt", scene), "main.txt", Registry::new()).unwrap();
+    for wanted in [[0.25, 0.5], [4.0, 0.125]] {
+        let volume = |notice: &Notice| match notice {
+            Notice::Sound(audio) | Notice::Music { audio: Some(audio), .. } => Some(audio.volume()),
+            _ => None,
+        };
+        assert_eq!(Vec::from_iter(game.take_notices().iter().filter_map(volume)), wanted);
+        game.tick(&Input::default());
+    }
+}
+
+#[test]
 fn a_program_reloads_restarts_and_shows_problems() {
     let desk = Desk::default();
     desk.write("main.txt", "[a]\nx = random(1000)");

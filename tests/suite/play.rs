@@ -159,6 +159,50 @@ fn the_input_of_one_tick_keeps_its_order_in_a_file_and_in_its_recording() {
 }
 
 #[test]
+fn a_recording_in_version_3_still_plays_and_records_as_itself() {
+    let scene = "[vars]\nword = \"\"\nway = (0, 0)\nfull = {stage.fullscreen}\n[box]\nwidget = field\nbind = word\n\
+                 [stage]\non press(f4) = set(way = stick)";
+    let recording = include_str!("../formats/recording-3.play");
+    let project = Project::new(&[("scenes/main.txt", scene), ("tests/a.play", recording)]);
+    assert_eq!(
+        project.run("trace --input tests/a.play --at 9t").json()[0]["vars"],
+        serde_json::json!({ "word": "令狐 # \"e\u{301}\\{x}!", "way": [0.5, -0.25], "full": true })
+    );
+    for _ in ["a new file", "over the last, which is known for a recording"] {
+        assert_eq!(project.run("run --headless --ticks 9 --input tests/a.play --record b.play").status, 0);
+        assert_eq!(std::fs::read_to_string(project.path("b.play")).unwrap(), recording);
+    }
+}
+
+#[test]
+fn a_game_that_quits_ends_a_run_and_stands_still_in_the_other_commands() {
+    let project = Project::new(&[
+        (
+            "scenes/main.txt",
+            "[stage]\nsize = 40, 40\n[a]\nsize = 9\nscript = right(speed=60)\non press(q) = quit",
+        ),
+        ("tests/a.play", "9t tap q\n1s expect a.x == 10"),
+    ]);
+    let run = project.run("run --headless --trace --input tests/a.play");
+    assert_eq!((run.status, &run.json().pop().unwrap()["tick"]), (0, &10.into()));
+    assert_eq!(project.run("trace --input tests/a.play --at 1s").json().pop(), run.json().pop());
+    for arguments in
+        ["test", "render --input tests/a.play --at 1s -o a.png", "render --input tests/a.play -o a.gif"]
+    {
+        let outcome = project.run(arguments);
+        assert!(outcome.status == 0 && outcome.stderr.contains("the game has quit"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn an_action_is_pressed_by_the_button_that_it_was_rebound_to() {
+    let scene =
+        "[input]\njump = space\n[vars]\nn = 0\n[stage]\nscript = rebind(jump)\non press(jump) = set(n += 1)";
+    let play = "1t tap z\n3t tap jump\n5t tap space\n7t expect n == 1";
+    assert_eq!(Project::new(&[("scenes/main.txt", scene), ("tests/a.play", play)]).run("test").status, 0);
+}
+
+#[test]
 fn input_in_version_1_has_no_order() {
     assert_eq!(heard("version 1\n1t press p\n1t press e"), "ep");
     assert_eq!(heard("1t press p\n1t together\n1t press e"), "ep");

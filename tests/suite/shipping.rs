@@ -29,7 +29,7 @@ fn zip_of(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
 
 #[test]
 fn every_template_checks_clean_and_passes_its_tests_before_and_after_packing() {
-    for template in ["starter", "shooter", "platformer", "adventure", "sokoban", "breakout"] {
+    for template in ["starter", "shooter", "platformer", "adventure", "sokoban", "breakout", "menus"] {
         let project = Project::new(&[]);
         let made = Outcome::of(project.command("new --template").arg(template).arg(project.path("")));
         assert_eq!(made.status, 0, "{}", made.stderr);

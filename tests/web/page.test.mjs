@@ -47,7 +47,7 @@ test("the platformer, played through with real keys, ends as on the desktop", as
   assert.deepEqual(errors(page), []);
 });
 
-for (const template of ["starter", "platformer", "shooter", "adventure", "sokoban", "breakout"]) {
+for (const template of ["starter", "platformer", "shooter", "adventure", "sokoban", "breakout", "menus"]) {
   test(`each test of the ${template} passes, and ends in the desktop's state and pixels`, async () => {
     const game = sample(template);
     const [page, plays] = [await stepped(site.pack(game)), fs.readdirSync(path.join(game, "tests"))];

@@ -17,6 +17,7 @@ mod interface;
 mod kinds;
 mod live_keys;
 mod number_signs;
+mod options;
 mod rhai_names;
 mod stray_text;
 mod survey;
@@ -53,6 +54,7 @@ pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn 
     dead_handlers::check(&survey, problems);
     dead_steps::check(&survey, problems);
     number_signs::check(&survey, problems);
+    options::check(&survey, problems);
     texts::check(&survey, problems);
     unshaped_text::check(&survey, problems);
     units::check(&survey, problems);

@@ -69,7 +69,7 @@ impl Caret {
         match reach {
             Reach::Left => letters.map(start).rfind(|&place| place < self.at).unwrap_or(0),
             Reach::Right => letters.map(end).find(|&place| place > self.at).unwrap_or(text.len()),
-            Reach::WordLeft => words.map(start).filter(|&place| place < self.at).last().unwrap_or(0),
+            Reach::WordLeft => words.map(start).rfind(|&place| place < self.at).unwrap_or(0),
             Reach::WordRight => words.map(end).find(|&place| place > self.at).unwrap_or(text.len()),
             Reach::Start => 0,
             Reach::End => text.len(),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use crate::scene::Scene;
-use crate::script::Button;
+use crate::script::{Button, menu_action};
 use crate::source::{Name, NameMap, fold};
 use crate::world::input::Input;
 use crate::world::kept::Kept;
@@ -108,10 +108,10 @@ impl Rebinding {
     }
 }
 
-/// A direction has one name in every language.
+/// The directions, `ok` and `back` have one name in every language.
 fn kept_name(action: &str) -> String {
     let direction = Button::named(action).map(Button::name).filter(|name| DIRECTIONS.contains(name));
-    direction.map_or_else(|| fold(action), str::to_owned)
+    direction.or(menu_action(Name::new(action))).map_or_else(|| fold(action), str::to_owned)
 }
 
 fn choices(kept: &Kept, name: &str) -> Vec<Button> {
