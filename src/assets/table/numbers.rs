@@ -33,6 +33,21 @@ impl Reading {
         if is_digits(text) {
             return if is_code(text) { None } else { text.parse().ok().map(Self::Plain) };
         }
+        // The commonest kind of fraction needs none of the search below.
+        if let Some((whole, fraction)) = text.split_once('.')
+            && is_digits(whole)
+            && is_digits(fraction)
+            && !is_code(whole)
+            && text.len() <= LONGEST
+        {
+            let point: f64 = text.parse().ok()?;
+            let may_be_thousands = fraction.len() == 3 && whole.len() <= 3 && whole != "0";
+            return Some(if may_be_thousands {
+                Self::Either { point, comma: (point * 1000.0).round() }
+            } else {
+                Self::Only(DecimalSign::Point, point)
+            });
+        }
         let starts_as_word = text.starts_with(|first: char| first.is_alphabetic()) && !text.contains('$');
         if text.len() > LONGEST || starts_as_word {
             return None;
