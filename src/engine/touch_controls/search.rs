@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use super::guards::would_do_nothing;
 use super::listening::{Listening, USUAL_JUMP, Use, action_name};
 use crate::scene::{Definition, Key, STAGE, Scene, Target};
-use crate::script::{EventKind, Expr, Form, Kind, NodeId, Op, Query, Spellings, StepId, Trigger};
+use crate::script::{EventKind, Expr, Form, Kind, NodeId, Op, Query, Special, Spellings, StepId, Trigger};
 use crate::source::Name;
 use crate::steps::control::{JUMP, WAYS};
 use crate::world::{Ahead, Slot, World, flag};
@@ -238,6 +238,9 @@ impl<'a> Search<'a> {
     fn expression(&mut self, expr: &Expr) {
         expr.for_each(&mut |part| match &part.form {
             Form::Event(trigger) => self.event(trigger),
+            Form::Special(Special::Stick) => {
+                WAYS.iter().for_each(|way| self.found.add(Name::exact(way), Use::Held))
+            }
             Form::Query(Query::Held, arguments) => arguments.iter().for_each(|it| self.action(it, Use::Held)),
             _ => {}
         });

@@ -118,6 +118,7 @@ impl Looks<'_> {
     fn of_actor(&self, id: DefId, key: Key) -> Option<Reason> {
         let survey = self.survey;
         let may = |key: Key| survey.may_have(id, key);
+        let is_text_map = || self.survey.scene.maps.of(id).is_some_and(|level| level.palette.is_text());
         let is_group = || !may_show(survey, id);
         let is_plain_picture = || self.fixed(id, Key::Image).is_some() && !may(Key::Shape) && !may(Key::Text);
         Some(match key {
@@ -208,6 +209,18 @@ impl Looks<'_> {
             }
             Key::Slopes if !may(Key::Map) => {
                 ("it has no `map`", "`hitbox = shape` makes a solid polygon a slope")
+            }
+            Key::Slopes if is_text_map() => (
+                "a grid of text has no collision shapes",
+                "give a tile's prototype a `hitbox = polygon(…)`, and it is a slope",
+            ),
+            Key::Hitbox
+                if self.fixed(id, key).is_some_and(|it| it.as_text().is_some()) && !may(Key::Shape) =>
+            {
+                (
+                    "it has no `shape`, and a picture has no outline",
+                    "write the corners with `hitbox = polygon(…)`",
+                )
             }
             Key::Cell if !may(Key::Map) => ("it has no `map`", "`size` is the size of an actor"),
             Key::Parallax if self.fixed(id, Key::Fixed) == Some(&Value::Flag(true)) => {

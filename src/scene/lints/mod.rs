@@ -19,6 +19,7 @@ mod live_keys;
 mod number_signs;
 mod options;
 mod rhai_names;
+mod space;
 mod stray_text;
 mod survey;
 mod texts;
@@ -57,6 +58,7 @@ pub fn check(analysis: &mut Analysis, catalog: &Catalog, has_other_scenes: &dyn 
     options::check(&survey, problems);
     texts::check(&survey, problems);
     unshaped_text::check(&survey, problems);
+    space::check(&survey, problems);
     units::check(&survey, problems);
     stray_text::check(&survey, read_as_text, problems);
     rhai_names::check(&survey, catalog, problems);

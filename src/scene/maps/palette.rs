@@ -149,6 +149,11 @@ impl Palette {
         self.entries[tile].home
     }
 
+    /// Whether the map is a grid of text.
+    pub fn is_text(&self) -> bool {
+        self.empty != Value::None
+    }
+
     /// The backmost layer of tiles.
     pub fn first_layer(&self) -> Option<usize> {
         self.first_layer
@@ -203,7 +208,7 @@ impl Level {
 
     /// The tile that a value names; none for an empty cell.
     pub fn tile_called(&self, value: &Value) -> Result<Option<usize>, Failure> {
-        let (palette, is_text) = (&self.palette, self.palette.empty != Value::None);
+        let (palette, is_text) = (&self.palette, self.palette.is_text());
         let by_symbol = |text: &str| {
             let symbol = only_symbol(text).filter(|_| is_text)?;
             let is_alike = |tile: &Tile| tile.symbol.map(narrow) == Some(narrow(symbol));
