@@ -4,7 +4,7 @@
 //! map, a bare word that is taken as it stands, a name after `self.`. There only the words listed here count as built
 //! in, so that a new word cannot change a game that already uses it for something else.
 
-use super::{KeyDeclaration, KeyId, SPECIALS, Special, Spellings, Vocabulary};
+use super::{Declaration, KeyDeclaration, KeyId, SPECIALS, Special, Spellings, Vocabulary};
 use crate::source::Name;
 
 const KEYS: &str = "x y position rotation scale flip anchor width height size radius image sheet animation frame \
@@ -49,13 +49,17 @@ impl Vocabulary {
         self.key(name).is_some() || self.special(name).is_some() || is_later_event
     }
 
+    pub fn is_first_function(function: &Declaration) -> bool {
+        is_in(FUNCTIONS, function.names)
+    }
+
     /// Like [`Self::knows`], for the words of the first release.
     pub fn knew(&self, word: &str) -> bool {
         let name = Name::new(word);
         self.first_key(name).is_some()
             || self.step(name).is_some_and(|(_, step)| is_in(STEPS, step.names))
             || self.event(name).is_some_and(|(_, event)| is_in(EVENTS, event.names))
-            || self.function(name).is_some_and(|(_, function)| is_in(FUNCTIONS, function.names))
+            || self.function(name).is_some_and(|(_, function)| Self::is_first_function(function))
             || super::color_named(word).is_some()
     }
 }

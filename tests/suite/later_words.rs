@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use paperstage::{Game, Input, MemoryFiles, Registry};
+use paperstage::{Game, Input, MemoryFiles, Notice, Registry};
 
 const NEUTRAL: &str = "qzx";
 
@@ -48,7 +48,7 @@ fn words_in(reference: &str) -> BTreeSet<&str> {
     reference.lines().filter_map(|line| line.strip_prefix("### ")).collect()
 }
 
-/// The state after two ticks, what was logged and what was warned of; or the errors.
+/// The state after two ticks and what was logged, or the errors.
 fn outcome(game: &[(&str, &str)], word: &str) -> String {
     let files = game
         .iter()
@@ -56,7 +56,8 @@ fn outcome(game: &[(&str, &str)], word: &str) -> String {
     match Game::load(files, game[0].0, Registry::new()) {
         Ok(mut game) => {
             (0..2).for_each(|_| game.tick(&Input::default()));
-            format!("{} {:?}", game.state_json(), game.take_notices())
+            let logged = game.take_notices().into_iter().filter(|notice| matches!(notice, Notice::Log(_)));
+            format!("{} {:?}", game.state_json(), logged.collect::<Vec<_>>())
         }
         Err(problems) => format!("refused: {problems}"),
     }

@@ -6,13 +6,10 @@
 
 use super::Compiler;
 use crate::diagnostic::Diagnostic;
-use crate::script::{Declaration, Expr, Value};
-use crate::source::Span;
+use crate::script::{Declaration, Expr, Meaning, Special, Value, Vocabulary};
+use crate::source::{Name, Span};
 use crate::syntax::Snippet;
 use crate::syntax::grammar::Binary;
-
-const FIRST_FUNCTIONS: &str = "if touching random pick sin cos min max abs sign floor ceil round sqrt pow clamp len \
-    polar rgb hsl distance angle count nearest at saved held";
 
 const NEEDS_BRACES: &str = "in a string, this needs braces";
 
@@ -42,9 +39,27 @@ impl Compiler<'_> {
     }
 
     pub(super) fn check_function_in_string(&mut self, function: &Declaration, span: Span) {
-        if self.current.is_plain_string && !FIRST_FUNCTIONS.split(' ').any(|name| function.names.is(name)) {
+        if self.current.is_plain_string && !Vocabulary::is_first_function(function) {
             self.refuse_in_plain_string(span);
         }
+    }
+
+    /// Whether what may be a text or an expression has compiled only thanks to a later built-in name, and so is a
+    /// text. That goes for all of a string, and for a word on its own in `log`. The references from `first` on are its.
+    pub(super) fn leans_on_later_name(&self, text: &Snippet, first: usize) -> bool {
+        let is_in_string = self.current.is_plain_string && !text.text().contains(['{', '｛']);
+        self.references[first..].iter().any(|reference| {
+            let is_built_in = match reference.meaning {
+                // Each of these has a meaning only inside a later form.
+                Meaning::Special(Special::Item) => false,
+                Meaning::Special(Special::Caller) => !self.current.around.is_in_each,
+                Meaning::Key(_) | Meaning::Special(_) | Meaning::Event(_) => true,
+                _ => false,
+            };
+            is_built_in
+                && (is_in_string || reference.span == text.span())
+                && self.vocabulary.is_later_value(Name::new(self.sources.text(reference.span)))
+        })
     }
 
     /// `"[0] * 3"` and `"true + 1"` could not be worked out.

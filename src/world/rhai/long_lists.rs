@@ -100,7 +100,6 @@ impl Call {
             place = Expr { form: Form::Index(Box::new([place, index])), span };
         }
         let scope = self.scope_of(slot);
-        let location = self.evaluator().locate(&place, &scope)?;
-        self.evaluator().store(location, value, span)
+        self.evaluator().set(&[(place, Expr::constant(value, span))], &scope)
     }
 }

@@ -3,11 +3,11 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use ::rhai::{Dynamic, Engine, Map, Module};
+use ::rhai::{Array, Dynamic, Engine, Map, Module};
 
 use super::{Call, lent};
 use crate::script::operators::binary;
-use crate::script::{Failure, Record, Value};
+use crate::script::{Edit, Failure, Part, Record, Value};
 use crate::syntax::grammar::Binary;
 
 /// A record as Rhai holds it.
@@ -30,6 +30,16 @@ pub fn register(engine: &mut Engine) {
         .register_fn("get", get)
         .register_fn("set", set)
         .register_fn("len", length)
+        .register_fn("keys", |record: &mut RhaiRecord| {
+            let keys = record.0.keys().texts().iter().map(|key| Dynamic::from(key.to_string()));
+            lent(|call| call.spend(record.0.len()).map(|()| keys.collect::<Array>()))
+        })
+        .register_fn("values", |record: &mut RhaiRecord| {
+            lent(|call| {
+                call.spend(record.0.len())?;
+                record.0.values().iter().map(|value| call.for_rhai(value)).collect::<Result<Array, _>>()
+            })
+        })
         .register_fn("is_empty", |record: &mut RhaiRecord| record.0.is_empty())
         .register_fn("contains", |record: &mut RhaiRecord, key: Dynamic| {
             lent(|call| Ok(record.0.get(&call.for_game(&key)?.key()?).is_some()))
@@ -80,10 +90,16 @@ impl Call {
         let (key, value) = (self.for_game(key)?, self.for_game(value)?);
         let key = key.key()?;
         // Rhai writes back every link of a chain, also when a method has only read it.
-        if !record.0.get(&key).is_some_and(|old| is_same(old, &value)) {
-            *record = self.combined(Binary::Add, record, &Value::record([(Arc::from(&*key), value)])?)?;
+        if record.0.get(&key).is_some_and(|old| is_same(old, &value)) {
+            return Ok(());
         }
-        Ok(())
+        let part = record.0.keys().place(&key).map_or_else(|| Part::NewField(Arc::from(&*key)), Part::At);
+        // Taken out, so that a record which only Rhai holds is changed where it is.
+        let empty = as_rhai_record(Value::record([])?)?;
+        let mut whole = Value::Record(std::mem::replace(record, empty).0);
+        let copied = whole.edit(&[part], Edit::Replace(&value));
+        *record = as_rhai_record(whole)?;
+        self.spend(copied? / 4)
     }
 
     /// Gives what the field held.
