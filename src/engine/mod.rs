@@ -15,6 +15,8 @@ mod loader;
 mod play;
 pub mod reference;
 mod registry;
+#[cfg(test)]
+mod rigid_tests;
 mod save;
 mod scene_change;
 mod state;

@@ -47,6 +47,14 @@ pub enum Solid {
     Top,
 }
 
+/// How an actor takes part in collisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BodyKind {
+    None,
+    Ordinary,
+    Rigid,
+}
+
 /// A place in a box, as fractions of its width and height.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Anchor(pub Vec2);
@@ -62,6 +70,11 @@ choices! {
     bool {
         FALSE => false,
         TRUE => true,
+    }
+    BodyKind {
+        FALSE => BodyKind::None,
+        TRUE => BodyKind::Ordinary,
+        "rigid 剛性 刚性 剛體 刚体" => BodyKind::Rigid,
     }
     Solid {
         FALSE => Solid::No,

@@ -1,6 +1,6 @@
 //! Puts a value into the one form that its kind has, or says why it will not do.
 
-use super::choice::{Anchor, Choice, Solid, direction_named};
+use super::choice::{Anchor, BodyKind, Choice, Solid, direction_named};
 use super::hints::{SHAPES, hint_for};
 use super::words::{Spellings, choose, color_named};
 use super::{Failure, Kind, Value};
@@ -27,7 +27,11 @@ impl Kind {
             (Self::Solid, Value::Text(word)) if Solid::named(word)? == Solid::Top => {
                 Value::Text(Solid::Top.word().into())
             }
-            (Self::Solid, _) => Self::Flag.convert(value)?,
+            (Self::Body, Value::Text(word)) if BodyKind::named(word)? == BodyKind::Rigid => {
+                Value::Text(BodyKind::Rigid.word().into())
+            }
+            (Self::Solid | Self::Body, _) => Self::Flag.convert(value)?,
+            (Self::Joint, _) if super::Joint::are_all(value) => value.clone(),
             (Self::Pull, Value::Number(down)) => Value::Vector(Vec2::new(0.0, *down)),
             (Self::Pull, _) => Value::Vector(value.as_vector()?),
             (Self::Action, Value::None) => Value::None,

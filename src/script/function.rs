@@ -69,6 +69,7 @@ pub enum Special {
     OnWall,
     OnCeiling,
     OnLedge,
+    Impact,
     Stick,
     Talk,
     Talking,
@@ -149,6 +150,11 @@ pub const SPECIALS: &[(Special, Spellings, &str)] = &[
         "What the talk box shows: `talk.speaker`, `.text`, `.mood`, `.choices`, `.selected` and `.reveal`; and the last `.answer`.",
     ),
     (Special::Talking, Spellings("talking 對話中 对话中"), "Whether a talk or a `say` is under way."),
+    (
+        Special::Impact,
+        Spellings("impact 衝擊 冲击"),
+        "How hard the latest `hit` was: the speed at which the two met, times the mass.",
+    ),
     (Special::Name, Spellings("name 名稱 名称"), "The actor's name, as a text."),
 ];
 

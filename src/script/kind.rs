@@ -1,7 +1,7 @@
 //! The kinds of value that keys and parameters take. A kind says how a value is read from the file, and
 //! what it must be once evaluated.
 
-use super::choice::{Anchor, Choice, Compass, Solid};
+use super::choice::{Anchor, BodyKind, Choice, Compass, Solid};
 use super::words::Spellings;
 
 /// What a file is named for.
@@ -66,6 +66,10 @@ pub enum Kind {
     Options,
     /// A flag, or the word `top`.
     Solid,
+    /// A flag, or the word `rigid`.
+    Body,
+    /// A list of [`Joint`](super::Joint)s, or `none`.
+    Joint,
     /// A vector, or one number for a vector that points down.
     Pull,
     Text,
@@ -106,6 +110,7 @@ impl Kind {
             Self::Anchor => Anchor::WORDS,
             Self::Flag => bool::WORDS,
             Self::Solid => Solid::WORDS,
+            Self::Body => BodyKind::WORDS,
             Self::Layout => <Option<super::Arrangement>>::WORDS,
             _ => &[],
         }
@@ -146,6 +151,8 @@ impl Kind {
             Self::Layout => ("`row`, `column` or `grid(n)` with up to 1,000 columns", "grid(4)"),
             Self::List => ("a list", "[1, 2, 3]"),
             Self::Options => ("a list or a record", "easy, normal, hard"),
+            Self::Body => ("`true`, `false` or `rigid`", "true"),
+            Self::Joint => ("`hinge(other)`, `spring(other)`, `rope(other)` or `none`", "hinge(nail)"),
             Self::Solid => ("`true`, `false` or `top`", "true"),
             Self::Pull => ("a number or a vector", "1200"),
             Self::Text => ("a text", "Score {score}"),

@@ -11,6 +11,7 @@ mod focus;
 mod levels;
 mod options;
 mod pose;
+mod push;
 mod reach;
 mod separate;
 mod steering;
@@ -32,6 +33,7 @@ pub fn register(steps: &mut impl Register) {
     curves::register(steps);
     change::register(steps);
     pose::register(steps);
+    push::register(steps);
     reach::register(steps);
     steering::register(steps);
     separate::register(steps);

@@ -24,6 +24,7 @@ impl World {
         let has_interface = self.uses_interface() || self.scene.interface.has_lists;
         let per_slot = PER_SLOT + if has_interface { PER_SLOT_IN_INTERFACE } else { 0 };
         PER_WORLD
+            + self.sim.physics.rigid_footprint()
             + self.sim.maps.footprint()
             + self.actors.flags.written().len() * per_slot
             + own_keys * PER_SHARED_KEYS

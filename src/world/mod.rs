@@ -65,7 +65,7 @@ pub use input::{Chord, Edit, FocusedField, Input, Reach, is_typing_key};
 pub use interface::{Interface, control_area, field_corner, slider_track};
 pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored, record_of_vars};
-pub use physics::{Heading, sideways};
+pub use physics::{Heading, mass, sideways};
 pub use plane::Plane;
 pub use rhai::function_names as rhai_functions;
 #[cfg(any(test, feature = "web"))]

@@ -65,10 +65,11 @@ impl World {
         self.sim.stage.forget_rebounds();
     }
 
-    /// Stops bodies at solids, and starts the handlers of the contacts that begin or end.
+    /// Moves the rigid bodies, stops the others at solids, and starts the handlers of the contacts that begin or end.
     fn collide(&mut self) {
         let began = self.stopwatch.start();
-        let Simulation { stage, maps, camera, physics, effects, .. } = &mut self.sim;
+        let Simulation { stage, maps, camera, physics, budget, effects, .. } = &mut self.sim;
+        physics.move_rigid_bodies(stage, maps, budget, effects);
         physics.collide(stage, maps, camera, effects);
         self.runner().deliver_changes();
         self.stopwatch.stop(began);

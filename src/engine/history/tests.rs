@@ -15,7 +15,7 @@ const SEEDS: u64 = 12;
 /// `N` stands for a number.
 const LINES: &[&[&str]] = &[
     &["x = N", "x = random(0, N)", "count = 3\nx = index * N"],
-    &["y = N", "velocity = N, -N", "body = true\ny = N"],
+    &["y = N", "velocity = N, -N", "body = true\ny = N", "body = rigid\ny = N"],
     &[
         "script = circle(N)",
         "script = forever(right(N), wait(random(0, 0.2)), left(N))",

@@ -48,6 +48,7 @@ impl Completer<'_> {
                     self.expression(kind, statement);
                 }
             }
+            Kind::Joint => self.own(["hinge", "spring", "rope", "none"], Category::Word, "joint"),
             Kind::Hitbox => self.own(["box", "circle", "polygon", "shape", "none"], Category::Word, "hitbox"),
             Kind::Layout => self.own(["grid"], Category::Word, "layout"),
             Kind::Color | Kind::Outline => {

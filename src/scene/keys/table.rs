@@ -105,11 +105,17 @@ keys! {
     Paused: "paused 暫停 暂停", Actor, Free, Column[Plain], Kind::Flag, "false", "When true, the actor and its children are drawn but do not run.";
     Hitbox: "hitbox 碰撞框", Actor, Free, Body[], Kind::Hitbox, "", "What bounces, wraps and is hit. It is the actor's own shape or box unless given.";
     Solid: "solid 實心 实心 固體 固体", Actor, Free, Body[], Kind::Solid, "false", "Whether it blocks bodies. `top` is a platform that holds only those that come down on it.";
-    Body: "body 物體 物体 剛體 刚体", Actor, Free, Body[], Kind::Flag, "false", "Whether solids block it and `gravity` pulls it.";
+    Body: "body 物體 物体 剛體 刚体", Actor, Free, Body[], Kind::Body, "false", "Whether solids block it and `gravity` pulls it. A `rigid` one tumbles, stacks and passes on momentum.";
+    Mass: "mass 質量 质量", Actor, Free, Body[], Kind::Size, "1", "How hard a body is to move, for `push` and against rigid bodies.";
+    Friction: "friction 摩擦力", Actor, Free, Body[], Kind::Size, "0.5", "How a rigid body, or a solid that one touches, rubs. 0 is ice.";
+    Bounciness: "bounciness 彈性 弹性", Actor, Free, Body[], Kind::Size, "0", "How much of its speed a rigid body keeps in a bounce, from 0 to 1.";
+    Damping: "damping 阻尼", Actor, Free, Body[], Kind::Size, "0", "About what share of its speed a rigid body loses in a second.";
+    Joint: "joint 關節 关节", Actor, Free, Body[], Kind::Joint, "", "What holds a rigid body: `hinge(other)`, `spring(other)` or `rope(other)`.";
     Gravity: "gravity 重力", Stage, Free, Stage[], Kind::Pull, "0", "The speed that bodies gather in a second, downward or along a vector.";
     GravityScale: "gravity_scale 重力倍率", Actor, Free, Body[], Kind::Number, "1", "How much of the stage's `gravity` a body feels. At 0 it flies.";
     Speed: "speed 速率 速度", Actor, Free, Column[Plain], Kind::Speed, "100", "Pixels a second, for motions that name no speed.";
     Velocity: "velocity 速度向量", Actor, Free, Column[Plain], Kind::Vector, "0, 0", "Pixels a second, applied every tick.";
+    AngularVelocity: "angular_velocity 角速度", Actor, Free, Column[Plain], Kind::Spin, "0", "Degrees a second, clockwise, applied every tick.";
     Direction: "direction 方向", Actor, Free, Column[Plain], Kind::Direction, "", "Where the actor heads. It follows its movement, and its `rotation` until it has one.";
     Tags: "tags 標籤 标签", Actor, Free, Identity[], Kind::Names, "[]", "Further names to be found by. An actor's name and prototypes are tags too.";
     Map: "map 地圖 地图", Actor, Fixed, Loading[], Kind::Name, "", "A Tiled map (`.tmx`, `.tmj`), an LDtk project, a grid of text, or `blank(columns, rows, symbol)`, with its top left at `x, y`.";

@@ -18,7 +18,7 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
         if matches!(site.kind, Kind::Color | Kind::Outline | Kind::Swaps | Kind::Direction | Kind::Anchor) {
             check_word(survey, site, site.expr, &starts, problems);
         }
-        if matches!(site.kind, Kind::Flag | Kind::Solid) {
+        if matches!(site.kind, Kind::Flag | Kind::Solid | Kind::Body) {
             check_flag(survey, site, problems);
         }
         survey.types.observe(site.expr, site.scope, &mut |part, types| {

@@ -13,6 +13,7 @@ mod finish;
 mod flow;
 mod hitbox;
 mod interface;
+mod joint;
 mod literal;
 mod locals;
 mod name;

@@ -131,6 +131,7 @@ impl Compiler<'_> {
                     | Special::OnWall
                     | Special::OnCeiling
                     | Special::OnLedge
+                    | Special::Impact
                     | Special::Name
             )
         });

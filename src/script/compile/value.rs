@@ -105,6 +105,7 @@ impl Compiler<'_> {
             Kind::Layout => self.layout(text),
             Kind::Options => self.options(text),
             Kind::Hitbox => self.hitbox(text),
+            Kind::Joint => self.joints(text),
             _ => self.keyword(text, kind).unwrap_or_else(|| self.expression_text(text, kind)),
         };
         self.checked(expr, kind)
@@ -165,6 +166,8 @@ impl Compiler<'_> {
                 error: error.clone(),
                 is_argument: escapes,
             });
+        }
+        if found.has_errors() || self.leans_on_later_name(text, references) {
             self.references.truncate(references);
             self.current.needs.truncate(needs);
             return self.template(&grammar::unquote(text).unwrap_or_else(|| text.clone()), escapes);

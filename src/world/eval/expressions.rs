@@ -193,6 +193,7 @@ impl Evaluator<'_> {
             Special::Parent => self.sim.stage.actor_value((slot != ROOT).then(|| actors.parent.get(slot))),
             Special::Stage => self.sim.stage.actor_value(Some(ROOT)),
             Special::Other => scope.other.map_or(Value::None, Value::Actor),
+            Special::Impact => Value::Number(self.sim.physics.impact(&self.sim.stage, slot)),
             Special::Normal => Value::Vector(scope.normal),
             Special::Index => {
                 let mut indices = std::iter::once(scope.index)

@@ -51,7 +51,7 @@ impl Physics {
         turns.clear();
         let mut last = None;
         for (at, leg) in solids.legs.iter_mut().enumerate() {
-            if leg.until == 1.0 && stage.body(leg.slot).is_body && stage.is_under_way(leg.slot) {
+            if leg.until == 1.0 && stage.body(leg.slot).slides() && stage.is_under_way(leg.slot) {
                 let Some(way) = self.straight_way(stage, leg.slot) else { continue };
                 let start = way.centre_at(0.0);
                 let collider = leg.collider.at(start + (leg.collider.centre - way.collider.centre));
@@ -156,7 +156,13 @@ impl Physics {
             if floor.is_some() && footing.ground.is_none() {
                 footing.ground = Some(stage.actors.id(solid.leg.slot));
             }
-            self.blocked.push(Blocked { mover: slot, other: solid.leg.slot, tile: solid.tile, impact });
+            self.blocked.push(Blocked {
+                mover: slot,
+                other: solid.leg.slot,
+                tile: solid.tile,
+                impact,
+                lasts: false,
+            });
         }
         if footing.on_floor {
             footing.ledges = slide.ledges(slide.up.unwrap_or(UP), footing.on_slope);

@@ -29,6 +29,8 @@ pub struct Blocked {
     pub other: Slot,
     pub tile: Option<Tile>,
     pub impact: Impact,
+    /// Whether the two are known to touch still, as rigid bodies that may trade a little overlap for a gap are.
+    pub lasts: bool,
 }
 
 /// What one test has found.
@@ -136,10 +138,10 @@ impl Physics {
 
     /// What was blocked or has bounced never overlaps, and is hit all the same.
     fn add_blocked(&self, stage: &Stage, maps: &Maps, touches: &mut Vec<Touch>) {
-        for &Blocked { mover, other, tile, impact } in &self.blocked {
+        for &Blocked { mover, other, tile, impact, lasts } in &self.blocked {
             if let Some(tile) = tile {
                 self.tile_contacts(stage, maps, mover, tile, |contact| {
-                    touches.push(Touch { contact, impact: Some(impact), lasts: false })
+                    touches.push(Touch { contact, impact: Some(impact), lasts })
                 });
                 continue;
             }
@@ -151,7 +153,7 @@ impl Physics {
                         other: stage.actors.id(other),
                         tiles: None,
                     };
-                    touches.push(Touch { contact, impact: Some(impact), lasts: false });
+                    touches.push(Touch { contact, impact: Some(impact), lasts });
                 }
             }
         }

@@ -68,7 +68,7 @@ impl Physics {
             }
             self.each_part_leg(stage, slot, &mut parent_cache, |leg| {
                 let mut bounds = leg.bounds();
-                if phase == Phase::Blocking && stage.body(slot).is_body {
+                if phase == Phase::Blocking && stage.body(slot).slides() {
                     bounds = bounds.grown(LEEWAY);
                 }
                 let cover = Cover::of(&bounds);

@@ -23,6 +23,7 @@ mod leg;
 mod listeners;
 mod pathfinder;
 mod rebound;
+mod rigid;
 mod route;
 mod sight;
 mod slide;
@@ -37,10 +38,12 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use contacts::{Change, Contact};
 pub use gravity::sideways;
 pub use listeners::{contact_fits, is_contact};
+pub use rigid::mass;
 pub use route::{Heading, route};
 pub use sight::{Line, Struck};
 pub use touching::touching;
 
+use crate::math::Vec2;
 use crate::script::{ActorId, Failure};
 use crate::source::Name;
 use crate::world::camera::Camera;
@@ -53,6 +56,7 @@ use grid::Allowance;
 use group::Group;
 use leg::Bends;
 use pathfinder::Pathfinder;
+use rigid::RigidWorld;
 use slide::Obstacle;
 
 /// All that collisions keep. It stays empty in a scene that has none.
@@ -65,13 +69,18 @@ pub struct Physics {
     condition_tags: BTreeMap<ActorId, Vec<Option<Name>>>,
     /// The actors that have been put here, and have not run since.
     just_placed: BTreeSet<ActorId>,
+    rigid: Option<Box<RigidWorld>>,
+    /// The strength of each actor's latest `hit`, and whose it is.
+    impacts: Column<(ActorId, f64)>,
 
     /// Whether anything looks at the ways that actors go.
     is_used: bool,
 
-    /// The version of the tree that the next four lists are from.
+    /// The version of the tree that the next five lists are from.
     listed: Option<u64>,
+    /// Those that are not rigid.
     bodies: Vec<Slot>,
+    rigid_bodies: Vec<Slot>,
     /// Who looks for what, sorted by that and then in tree order.
     listeners: Vec<(Sought, Slot)>,
     /// The actors with a handler whose tag is computed, as in `on hit({prey})`.
@@ -85,6 +94,8 @@ pub struct Physics {
 
     // What happens within a tick, and buffers that are kept so that a tick allocates nothing.
     bends: Bends,
+    /// Each body's velocity on the stage before anything stopped it.
+    arrivals: Column<Vec2>,
     blocked: Vec<Blocked>,
     confined: Vec<Slot>,
     bounce_allowance: Allowance,
@@ -108,7 +119,13 @@ impl Physics {
 
     /// What comes after all movement: stops bodies at solids, and finds the contacts that begin or end.
     pub fn collide(&mut self, stage: &mut Stage, maps: &Maps, camera: &Camera, effects: &mut Effects) {
+        if self.rigid.is_some() || !self.listeners.is_empty() {
+            for &slot in &self.bodies {
+                self.arrivals.set(slot, stage.motion(slot) * stage.scene.rate);
+            }
+        }
         self.block_bodies(stage, maps, effects);
+        self.lean_on_rigid_bodies(stage);
         self.confine_all(stage, camera);
         if !self.listeners.is_empty() || !self.contacts.is_empty() {
             self.find_contacts(stage, maps, effects);
@@ -149,11 +166,14 @@ impl Physics {
         self.condition_tags.retain(|&id, _| stage.actors.id(id.slot) == id);
         let mut listeners = std::mem::take(&mut self.listeners);
         self.bodies.clear();
+        self.rigid_bodies.clear();
         listeners.clear();
         self.with_computed_tags.clear();
         if stage.may_have_bodies() {
             stage.reorder();
-            self.bodies.extend(stage.order().iter().filter(|&&slot| stage.is_body(slot)));
+            for &slot in stage.order().iter().filter(|&&slot| stage.is_body(slot)) {
+                if stage.body(slot).is_rigid { self.rigid_bodies.push(slot) } else { self.bodies.push(slot) }
+            }
         }
         if !self.condition_tags.is_empty()
             || stage.scene.handlers.iter().any(|handler| is_contact(&handler.trigger))

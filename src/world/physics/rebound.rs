@@ -41,7 +41,7 @@ impl Physics {
                 break;
             };
             self.rebound(stage, &own, other.motion, impact);
-            self.blocked.push(Blocked { mover: slot, other: other.slot, tile, impact });
+            self.blocked.push(Blocked { mover: slot, other: other.slot, tile, impact, lasts: false });
         }
         self.return_group(Sought::Tag(tag), group);
     }

@@ -53,7 +53,11 @@ impl Runner<'_> {
         let happens = self.sim.stage.is_present(listener.slot) && self.sim.stage.is_present(other.slot);
         for side in sides {
             match side.impact.filter(|_| happens) {
-                Some(impact) => self.tell(&side.contact, EventKind::Hit, impact.normal),
+                Some(impact) => {
+                    let Contact { listener, other, .. } = side.contact;
+                    self.sim.physics.note_impact(&self.sim.stage, listener.slot, other.slot, impact.normal);
+                    self.tell(&side.contact, EventKind::Hit, impact.normal);
+                }
                 None => {
                     side.is_brief = false;
                     self.sim.physics.cancel_contact(side.contact);

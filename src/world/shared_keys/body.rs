@@ -64,16 +64,24 @@ pub struct BodySettings {
     pub reach: Option<Vec2>,
     pub solid: Solid,
     pub is_body: bool,
+    pub is_rigid: bool,
     pub gravity_scale: f64,
 }
 
 impl BodySettings {
+    /// Whether it is an ordinary body, which slides along the solids that it meets.
+    pub fn slides(&self) -> bool {
+        self.is_body && !self.is_rigid
+    }
+
     pub(super) fn new(keys: Keys<'_>, look: &Look) -> Self {
         let hitbox = Hitbox::new(keys.given.get(Key::Hitbox), look);
         let size = look.picture_size().filter(|_| hitbox == Hitbox::Own && look.points.is_empty());
         let region =
             size.map(|size| Region { rect: Rect::new(-size.times(look.anchor), size), is_round: false });
+        let is_rigid = keys.value(Key::Body).as_text().is_some();
         let solid = match keys.value(Key::Solid) {
+            _ if is_rigid && keys.given.get(Key::Solid).is_none() => Solid::Yes,
             Value::Flag(true) => Solid::Yes,
             word => Key::Solid.decode(word).unwrap_or(Solid::No),
         };
@@ -82,6 +90,7 @@ impl BodySettings {
             reach: region.map(|region| region.reach()),
             solid,
             is_body: keys.flag(Key::Body),
+            is_rigid,
             gravity_scale: keys.number(Key::GravityScale),
         }
     }

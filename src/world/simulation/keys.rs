@@ -46,6 +46,7 @@ impl Simulation {
                 return self.stage.clip(slot).map_or(Value::None, |clip| Value::Text(clip.text.clone()));
             }
             Key::Frame => actors.pose.get(slot).frame.into(),
+            Key::AngularVelocity => actors.angular_velocity.get(slot),
             Key::AnimationSpeed => actors.animation_speed.get(slot),
             Key::Rate => self.stage.scene.rate,
             Key::Seed => self.stage.seed as f64,
@@ -109,6 +110,7 @@ impl Simulation {
                     effects.report(failure.at(span));
                 }
             }
+            (Key::AngularVelocity, &Value::Number(speed)) => actors.angular_velocity.set(slot, speed),
             (Key::AnimationSpeed, &Value::Number(speed)) => actors.animation_speed.set(slot, speed),
             (Key::Scrolled, &Value::Vector(offset)) => actors.scrolled.set(slot, offset),
             (Key::Visible, &Value::Flag(visible)) => {

@@ -153,6 +153,7 @@ arena! {
     /// How far it has moved in this tick, jumps aside.
     moved: Vec2 = Vec2::ZERO,
     velocity: Vec2 = Vec2::ZERO,
+    angular_velocity: f64 = 0.0,
     /// Of any length; zero while its rotation stands in for it.
     direction: Vec2 = Vec2::ZERO,
     speed: f64 = const { Key::Speed.default_number() },

@@ -22,6 +22,13 @@ impl Stage {
                 effects.report(failure.at(self.definition(slot).word.span));
             }
         }
+        for slot in 0..self.actors.angular_velocity.written().len() as u32 {
+            let rotation = self.actors.rotation.get(slot) + self.actors.angular_velocity.get(slot) * tick;
+            let turns = self.actors.angular_velocity.differs(slot) && self.is_under_way(slot);
+            if turns && !self.body(slot).is_rigid && rotation.is_finite() {
+                self.actors.rotation.set(slot, rotation);
+            }
+        }
         let actors = &mut self.actors;
         // `direction` must be as long as `moved` before the two are walked together.
         if let Some(last) = actors.moved.written().len().checked_sub(1) {

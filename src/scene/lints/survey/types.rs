@@ -89,6 +89,7 @@ impl Types {
                 Self::NUMBER
             }
             Special::Stick => Self::VECTOR,
+            Special::Impact => Self::NUMBER,
             Special::OnFloor | Special::OnCeiling | Special::OnLedge => Self::FLAG,
             Special::Name | Special::Typed => Self::TEXT,
             Special::IsInCopy | Special::Talking => Self::FLAG,
