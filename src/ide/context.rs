@@ -193,7 +193,7 @@ impl<'a, 'f> Descent<'a, 'f> {
         let flow = if is_let { Some(Flow::Let) } else { call.as_ref().and_then(Call::flow) };
         let mut bound = names_bound_by(self.view, text, earlier, flow);
         bound.extend(
-            comprehension_names(text, part.range.clone()).into_iter().filter(|name| !touches(name, self.at)),
+            comprehension_names(text, part.range.clone()).into_iter().filter(|name| name.end < self.at),
         );
         self.context.locals.extend(bound.into_iter().map(|name| fragment.in_file(name)));
         if let Some(mut call) = call {

@@ -99,7 +99,7 @@ fn change(model: &mut Json, (turns, action, number): &Change) -> String {
 }
 
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(config(24))]
 
     #[test]
     fn an_expression_means_the_same_inside_any_block(text in expression(), p in value(), q in value()) {

@@ -7,6 +7,7 @@ use crate::ide::context::Context;
 use crate::ide::signature::Signature;
 use crate::script::{FN, ITEM, Kind, Spellings};
 use crate::syntax::Statement;
+use crate::syntax::grammar::comprehension_names;
 
 impl Completer<'_> {
     pub(super) fn own_functions(&mut self, kind: Kind, statement: &Statement, context: &Context<'_>) {
@@ -29,6 +30,11 @@ impl Completer<'_> {
                 let Signature { label, help, .. } = Signature::of(view, Callee::Script(function));
                 self.add(label.split('(').next().unwrap_or_default(), Category::Step, &label, &help);
             }
+        }
+        // The item of a comprehension is typed before the `for` that names its values.
+        if let Some(whole) = view.statement(self.start) {
+            let names = comprehension_names(view.text, self.start..whole.range.end);
+            self.own(names.into_iter().map(|name| &view.text[name]), Category::Parameter, "local");
         }
         if context.calls.iter().any(|call| call.is_function("sort") && call.arguments.len() > 1) {
             self.spelled(

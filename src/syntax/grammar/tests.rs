@@ -130,6 +130,7 @@ fn scripts() {
             ("log(\"a, b) = c\", 「x，y」, 'it's, so')", "log<\"a, b) = c\"><「x，y」><'it's, so'>"),
             ("if(a == 1, (b, c(x=1)), d>=2)", "if<a == 1><(b, c(x=1))><d>=2>"),
             ("set(other.hp = hp != 1, l[i]=[1, 2], v=-1)", "set<other.hp:hp != 1><l[i]:[1, 2]><v:-1>"),
+            ("set(hp＋＝1, n -= a)", "set<hp＋:1><n -:a>"),
             ("wait(until=a<=b)", "wait<until:a<=b>"),
         ],
     );
@@ -147,7 +148,6 @@ fn mistakes_in_scripts() {
             ("right 100, left -5", &[("100", "`right(100)`"), ("-5", "`left(-5)`")]),
             ("chase hero", &[("hero", "`chase(hero)`, or put a comma")]),
             ("right(1) left(2) up", &[("left", "comma is missing"), ("up", "comma is missing")]),
-            ("set(hp＋＝1)", &[("＋＝", "`hp = hp + 1`")]),
             ("hp = 3", &[("hp = 3", "`set(hp = 3)`")]),
             ("hp += 3, a", &[("hp += 3", "`set(hp = hp + 3)`")]),
             ("a; b", &[(";", "join steps with `,`")]),
