@@ -13,6 +13,7 @@ use crate::source::{Name, NameMap, Span};
 use crate::syntax::Word;
 use crate::world::animation::Playing;
 use crate::world::eval::Variables;
+use crate::world::plane::Plane;
 use crate::world::runner::{AssignedScript, Runner};
 use crate::world::simulation::Simulation;
 use crate::world::stage::{NONE, ROOT, Slot, Stage, flag};
@@ -331,7 +332,7 @@ pub fn finish_restore(runner: &mut Runner<'_>, entry: &SceneEntry, pending: Pend
         let is_carried =
             lifetime(&runner.sim.stage, runner.sim.stage.actors.parent.get(slot)) == Some(Persistence::Game);
         runner.sim.physics.note_placed(&runner.sim.stage, slot);
-        if is_carried || runner.sim.key(slot, Key::Fixed).is_true() {
+        if is_carried || runner.sim.stage.look(slot).plane == Some(Plane::Fixed) {
             continue;
         }
         let spot = || pending.spots.iter().find(|(own, _)| *own == slot).map(|&(_, spot)| spot);
