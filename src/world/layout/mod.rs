@@ -107,6 +107,7 @@ impl Layouts {
     }
 
     /// How often a container's children have been placed since the scene began.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only the command reports it"))]
     pub fn passes(&self) -> u64 {
         self.passes
     }
