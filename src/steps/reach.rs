@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Register;
 use crate::math::Vec2;
 use crate::scene::Shape;
-use crate::script::{Declaration, Failure, Kind, Parameter};
+use crate::script::{Declaration, Failure, Form, Kind, Parameter, Special};
 use crate::source::Name;
 use crate::world::{Context, Progress, ROOT, Simulation, Slot, Start, Step, Who};
 
@@ -20,7 +20,7 @@ const ROUNDS: usize = 12;
 const NEAR: f64 = 1e-3;
 
 pub fn register(steps: &mut impl Register) {
-    let point = "A point of the stage such as `mouse`, or an actor. It is followed.";
+    let point = "A point of the stage; or `mouse` or an actor, which it follows.";
     let tip =
         "The end, in the limb's own coordinates. Otherwise it is the limb's `point.tip`, or its far end.";
     let reach = Declaration::motion(
@@ -44,6 +44,8 @@ struct Reach;
 struct Reaching {
     /// Nothing for a list, which the step keeps.
     who: Option<Who>,
+    /// Any other point is where it was at the start.
+    follows_mouse: bool,
     joints: usize,
     tip: Option<Vec2>,
     /// As the doll itself sees it, so that a flip mirrors it.
@@ -60,10 +62,16 @@ impl Step for Reach {
             return Err(Failure::new(message, "an arm with a forearm has 2"));
         }
         let (tip, bend) = (start.value("tip").as_vector(), start.given("bend").map(f64::signum));
-        Ok(Reaching { who: start.who_to_follow("point")?, joints, tip, bend })
+        let written = start.written[0].as_ref().map(|point| &point.form);
+        let follows_mouse = matches!(written, Some(Form::Special(Special::Mouse)));
+        Ok(Reaching { follows_mouse, who: start.who_to_follow("point")?, joints, tip, bend })
     }
 
     fn advance(&self, reaching: &mut Reaching, context: &mut Context<'_>) -> Result<Progress, Failure> {
+        if reaching.follows_mouse {
+            let sim = &*context.sim;
+            reaching.who = Some(Who::Point(sim.camera.mouse_for(&sim.stage, &sim.input, context.slot)));
+        }
         let (limb, who) = (context.slot, reaching.who.map_or_else(|| context.nearest_kept(), Ok)?);
         let Some(goal) = context.evaluator().whereabouts(limb, who)? else { return Ok(Progress::STILL) };
         let tip = reaching.tip.unwrap_or_else(|| far_end(context.sim, limb));

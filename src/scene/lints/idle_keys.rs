@@ -226,6 +226,12 @@ impl Looks<'_> {
             Key::Parallax if self.fixed(id, Key::Fixed) == Some(&Value::Flag(true)) => {
                 ("a `fixed` actor does not scroll at all", "remove `fixed`")
             }
+            Key::Joint | Key::Damping | Key::Friction | Key::Bounciness
+                if (!may(Key::Body) || matches!(self.fixed(id, Key::Body), Some(Value::Flag(_))))
+                    && (matches!(key, Key::Joint | Key::Damping) || !may(Key::Solid) && !may(Key::Map)) =>
+            {
+                ("it is no rigid body", "write `body = rigid`")
+            }
             Key::GravityScale if !may(Key::Body) => ("it is no body", "add `body = true`"),
             Key::Solid if is_group() && !may(Key::Hitbox) => (
                 "it has no size, and its children do not take the key",

@@ -13,6 +13,8 @@ use crate::world::stage::{Slot, Stage};
 
 /// Two things that are nearer touch, in pixels. What rests in a pile trembles by less.
 const TOUCHING: f32 = 0.1;
+/// A body that slides along a row of tiles is no further from it, in pixels.
+const LEVEL: f32 = 0.5;
 /// The way that each side of a box faces, in the order of [`Marks::closed`].
 pub const FACES: [Vec2; 4] =
     [Vec2::new(-1.0, 0.0), Vec2::new(1.0, 0.0), Vec2::new(0.0, -1.0), Vec2::new(0.0, 1.0)];
@@ -49,11 +51,10 @@ impl Marks {
     }
 
     pub fn hooks(self) -> ActiveHooks {
-        let filters = if self.is_one_way { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() };
         if self.closed != 0 || self.is_one_way {
-            filters | ActiveHooks::MODIFY_SOLVER_CONTACTS
+            ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS
         } else {
-            filters
+            ActiveHooks::empty()
         }
     }
 }
@@ -62,19 +63,10 @@ impl Marks {
 pub struct Sides;
 
 impl PhysicsHooks for Sides {
-    /// What rises fast passes a one-way platform, which the sweep for fast bodies would not let it.
+    /// Rapier's sweep for fast bodies asks only this, so here too they must not catch on such sides.
     fn filter_contact_pair(&self, pair: &PairFilterContext<'_>) -> Option<SolverFlags> {
-        let is_rising_into = |body: Option<RigidBodyHandle>, platform: ColliderHandle| {
-            let platform = &pair.colliders[platform];
-            body.map(|body| &pair.bodies[body]).is_some_and(|body| {
-                Marks::on(platform).is_one_way
-                    && body.is_dynamic()
-                    && body.linvel().y < 0.0
-                    && body.center_of_mass().y > platform.translation().y
-            })
-        };
-        let passes = is_rising_into(pair.rigid_body1, pair.collider2)
-            || is_rising_into(pair.rigid_body2, pair.collider1);
+        let (first, second) = (&pair.colliders[pair.collider1], &pair.colliders[pair.collider2]);
+        let passes = passes(first, second, pair.bodies) || passes(second, first, pair.bodies);
         (!passes).then_some(SolverFlags::COMPUTE_RIGID_IMPULSES)
     }
 
@@ -93,6 +85,29 @@ impl PhysicsHooks for Sides {
             }
         }
     }
+}
+
+/// Whether a mover is rising into a one-way platform, or is level with a tile and beyond one of its closed sides.
+fn passes(mover: &Collider, solid: &Collider, bodies: &RigidBodySet) -> bool {
+    let marks = Marks::on(solid);
+    if marks.is_one_way {
+        let is_rising =
+            |body: &RigidBody| body.linvel().y < 0.0 && body.center_of_mass().y > solid.translation().y;
+        return mover.parent().is_some_and(|body| is_rising(&bodies[body]));
+    }
+    if marks.closed == 0 {
+        return false;
+    }
+    let (own, tile) = (mover.compute_aabb(), solid.compute_aabb());
+    let gaps = [
+        tile.mins.x - own.maxs.x,
+        own.mins.x - tile.maxs.x,
+        tile.mins.y - own.maxs.y,
+        own.mins.y - tile.maxs.y,
+    ];
+    let is_level =
+        |side: usize| if side < 2 { gaps[2].max(gaps[3]) < LEVEL } else { gaps[0].max(gaps[1]) < LEVEL };
+    (0..4).any(|side| marks.closed >> side & 1 == 1 && gaps[side] > 0.0 && is_level(side))
 }
 
 impl Physics {
