@@ -61,7 +61,11 @@ use std::time::Duration;
 pub use animation::Play;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
-pub use input::{Chord, Edit, FocusedField, Input, Reach, is_typing_key};
+#[cfg(feature = "desktop")]
+pub use input::Reach;
+pub use input::{Chord, Edit, Input};
+#[cfg(any(feature = "desktop", feature = "web"))]
+pub use input::{FocusedField, is_typing_key};
 pub use interface::{Interface, control_area, field_corner, slider_track};
 pub use kept::{Kept, KeptSection};
 pub use persistence::{Carryover, Records, SceneEntry, Unrestored, record_of_vars};
@@ -204,6 +208,7 @@ impl World {
     }
 
     /// Who takes the player's typing.
+    #[cfg(any(feature = "desktop", feature = "web"))]
     pub fn typing(&self) -> &input::Typing {
         &self.sim.typing
     }

@@ -64,8 +64,11 @@ impl Wayland {
 struct Listener {
     place: Option<Vec2>,
     scroll: Scroll,
-    /// While a field has the focus, presses are left to [`WaylandTyping`].
+    /// While a field has the focus, the keys are left to [`WaylandTyping`], but for the release of one that was
+    /// queued from here. Otherwise the release of Ctrl could overtake the letter that was typed with it.
     is_in_field: bool,
+    /// The codes of the keys that have been queued as down from here.
+    queued: Vec<u32>,
     /// The key that was pressed last, while it is down.
     last_key: Option<u32>,
     repeat: Option<Repeat>,
@@ -146,7 +149,10 @@ impl Dispatch<WlKeyboard, ()> for Listener {
                 let down = state == WEnum::Value(KeyState::Pressed);
                 listener.last_key =
                     if down { Some(code) } else { listener.last_key.filter(|&last| last != code) };
-                if let Some(key) = key_at(code).filter(|_| !down || !listener.is_in_field) {
+                let was_queued = listener.queued.contains(&code);
+                listener.queued.retain(|&other| other != code);
+                listener.queued.extend((down && !listener.is_in_field).then_some(code));
+                if let Some(key) = key_at(code).filter(|_| !listener.is_in_field || was_queued && !down) {
                     events::push(WindowEvent::Key { key, down });
                 }
             }
