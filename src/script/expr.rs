@@ -177,13 +177,13 @@ impl Expr {
 
     /// Whether it asks the world nothing, and so has one value for good.
     pub fn is_fixed(&self) -> bool {
-        !self.any(&|part| match part.form {
-            Form::Constant(_) | Form::Local(_) | Form::Block(_) | Form::If(_) => false,
-            Form::Tuple(_) | Form::List(_) | Form::Record(..) | Form::Text(_) => false,
-            Form::Field(..) | Form::Index(_) | Form::Unary(..) | Form::Binary(..) => false,
-            Form::Pure(..) | Form::Data(..) => false,
-            _ => true,
-        })
+        let is_plain = |form: &Form| {
+            matches!(form, Form::Constant(_) | Form::Local(_) | Form::Block(_) | Form::If(_))
+                || matches!(form, Form::Tuple(_) | Form::List(_) | Form::Record(..) | Form::Text(_))
+                || matches!(form, Form::Field(..) | Form::Index(_) | Form::Unary(..) | Form::Binary(..))
+                || matches!(form, Form::Pure(..) | Form::Data(..))
+        };
+        !self.any(&|part| !is_plain(&part.form))
     }
 
     /// The value, if it can be worked out with no world but the globals that `global` knows.

@@ -49,7 +49,8 @@ impl BitmapFont {
                 let (start, length) = (character.corner[axis], character.size[axis]);
                 start >= 0 && length >= 0 && f64::from(start + length) <= room[axis]
             };
-            if !character.size.contains(&0) && !(fits(0) && fits(1)) {
+            let is_on_its_page = character.size.contains(&0) || fits(0) && fits(1);
+            if !is_on_its_page {
                 return Err(AssetError::new(format!("its character {code} lies outside its picture"), AGAIN));
             }
             character.page = page;

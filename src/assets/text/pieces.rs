@@ -74,11 +74,13 @@ impl Drawing<'_> {
     }
 }
 
+type Stamps = [(Window, Stamp)];
+
 /// Sorts stamps along one axis, and visits each group of them that has a gap on both sides.
 fn split(
-    mut stamps: &mut [(Window, Stamp)],
+    mut stamps: &mut Stamps,
     extent: impl Fn(&Window) -> (i64, i64),
-    visit: &mut dyn FnMut(&mut [(Window, Stamp)]),
+    visit: &mut dyn FnMut(&mut Stamps),
 ) {
     stamps.sort_by_key(|(window, _)| extent(window).0);
     while let Some((first, _)) = stamps.first() {

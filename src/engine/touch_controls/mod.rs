@@ -73,6 +73,7 @@ impl TouchControls {
 
     /// The button that a control presses now, given the name of the one that it was laid out with. They differ once
     /// the player has rebound its action.
+    #[cfg(feature = "web")]
     pub fn rebound<'a>(&self, name: &'a str, world: &World) -> &'a str {
         let Some(control) = self.list.iter().find(|control| control.button.name() == name) else {
             return name;

@@ -8,11 +8,14 @@ use crate::assets::{LdtkLevel, LdtkProject, Map, PIXEL_LIMIT};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{FileId, Found, Name, Reader, Sources, Span, TEXT_LIMIT};
 
+/// The file that holds a level, and the level.
+type ReadLevel = (FileId, Arc<Map>);
+
 /// The projects and levels read so far. One with an error has nothing.
 #[derive(Default)]
 pub struct Projects {
     projects: BTreeMap<FileId, Option<LdtkProject>>,
-    levels: BTreeMap<(FileId, usize), Option<(FileId, Arc<Map>)>>,
+    levels: BTreeMap<(FileId, usize), Option<ReadLevel>>,
 }
 
 /// What reading a map works with.
@@ -38,7 +41,7 @@ impl Projects {
         (file, found, key): (FileId, &Found, Span),
         wanted: Option<(String, Span)>,
         reading: &mut Reading<'_, '_>,
-    ) -> Option<(FileId, Arc<Map>)> {
+    ) -> Option<ReadLevel> {
         let parse = || {
             let report =
                 |bad| reading.problems.push(in_file(&bad, file, key, reading.sources, Diagnostic::error));
@@ -77,7 +80,7 @@ fn read(
     level: &LdtkLevel<'_>,
     (mut file, key): (FileId, Span),
     reading: &mut Reading<'_, '_>,
-) -> Option<(FileId, Arc<Map>)> {
+) -> Option<ReadLevel> {
     let Reading { reader, sources, problems, pixel_bytes } = reading;
     let mut own_file = None;
     if !level.file.is_empty() {

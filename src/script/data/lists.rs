@@ -137,8 +137,9 @@ pub fn span(first: &Value, last: &Value, length: usize) -> Result<Range<usize>, 
     Ok(start as usize..end as usize)
 }
 
-pub fn slice(whole: &Value, first: &Value, last: &Value) -> Result<Value, Failure> {
-    let span = span(first, last, length(whole)?)?;
+pub fn slice(whole: &Value, first: &Value, last: &Value, may_count_back: bool) -> Result<Value, Failure> {
+    let is_before_start = !may_count_back && last.number()? < 0.0;
+    let span = if is_before_start { 0..0 } else { span(first, last, length(whole)?)? };
     match whole {
         Value::Text(text) => Value::text(&text.chars().skip(span.start).take(span.len()).collect::<String>()),
         Value::Record(_) => {

@@ -52,7 +52,7 @@ impl DataFunction {
             Self::Sort => lists::sort(first, values.get(1)),
             Self::Reverse => lists::reverse(first),
             Self::IndexOf => lists::index_of(first, &values[1]),
-            Self::Slice => lists::slice(first, &values[1], &values[2]),
+            Self::Slice => lists::slice(first, &values[1], &values[2], values[3].is_true()),
             Self::Record => records::from_pairs(first),
             Self::Keys => records::keys(first),
             Self::Values => records::values(first),

@@ -23,7 +23,7 @@ pub fn join(list: &Value, separator: Option<&Value>, actor: ActorWriter<'_>) -> 
         if text.len() > MOST_ITEMS {
             break;
         }
-        text.push_str(if at > 0 { &*separator } else { "" });
+        text.push_str(if at > 0 { &separator } else { "" });
         item.write(&mut text, actor);
     }
     Value::text(&text)

@@ -27,6 +27,7 @@ pub struct Edit {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "every node is behind an `Arc` already, and most are leaves")]
 enum Node {
     Branch([Option<Arc<Node>>; CHILDREN]),
     Leaf([Option<Edit>; CHILDREN]),

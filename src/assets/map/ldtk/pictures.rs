@@ -32,11 +32,14 @@ pub struct Pictures<'a> {
     tiles: BTreeMap<(Cutout, i64, i64), usize>,
 }
 
-/// The layers of the stack, and the tiles in each square of the level with their heights in it.
+/// A tile's box, its cell, and its height in the stack.
+type Stacked = (Rect, Cell, usize);
+
+/// The layers of the stack, and the tiles in each square of the level.
 #[derive(Default)]
 struct Stack {
     layers: Vec<Vec<Filled>>,
-    squares: BTreeMap<(i32, i32), Vec<(Rect, Cell, usize)>>,
+    squares: BTreeMap<(i32, i32), Vec<Stacked>>,
 }
 
 impl<'a> Pictures<'a> {
