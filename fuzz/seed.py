@@ -110,6 +110,12 @@ def text() -> Iterator[bytes]:
             yield from (path.read_text("utf-8").encode(name, "ignore") for name in ENCODINGS)
 
 
+def talk() -> Iterator[bytes]:
+    for files in cases():
+        rows = b"".join(data for name, data in files if name.endswith("strings.csv"))
+        yield from (data + b"\f" + rows for name, data in files if name.endswith(".talk"))
+
+
 def game() -> Iterator[bytes]:
     yield from map(bundle, games())
     for play in own("tests/*.play"):
@@ -313,7 +319,7 @@ def dictionary() -> str:
 
 
 def main(corpus: Path) -> None:
-    for target in [text, assets, tables, stored, game]:
+    for target in [text, talk, assets, tables, stored, game]:
         (folder := corpus / target.__name__).mkdir(parents=True, exist_ok=True)
         for seed in target():
             (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)

@@ -6,6 +6,7 @@ const { LanguageClient } = require("vscode-languageclient/node");
 // TOML and RON keep the highlighting of their own extensions, so they are chosen by place, not by language.
 const documentSelector = [
   { scheme: "file", language: "paperstage" },
+  { scheme: "file", language: "paperstage-talk" },
   { scheme: "file", pattern: "**/{scenes,scripts}/**/*.{toml,ron,ini}" },
 ];
 

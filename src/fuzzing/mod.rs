@@ -5,6 +5,7 @@ mod bundle;
 mod game;
 mod stored;
 mod tables;
+mod talk;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -13,6 +14,7 @@ pub use assets::assets;
 pub use game::game;
 pub use stored::stored;
 pub use tables::tables;
+pub use talk::talk;
 pub use text::text;
 
 use std::sync::LazyLock;

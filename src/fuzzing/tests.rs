@@ -28,3 +28,10 @@ fn tables_of_each_kind_are_taken() {
         super::tables(data.as_bytes());
     }
 }
+
+#[test]
+fn talks_are_taken_whole_and_cut_off_anywhere() {
+    let data = "x (怒)：[red]{n}[/]\n> set(n += 1)\n* a (if n) (once)\n\t-> a\n? n\n b\n? else\n c\x0cb,{n}"
+        .as_bytes();
+    (0..=data.len()).for_each(|end| super::talk(&data[..end]));
+}

@@ -89,7 +89,7 @@ fn rewrite(sources: &Sources, id: FileId, bytes: &[u8], draw: u64) {
 }
 
 /// Asks at the end of the text, where typing goes on, and at two other places.
-fn ask(project: &mut Project, path: &str, draw: u64) {
+pub(super) fn ask(project: &mut Project, path: &str, draw: u64) {
     let Some(text) = project.text(path) else { return };
     let anywhere = |round| text.floor_char_boundary(mix(draw, round) as usize % (text.len() + 1));
     let is_inside = |range| assert!(text.get(range).is_some());

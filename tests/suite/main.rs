@@ -53,6 +53,7 @@ mod steadiness;
 mod tables;
 mod timeline;
 #[cfg(feature = "desktop")]
+mod translation;
 mod typed;
 #[cfg(feature = "desktop")]
 mod warnings;

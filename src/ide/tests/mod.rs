@@ -4,6 +4,7 @@ mod asking;
 mod completion;
 mod data;
 mod naming;
+mod talk;
 mod typing;
 
 use std::sync::Arc;
