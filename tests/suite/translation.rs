@@ -78,6 +78,15 @@ fn check_lists_what_is_missing_and_braces_that_differ() {
 }
 
 #[test]
+fn a_source_column_that_has_been_moved_is_an_error() {
+    let project = game("strings = strings.csv");
+    project.write("assets/strings.csv", "en,source\nYes,是\n");
+    let outcome = project.run("check .");
+    assert!((outcome.stdout + &outcome.stderr).contains("`source` must be the first"));
+    assert_eq!(project.run("strings .").status, 1);
+}
+
+#[test]
 fn a_packed_game_talks_in_its_language() {
     let project = game("strings = strings.csv\nlanguage = en");
     project.write("assets/strings.csv", "source,en\n師父,Master\n\"你來了, \"\"{n}\"\"\",'-{n} came\n");

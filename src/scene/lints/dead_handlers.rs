@@ -123,7 +123,10 @@ fn check_waking(survey: &Survey<'_>, problems: &mut Diagnostics) {
         .filter(|(write, _)| !matches!(write.holder, Holder::Actor(id) if is_inside(write, id)))
         .map(|(write, key)| (write.holder, key))
         .collect();
-    for (write, key) in writes() {
+    // A talk goes on while its actor is paused, and so does the script that waits for it.
+    let has_talks = !scene.code.talks.all().is_empty()
+        || survey.steps.all().any(|(call, _)| call.name == "say" || call.name == "ask");
+    for (write, key) in writes().filter(|(_, key)| !has_talks || *key != Key::Paused) {
         let Holder::Actor(id) = write.holder else { continue };
         let wakes = match write.value {
             Some(Expr { form: Form::Constant(value), .. }) => value.is_true() == (key == Key::Active),

@@ -94,6 +94,12 @@ impl Sheet {
         let headed = (0..grid.row_count().min(MOST_TITLE_ROWS)).find(|&row| is_source(grid.text(row, 0)));
         let title = rows.by_ref().take(headed.unwrap_or_else(|| grid.header_row())).collect();
         let header = rows.next().unwrap_or_else(|| Self::default().header);
+        let misplaced =
+            header.cells.iter().skip(1).find(|(heading, _)| headed.is_none() && is_source(heading));
+        if let Some((heading, span)) = misplaced {
+            let problem = Diagnostic::error(*span, format!("the column `{heading}` must be the first"));
+            return Err(Box::new(problem.help("move it to the left of the languages")));
+        }
         Ok(Self { title, header, rows: rows.collect(), delimiter: grid.delimiter() })
     }
 

@@ -11,6 +11,7 @@ mod layout;
 mod portrait;
 mod prompt;
 mod run;
+mod typesetter;
 mod words;
 
 use std::collections::{BTreeSet, VecDeque};

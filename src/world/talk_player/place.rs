@@ -73,9 +73,11 @@ impl LinePlace {
         let moved =
             moved.map(|(talk, line)| (self.agreement(talk, line), talk, line)).max_by_key(|found| found.0);
         let edited = own.and_then(|talk| {
+            let likeness = |line| strsim::normalized_levenshtein(&self.text, &text_of(scene, talk, line));
+            // Nearly the same words count for more than one neighbour, and for less than both.
             let score = |line: usize| {
-                let likeness = strsim::normalized_levenshtein(&self.text, &text_of(scene, talk, line));
-                self.agreement(talk, line) + (likeness * 10.0) as u32
+                let likeness = likeness(line);
+                self.agreement(talk, line) + (likeness * likeness * 19.0) as u32
             };
             // Its old neighbours are not it, though the one below takes its place if it is gone.
             let neighbours: Vec<u64> = self.before.iter().map(|key| parsed(key)).collect();
@@ -83,7 +85,7 @@ impl LinePlace {
                 !neighbours.contains(&talk.lines[line].key) || self.follows_same_line(talk, line)
             };
             let line = self.best((0..talk.lines.len()).filter(is_candidate), score)?;
-            Some((self.agreement(talk, line), talk, line))
+            Some((self.agreement(talk, line).max(u32::from(likeness(line) > 0.7)), talk, line))
         });
         match (moved, edited) {
             (Some((there, talk, line)), Some((here, ..))) if there > here => Some((talk, line)),
