@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostics, Problem, Severity};
 use crate::engine::{GameTexts, Loader, Registry};
 use crate::host::desktop::disk::{Rights, is_same_file, shown};
 use crate::host::desktop::{Failure, Location};
-use crate::scene::{Sheet, SheetRow, language_tag};
+use crate::scene::{Sheet, SheetRow, is_language, language_tag};
 use crate::source::{Found, Sources, Span, TEXT_LIMIT};
 use crate::syntax::read_text;
 use crate::world::talk::box_words_for;
@@ -67,6 +67,7 @@ impl Strings {
             }
         }
         let languages = sheet.header.cells.iter().skip(1).map(|(heading, _)| heading.as_str());
+        let languages = languages.filter(|heading| is_language(heading));
         let of_box = if texts.uses_built_in_box { box_words_for(languages) } else { Vec::new() };
         let sources: Vec<&str> = texts.sources.iter().map(|source| &**source).chain(of_box).collect();
         let (added, unused) = update(&mut sheet, &sources);

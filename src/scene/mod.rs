@@ -37,5 +37,5 @@ pub use outline::GlobalKind;
 pub use sheets::{Clip, Costume, End, Facing, Pick, Pose, Run, Wardrobe};
 pub use translation::{Part, Strings, language_tag};
 #[cfg(feature = "desktop")]
-pub use translation::{Sheet, SheetRow, reaching_translate};
+pub use translation::{Sheet, SheetRow, is_language, reaching_translate};
 pub use travellers::{TravellerSection, TravellerSections};

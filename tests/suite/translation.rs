@@ -58,7 +58,7 @@ fn the_cells_that_reach_translate_are_listed() {
         (
             "scenes/main.txt",
             "[vars]\nitems = table(items.csv)\n[a]\ntext = {translate(items.sword.name)}\n\
-             [b]\nfor = {items}\ntext = {translate(item.about)} {item.code}",
+             [b]\nfor = {values(items)}\ntext = {translate(item.about)} {item.code}",
         ),
         ("assets/items.csv", "id,name,about,code\nsword,鐵劍,很重,X1\nbow,弓,很輕,X2\n"),
     ]);

@@ -24,6 +24,12 @@ use crate::syntax::{Snippet, Word, Written, grammar, read_text};
 /// The headings of columns that translators keep for themselves.
 const NOTES: [&str; 8] = ["note", "notes", "comment", "comments", "context", "備註", "备注", "註解"];
 
+/// Whether a column with this heading holds translations.
+pub fn is_language(heading: &str) -> bool {
+    let tag = language_tag(heading);
+    !(tag.is_empty() || tag.starts_with('#') || NOTES.contains(&&*tag))
+}
+
 /// The translations of a game.
 #[derive(Debug, Default)]
 pub struct Strings {
@@ -97,7 +103,7 @@ impl Strings {
         let mut columns = Vec::new();
         for (column, (heading, span)) in sheet.header.cells.iter().enumerate().skip(1) {
             let tag = language_tag(heading);
-            if tag.is_empty() || tag.starts_with('#') || NOTES.contains(&&*tag) {
+            if !is_language(heading) {
                 continue;
             }
             let language = Word { text: heading.trim().into(), name: Name::exact(&tag), span: *span };

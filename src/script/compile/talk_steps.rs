@@ -63,7 +63,30 @@ impl Compiler<'_> {
         node
     }
 
+    /// Whether words without quotes or braces begin as `item.name`, `lines[2]` or `translate(name)` does.
+    fn looks_worked_out(&self, typed: &str) -> bool {
+        let Some(end) = typed.find(['.', '[', '(']).filter(|_| !typed.contains(['{', '｛'])) else {
+            return false;
+        };
+        let name = Name::new(&typed[..end]);
+        match typed[end..].split_at(1) {
+            _ if typed[..end].contains(char::is_whitespace) => false,
+            ("(", _) => self.vocabulary.function(name).is_some(),
+            (_, rest) => {
+                (self.is_variable(name) || self.names.actors.has(name))
+                    && rest.starts_with(char::is_alphanumeric)
+            }
+        }
+    }
+
     fn spoken(&mut self, words: &Snippet) -> Expr {
+        let typed = words.text().trim();
+        if self.looks_worked_out(typed) {
+            let help = format!("write `{{{typed}}}` for its value, or put it in quotes for the words");
+            self.problems.push(
+                Diagnostic::warning(words.span(), "this text is shown just as it is written").help(help),
+            );
+        }
         self.shown(|compiler| compiler.value(words, Kind::Text))
     }
 
