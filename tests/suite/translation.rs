@@ -72,7 +72,7 @@ fn check_lists_what_is_missing_and_braces_that_differ() {
     let project = game("strings = strings.csv\nlanguage = en");
     project.write("assets/strings.csv", "source,en\n金錢 {n},Gold {m}\n是,Yes\n");
     let outcome = project.run("check .");
-    let said = outcome.stdout + &outcome.stderr;
+    let said = format!("{}{}", outcome.stdout, outcome.stderr);
     assert_eq!(outcome.status, 0, "{said}");
     assert!(said.contains("{m}") && said.contains("師父") && said.contains("+1 life"), "{said}");
 }
@@ -82,7 +82,7 @@ fn a_source_column_that_has_been_moved_is_an_error() {
     let project = game("strings = strings.csv");
     project.write("assets/strings.csv", "en,source\nYes,是\n");
     let outcome = project.run("check .");
-    assert!((outcome.stdout + &outcome.stderr).contains("`source` must be the first"));
+    assert!(format!("{}{}", outcome.stdout, outcome.stderr).contains("`source` must be the first"));
     assert_eq!(project.run("strings .").status, 1);
 }
 
