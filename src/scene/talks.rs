@@ -37,6 +37,9 @@ pub fn settle(code: &mut Code, findings: Vec<TalkFindings>, problems: &mut Diagn
         }
     }
 
+    let unreached = code.talks.all().iter().filter(|talk| !is_reached[talk.script]);
+    code.talks.unplayed_units = unreached.map(|talk| talk.units.clone()).collect();
+
     let mut unplayed = Vec::new();
     for (talk, found) in code.talks.all().iter().zip(of_talks) {
         if is_reached[talk.script] {

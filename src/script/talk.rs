@@ -31,6 +31,8 @@ pub const TALK_FIELDS: [(Spellings, &str); 7] = [
 pub struct Talks {
     all: Vec<Talk>,
     places: NameMap<usize>,
+    /// The units of the talks that no script of the scene names.
+    pub unplayed_units: Vec<Range<UnitId>>,
 }
 
 /// One `== name`.
