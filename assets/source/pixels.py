@@ -1,4 +1,4 @@
-"""What doll.py and village.py draw with: one palette, pictures made of its letters, and PNG files."""
+"""What the other scripts here draw with: one palette, pictures made of its letters, and PNG files."""
 
 import struct
 import zlib
@@ -14,6 +14,8 @@ PALETTE = {
     "b": "4f9be0", "B": "3866b0", "g": "72c05c", "G": "46964f", "y": "ffd860", "Y": "e0a03c",
     "n": "a86c44", "N": "744634", "t": "ecd09a", "T": "cfa872", "v": "9468d0", "V": "62459c",
     "i": "c3cddd", "I": "8590ab", "j": "5a5f7e", "J": "434560",
+    "e": "f8ecd0", "E": "f3d9b0", "m": "b9c8b8", "M": "8ba8a4", "a": "587c80", "A": "39565f",
+    "q": "6fd6b0", "Q": "2f9478", "k": "1c1d30",
 }  # fmt: skip
 
 Place = tuple[int, int]

@@ -248,8 +248,10 @@ def against(bench: Bench) -> Rows:
     cases["`hits`"] = ROOT / "benches/scenes/hits-10000.txt"
     cases["A scrolling map"] = scenes.tiled(bench.folder, 1000, 1000)
     runs = {name: (scene, 100, ["--threads", "1"]) for name, scene in cases.items()}
+    released = ROOT / "tests/released/0.1.0/games/samples"
     for game in edits.GAMES:
-        runs[f"The {game}"] = (ROOT, 1800, ["--threads", "1", "--input", f"tests/{game}.play"])
+        # The released samples are the ones that both builds can play.
+        runs[f"The {game}"] = (released, 1800, ["--threads", "1", "--input", str(released / f"tests/{game}.play")])
     for name, (scene, count, options) in runs.items():
         turns = [[build.frames(scene, count, *options) for build in (bench, other)] for _ in range(bench.rounds)]
         row = [name]

@@ -1,10 +1,4 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.8" name="village" tilewidth="16" tileheight="16" tilecount="45" columns="9">
- <image source="../../assets/village/tiles.png" width="144" height="80"/>
- <tile id="40">
-  <animation>
-   <frame tileid="40" duration="200"/>
-   <frame tileid="41" duration="200"/>
-  </animation>
- </tile>
+<tileset version="1.8" name="wuxia" tilewidth="16" tileheight="16" tilecount="60" columns="15">
+ <image source="../../assets/wuxia/tiles.png" width="240" height="64"/>
 </tileset>

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, afterEach, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { Site, paperstage } from "./site.mjs";
 
@@ -10,6 +11,8 @@ export const PHONES = [[390, 664], [844, 390]].map(([width, height]) => (
   { viewport: { width, height }, deviceScaleFactor: 2, hasTouch: true, isMobile: true }
 ));
 export const own = (name) => fs.readFileSync(new URL(`../../${name}`, import.meta.url));
+/** A game that is played with named actions alone, and so with the page's own controls. */
+export const RELEASED_ADVENTURE = fileURLToPath(new URL("../released/0.1.0/games/samples/scenes/adventure/main.txt", import.meta.url));
 
 export let site;
 before(async () => (site = await Site.start()));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { SAVING, button, fingers, framed, frames, middle, onPhones, own, packed, sample, site, state, stepped, stopTheScreen, told, type } from "./play.mjs";
+import { RELEASED_ADVENTURE, SAVING, button, fingers, framed, frames, middle, onPhones, own, packed, site, state, stepped, stopTheScreen, told, type } from "./play.mjs";
 
 test("saves survive a reload and a new upload, and belong to one game", async () => {
   const folder = packed(SAVING("title = 冒險 / 2"));
@@ -117,7 +117,7 @@ onPhones("a second tab never saves over a newer save unseen", async (phone) => {
 });
 
 onPhones("the tap on quit does not close the warning that the save failed", async (phone) => {
-  const page = await stepped(site.pack(sample("adventure")), phone, forbidStorage);
+  const page = await stepped(site.pack(RELEASED_ADVENTURE), phone, forbidStorage);
   const hold = await fingers(page);
   await frames(page, 1);
   for (const name of ["ok", "pause"]) await button(page, name).tap().then(() => frames(page, 60));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { actor, button, errors, eventually, fingers, frames, middle, onPhones, packed, sample, site, state, stepped, varsAfter } from "./play.mjs";
+import { RELEASED_ADVENTURE, actor, button, errors, eventually, fingers, frames, middle, onPhones, packed, sample, site, state, stepped, varsAfter } from "./play.mjs";
 
 /** The labels of the controls that can be seen. */
 async function shown(page) {
@@ -60,8 +60,8 @@ onPhones("the platformer is played with two thumbs", async (phone) => {
   assert.deepEqual(errors(page), []);
 });
 
-onPhones("the adventure shows only what it can use now, and nothing over its picture", async (phone) => {
-  const page = await stepped(site.pack(sample("adventure")), phone);
+onPhones("a game shows only what it can use now, and nothing over its picture", async (phone) => {
+  const page = await stepped(site.pack(RELEASED_ADVENTURE), phone);
   const tap = async (name) => (await button(page, name).tap(), await frames(page, 90), shown(page));
   await frames(page, 1);
   assert.deepEqual(await shown(page), ["continue", "ok"]);
