@@ -3,7 +3,8 @@
 use super::Key;
 use super::outline::{GlobalKind, Group, Outline};
 use super::sections::script_word;
-use crate::script::{Names, OwnFunctions, Vocabulary, list_items};
+use crate::script::{Names, OwnFunctions, Vocabulary, callee_of, list_items};
+use crate::source::Name;
 use crate::syntax::{Word, Written, grammar};
 
 pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
@@ -30,6 +31,14 @@ pub fn collect(outline: &Outline, vocabulary: &Vocabulary) -> Names {
         }
     }
     names.has_lists = outline.nodes.iter().flat_map(|node| &node.settings).any(|id| setting(id).is(Key::For));
+    names.has_later_words = outline.nodes.iter().flat_map(|node| &node.settings).map(setting).any(|line| {
+        let word = match line.group {
+            Group::Key => &*line.key.text,
+            Group::On => callee_of(&line.key.text),
+            _ => return false,
+        };
+        vocabulary.is_later_value(Name::new(word))
+    });
     for setting in outline.settings.iter().filter(|setting| setting.group == Group::Key) {
         if vocabulary.key(setting.key.name).is_some_and(|(key, _)| Key::from(key) == Key::Tags) {
             list_words(&setting.value).iter().for_each(|tag| names.tags.add(tag));

@@ -72,6 +72,8 @@ pub struct Names {
     pub members: NameMap<()>,
     /// Whether any section has a `for`.
     pub has_lists: bool,
+    /// Whether an actor has a key or a handler that the first release lacked, so that this is no game of its time.
+    pub has_later_words: bool,
 }
 
 /// Finds and decodes the files that scripts and keys name.

@@ -101,9 +101,9 @@ fn arithmetic(operator: Binary, left: &Value, right: &Value) -> Result<Value, Fa
         (_, Flag(flag), Number(_) | Flag(_)) | (Multiply, Flag(flag), Vector(_) | List(_) | Text(_)) => {
             arithmetic(operator, &Number(u8::from(*flag).into()), right)
         }
-        (_, Number(_), Flag(flag)) | (Multiply, Vector(_) | List(_) | Text(_), Flag(flag)) => {
-            arithmetic(operator, left, &Number(u8::from(*flag).into()))
-        }
+        (_, Number(_), Flag(flag))
+        | (Multiply, Vector(_) | List(_) | Text(_), Flag(flag))
+        | (Divide, Vector(_), Flag(flag)) => arithmetic(operator, left, &Number(u8::from(*flag).into())),
         (Multiply, whole @ (List(_) | Text(_)), Number(times))
         | (Multiply, Number(times), whole @ (List(_) | Text(_))) => repeated(whole, *times),
         (Add, Vector(a), Vector(b)) => Value::vector(*a + *b),

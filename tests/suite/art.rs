@@ -58,7 +58,7 @@ fn a_font_that_would_draw_nothing_is_named_in_one_error() {
         (font_with(b"loca", |font, _, table| font[table].fill(0)), "would draw nothing"),
         (font_with(b"glyf", |font, record, _| font[record + 3] = b'g'), "no outlines"),
         (b"wOF2 and so on".to_vec(), "WOFF"),
-        (b"info face=\"Pixel\"".to_vec(), "bitmap font"),
+        (b"info face=\"Pixel\"".to_vec(), "no letters"),
     ] {
         let scene = b"[a]\ntext = hello\nfont = a.ttf\n";
         let problems = load(&[("scenes/main.txt", scene), ("assets/a.ttf", &font)]).expect_err(wanted);

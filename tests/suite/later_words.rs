@@ -32,7 +32,7 @@ const GAMES: &[&[(&str, &str)]] = &[
          set(seen = [count(WORD), a.attach == WORD]), log(WORD), destroy(WORD)\n\
          [scripts]\ntell(what) = send(what)",
     )],
-    &[("main.toml", "[vars]\nbare = \"WORD\"\nsum = \"WORD + 1\"\ncall = \"WORD(1)\"\n")],
+    &[("main.toml", "[vars]\nbare = \"WORD\"\nadded = \"WORD + 1\"\ncall = \"WORD(1)\"\n")],
     &[
         ("main.txt", "[level]\nmap = m.tmx\n[slime]\nactive = false\n[a]\nx = {slime.WORD}"),
         (

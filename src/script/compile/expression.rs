@@ -82,7 +82,10 @@ impl Compiler<'_> {
         // Only an end with a minus sign before it counts from the last item, so that `list[0..i - 1]` is empty at 0.
         let has_minus = self.sources.text(last.span).starts_with(|sign| crate::source::narrow(sign) == '-');
         let has_minus = Expr::constant(Value::Flag(has_minus), last.span);
-        Form::Data(DataFunction::Slice, Box::new([whole, self.expression(first), self.expression(last), has_minus]))
+        Form::Data(
+            DataFunction::Slice,
+            Box::new([whole, self.expression(first), self.expression(last), has_minus]),
+        )
     }
 
     pub(super) fn pieces(&mut self, pieces: &[Piece], span: Span) -> Expr {

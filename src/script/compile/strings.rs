@@ -45,7 +45,8 @@ impl Compiler<'_> {
     }
 
     /// Whether what may be a text or an expression has compiled only thanks to a later built-in name, and so is a
-    /// text. That goes for all of a string, and for a word on its own in `log`. The references from `first` on are its.
+    /// text. That goes for all of a string, and for a word on its own in the `log` of a scene that the first release
+    /// could have played. The references from `first` on are its.
     pub(super) fn leans_on_later_name(&self, text: &Snippet, first: usize) -> bool {
         let is_in_string = self.current.is_plain_string && !text.text().contains(['{', '｛']);
         self.references[first..].iter().any(|reference| {
@@ -57,7 +58,7 @@ impl Compiler<'_> {
                 _ => false,
             };
             is_built_in
-                && (is_in_string || reference.span == text.span())
+                && (is_in_string || reference.span == text.span() && !self.names.has_later_words)
                 && self.vocabulary.is_later_value(Name::new(self.sources.text(reference.span)))
         })
     }
