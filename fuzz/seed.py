@@ -247,7 +247,7 @@ def assets() -> Iterator[bytes]:
     yield from (bundle(with_named(path)) for path in own("[st]*s/**/*.tmx") + own("scenes/**/*.map"))
     for files in cases():
         for at, (path, _) in enumerate(files):
-            if path.endswith((".tmx", ".tmj", ".json", ".xml", ".fnt")):
+            if path.endswith((".tmx", ".tmj", ".json", ".xml", ".fnt", ".ldtk")):
                 yield bundle(files[at:] + files[1:at])
     yield from map(aseprite, [8, 16, 32])
     yield from atlases()
@@ -258,7 +258,7 @@ def assets() -> Iterator[bytes]:
 
 def tables() -> Iterator[bytes]:
     for files in cases():
-        yield from (body for path, body in files.items() if path.startswith("assets/") and not path.endswith(".png"))
+        yield from (body for path, body in files if path.startswith("assets/") and not path.endswith(".png"))
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     link = f'<Relationships><Relationship Id="a" Type="{office}/%s" Target="%s"/></Relationships>'
     cells = '<c r="A1" t="str"><v>name</v></c><c r="B1"><v>2</v></c><c r="A2"><f>1+1</f><v>2</v></c>'

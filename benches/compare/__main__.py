@@ -24,11 +24,12 @@ import edits
 import engines
 import flow
 import growth
-import tables
 import logic
 import menus
 import scenes
 import space
+import tables
+import texts
 import web
 from display import HEIGHT, WIDTH, display
 
@@ -300,6 +301,10 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         lambda bench: space.changed_cells(bench.binary, bench.folder, bench.rounds),
     ),
     "survivor": ("Whole frame|Its update|p99|Of a 60 Hz frame", lambda bench: space.survivor(bench.binary, bench.rounds)),
+    "texts": (
+        "Texts|Changing|Still|Of half a 60 Hz frame",
+        lambda bench: texts.texts(bench.binary, bench.rounds),
+    ),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "tables": (MEASURES, lambda bench: tables.tables(bench.binary, bench.rounds)),

@@ -1,8 +1,7 @@
-"""What texts that keep changing cost, beside the same texts standing still: python3 benches/compare/texts.py BINARY"""
+"""What texts that keep changing cost, beside the same texts standing still."""
 
 import json
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -37,9 +36,3 @@ def texts(binary: Path, rounds: int) -> Iterator[list[str]]:
     for name, changing, still in SCENES:
         ms, still_ms = (frame_ms(binary, scene, rounds) for scene in (changing, still))
         yield [name, f"{ms:.2f}", f"{still_ms:.2f}", f"{ms / HALF_FRAME_MS:.2f}"]
-
-
-if __name__ == "__main__":
-    print("| Texts | Changing, ms | Still, ms | Of half a 60 Hz frame |\n|---|---|---|---|")
-    for row in texts(Path(sys.argv[1]), 3):
-        print(f"| {' | '.join(row)} |")
