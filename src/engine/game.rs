@@ -297,6 +297,11 @@ impl Game {
                 "the actors of one frame cover more than the limit of 4,000,000,000 pixels",
                 "those past it are not drawn; make them fewer or smaller",
             )
+        } else if list.is_nested_too_deep() {
+            (
+                "flattened, recoloured and turned, clipped groups lie more than the limit of 16 deep",
+                "those past it are not drawn; give `flatten` and effects to fewer of the groups",
+            )
         } else if list.lacks_texts() {
             (
                 "the texts of one frame are over the limit of 64,000,000 pixels",

@@ -24,7 +24,7 @@ mod workers;
 pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
 pub use list::{DrawList, PreparedSprite, whole_pixel};
-pub use paint::{Blend, Filter, Layer, Paint};
+pub use paint::{Blend, Filter, Layer, Paint, Recolor};
 pub use renderer::Renderer;
 pub use workers::{Alone, Workers};
 

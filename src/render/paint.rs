@@ -47,10 +47,24 @@ pub struct Layer {
     /// From 0 to 1.
     pub opacity: f64,
     pub blend: Blend,
+    pub recolor: Recolor,
 }
 
 impl Default for Layer {
     fn default() -> Self {
-        Self { opacity: 1.0, blend: Blend::Normal }
+        Self {
+            opacity: 1.0,
+            blend: Blend::Normal,
+            recolor: Recolor { overlay: Color::CLEAR, saturation: 255 },
+        }
     }
+}
+
+/// A change to the colours of a picture that keeps its shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recolor {
+    /// Covers the picture as far as it is opaque.
+    pub overlay: Color,
+    /// From 0, which is grey, to 255, which changes nothing.
+    pub saturation: u8,
 }

@@ -13,7 +13,7 @@ pub fn draw(list: &DrawList) -> Frame {
     let mut set_aside = Vec::new();
     for place in &list.placements {
         if let Some(marker) = list.marker(place) {
-            apply(marker, frame.pixels_mut(), &mut set_aside);
+            apply(marker, place.bounds, list.width() as usize, frame.pixels_mut(), &mut set_aside);
             continue;
         }
         let item = list.item(place);
@@ -29,8 +29,38 @@ pub fn draw(list: &DrawList) -> Frame {
 }
 
 /// Begins or ends a group. `picture` is the one being drawn on, and `set_aside` a stack of those that wait.
-fn apply(marker: Marker, picture: &mut [u32], set_aside: &mut Vec<Vec<u32>>) {
+fn apply(marker: Marker, bounds: Bounds, width: usize, picture: &mut [u32], set_aside: &mut Vec<Vec<u32>>) {
     match marker {
+        Marker::BeginLighting { ambient } => {
+            set_aside.push(picture.to_vec());
+            picture.fill(ambient);
+        }
+        Marker::EndLighting => {
+            for (pixel, back) in picture.iter_mut().zip(set_aside.pop().unwrap()) {
+                *pixel = pixel::times(back, *pixel);
+            }
+        }
+        Marker::Light { centre, falloff, color } => {
+            for y in bounds.top..bounds.bottom {
+                for x in bounds.left..bounds.right {
+                    let (dx, dy) = (f32::from(x) - centre[0], f32::from(y) - centre[1]);
+                    let nearness = (1.0 - (dx * dx + dy * dy) * falloff).max(0.0);
+                    let back = &mut picture[usize::from(y) * width + usize::from(x)];
+                    *back =
+                        pixel::add(*back, pixel::scale(color, (nearness * nearness * 255.0 + 0.5) as u32));
+                }
+            }
+        }
+        Marker::Recolor { overlay, saturation } => {
+            for pixel in picture {
+                let [alpha, red, green, blue] = pixel.to_be_bytes().map(u32::from);
+                let grey = (77 * red + 150 * green + 29 * blue) / 256 * 0x01_0101;
+                let faded =
+                    pixel::add(pixel::scale(*pixel, saturation), pixel::scale(grey, 255 - saturation));
+                let covered = pixel::add(pixel::scale(faded, !overlay >> 24), pixel::scale(overlay, alpha));
+                *pixel = (covered & 0xff_ffff) | (alpha << 24);
+            }
+        }
         // A layer, and the mask of a clip, are drawn on a clear picture.
         Marker::BeginLayer | Marker::BeginMask => {
             set_aside.push(picture.to_vec());

@@ -56,9 +56,11 @@ impl Kind {
             (Self::Swaps, _) => swaps(value)?,
             (Self::Sides, _) => sides(value)?,
             (Self::Area, _) => area(value)?,
-            (Self::Outline | Self::Hitbox | Self::File(_) | Self::Who | Self::Name, Value::None) => {
-                Value::None
-            }
+            (
+                Self::Outline | Self::Light | Self::Hitbox | Self::File(_) | Self::Who | Self::Name,
+                Value::None,
+            ) => Value::None,
+            (Self::Light, _) => light(value)?,
             (Self::Outline, _) => outline(value)?,
             (Self::Hitbox, _) => hitbox(value)?,
             (
@@ -178,6 +180,15 @@ fn outline(value: &Value) -> Option<Value> {
         _ => (value, 2.0),
     };
     Value::list(vec![Kind::Color.coerce(color.clone()).ok()?, Value::Number(width)]).ok()
+}
+
+fn light(value: &Value) -> Option<Value> {
+    match value.items() {
+        [Value::Number(radius), color] | [color, Value::Number(radius)] if *radius >= 0.0 => {
+            Value::list(vec![Value::Number(*radius), Kind::Color.coerce(color.clone()).ok()?]).ok()
+        }
+        _ => value.as_number().filter(|radius| *radius >= 0.0).map(Value::Number),
+    }
 }
 
 fn hitbox(value: &Value) -> Option<Value> {

@@ -55,6 +55,8 @@ pub enum Kind {
     Points,
     /// A colour and perhaps a width; it becomes a list of both.
     Outline,
+    /// A radius, which stays a number, or a radius and a colour, which become a list of both.
+    Light,
     /// `box(w, h)` or `circle(r)`, which become a list of that word, the size and the offset; `polygon(…)`, which
     /// becomes that word and a list of corners; the text `shape`; or `none`.
     Hitbox,
@@ -143,6 +145,7 @@ impl Kind {
             Self::Area => ("`width, height` or `x, y, width, height`", "0, 0, 3200, 600"),
             Self::Sides => ("one size, two, or `left, top, right, bottom`", "8, 4"),
             Self::Points => ("a list of points", "(0, 0), (40, 0), (20, 30)"),
+            Self::Light => ("a radius of 0 or more and perhaps a colour", "130, #ffe8b0"),
             Self::Outline => ("a colour and perhaps a width", "black, 2"),
             Self::Hitbox => (
                 "`box(w, h)`, `circle(r)`, a `polygon` of 3 to 1,024 corners, `shape` or `none`",

@@ -7,6 +7,7 @@ pub mod control;
 mod costume;
 mod curves;
 mod edges;
+mod flash;
 mod focus;
 mod levels;
 mod options;
@@ -33,6 +34,7 @@ pub fn register(steps: &mut impl Register) {
     curves::register(steps);
     change::register(steps);
     pose::register(steps);
+    flash::register(steps);
     push::register(steps);
     reach::register(steps);
     steering::register(steps);

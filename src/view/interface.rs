@@ -56,6 +56,10 @@ impl Painter<'_> {
     }
 
     fn interface_actor(&mut self, slot: Slot, own: &Inherited) {
+        self.as_one_picture(slot, own, |painter, own| painter.interface_contents(slot, own));
+    }
+
+    fn interface_contents(&mut self, slot: Slot, own: &Inherited) {
         let world = self.world;
         let is_dimmed = world.widget(slot).is_some() && !world.is_enabled(slot);
         let own = &Inherited { opacity: own.opacity * if is_dimmed { DISABLED } else { 1.0 }, ..*own };
@@ -80,7 +84,7 @@ impl Painter<'_> {
     }
 
     /// An actor's children in their order, with what `own_look` draws in its place among them.
-    fn children_round(&mut self, slot: Slot, own: &Inherited, own_look: impl FnOnce(&mut Self)) {
+    pub(super) fn children_round(&mut self, slot: Slot, own: &Inherited, own_look: impl FnOnce(&mut Self)) {
         if self.world.actors.first_child.differs(slot) && self.must_sort(slot) {
             return self.sorted_subtree(slot, own, own_look);
         }

@@ -7,6 +7,7 @@
 mod actor;
 mod contact_sheet;
 mod dolls;
+mod effects;
 mod graph_paper;
 mod hitboxes;
 mod instances;
@@ -18,6 +19,7 @@ mod panel;
 mod plain;
 mod rounded;
 mod seams;
+mod shadows;
 mod snapping;
 mod talk_box;
 mod text;
@@ -55,6 +57,7 @@ pub struct View {
     /// The parts of maps that are among them, which have no slot.
     pieces: Vec<map::Piece>,
     raised: interface::Raised,
+    lighting: effects::Lighting,
     /// A scratch buffer for the corners of a shape.
     points: Vec<Vec2>,
 }
@@ -141,7 +144,8 @@ impl View {
         if world.scene.is_sketch {
             painter.graph_paper(&lenses.of(world, Some(Plane::Fixed)));
         }
-        painter.subtree(ROOT, &Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
+        painter.lit_level(&Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
+        painter.list.recolor_frame(effects::recolor(world, ROOT));
         painter.raised_actors();
         painter.talk_box();
         if world.fade > 0.0 {
@@ -169,8 +173,8 @@ impl Painter<'_> {
     fn subtree(&mut self, slot: Slot, outer: &Inherited) {
         let Some(own) = self.inherit(slot, outer) else { return };
         let actors = &self.world.actors;
-        if actors.is(slot, flag::INTERFACE) {
-            return self.interface_subtree(slot, &own);
+        if actors.is(slot, flag::INTERFACE) || !self.world.look(slot).is_plain() {
+            return self.subtree_with_effects(slot, &own);
         }
         let has_children = actors.first_child.get(slot) != NONE;
         if has_children && self.must_sort(slot) {

@@ -22,7 +22,7 @@ pub(super) struct OpenGroup {
     kind: GroupKind,
     outer_scissor: Scissor,
     /// The number of placements, and the list's fingerprint, before the group began.
-    start: usize,
+    pub(super) start: usize,
     outer_fingerprint: u64,
 }
 
@@ -37,7 +37,6 @@ enum GroupKind {
     },
 }
 
-#[cfg_attr(not(test), expect(dead_code, reason = "no key of a scene makes a layer yet"))]
 impl DrawList {
     /// Shows what follows only within a box centred on the transform's origin, and within the clips round it.
     ///
@@ -68,8 +67,9 @@ impl DrawList {
         let group = self.open_groups.pop().expect("every pop follows a push");
         match group.kind {
             GroupKind::Scissor => {}
-            GroupKind::Layer(Layer { opacity, blend }) => {
+            GroupKind::Layer(Layer { opacity, blend, recolor }) => {
                 if let Some(bounds) = self.close(&group) {
+                    self.recolor(recolor, bounds);
                     let tint = premultiply(Color::WHITE.faded(opacity));
                     self.push_marker(Marker::EndLayer { tint, blend }, bounds);
                 }
@@ -139,7 +139,7 @@ impl DrawList {
         Some(bounds)
     }
 
-    fn push_marker(&mut self, marker: Marker, bounds: Bounds) {
+    pub(super) fn push_marker(&mut self, marker: Marker, bounds: Bounds) {
         let item = Item::marker(self.markers.len());
         let placement = Placement { bounds, item_ref: item.item_ref(self.items.len(), marker.fingerprint()) };
         self.markers.push(marker);

@@ -4,6 +4,7 @@
 //! caller's terms of transforms and paints. How they are packed is the renderer's own business.
 
 mod groups;
+mod lights;
 mod polygons;
 mod shapes;
 mod sprites;

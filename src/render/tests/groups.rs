@@ -163,7 +163,11 @@ fn fill_with_groups(list: &mut DrawList, sprites: &[Arc<Sprite>], steps: &[u64],
         match dice.below(10) {
             0 => {
                 let faded = dice.between(0.1, 1.0);
-                list.push_layer(Layer { opacity: dice.one_of(&[1.0, faded]), blend: dice.one_of(&BLENDS) });
+                list.push_layer(Layer {
+                    opacity: dice.one_of(&[1.0, faded]),
+                    blend: dice.one_of(&BLENDS),
+                    ..Layer::default()
+                });
                 open += 1;
             }
             1 => {
@@ -225,5 +229,29 @@ fn redrawing_only_the_groups_that_changed_matches_the_reference() {
             list.pop();
             renderers.check(&list, seed);
         }
+    }
+}
+
+#[test]
+fn lights_and_recolouring_match_the_reference() {
+    for seed in seeds(8) {
+        let (mut dice, mut list) = (Dice(Random::new(seed)), DrawList::default());
+        let sprites = [(); 3].map(|()| dice.sprite());
+        let steps: Vec<u64> = (0..10).map(|step| seed * 100 + step).collect();
+        let [inner, outer] = [(); 2]
+            .map(|()| crate::render::Recolor { overlay: dice.color(), saturation: dice.below(256) as u8 });
+        list.begin(60 + dice.below(140), 20 + dice.below(60), dice.color());
+        list.push_layer(Layer { recolor: inner, ..Layer::default() });
+        fill_with_groups(&mut list, &sprites, &steps, false);
+        list.pop();
+        list.illuminate(dice.color(), |list| {
+            for _ in 0..6 {
+                list.light(dice.point(-20.0, 140.0), dice.between(0.0, 90.0), dice.color());
+            }
+        });
+        if seed % 2 == 0 {
+            list.recolor_frame(outer);
+        }
+        Renderers::new(seed).check(&list, seed);
     }
 }

@@ -13,11 +13,12 @@
 
 use std::mem::swap;
 
-use super::{Pixels, Tile, strip_left, strips};
-use crate::render::DrawList;
+use super::{Pixels, Tile, effects, strip_left, strips};
 use crate::render::item::{Bounds, Marker, Placement};
 use crate::render::lanes::Lanes;
+use crate::render::pixel::WHITE;
 use crate::render::strip::{Blender, HEIGHT, Sink, Strip, columns, rows};
+use crate::render::{Blend, DrawList};
 
 /// A stack of the pixels that open groups have set aside. Each level is allocated when it is first needed, and
 /// there is at most one more than the list's limit on nesting.
@@ -79,6 +80,32 @@ impl Tile {
     ) {
         let touched = strips(bounds, left);
         match marker {
+            Marker::BeginLighting { ambient } => {
+                swap(&mut self.strips, backdrops.push());
+                for strip in &mut self.strips[touched] {
+                    strip.0.fill(V::splat(ambient).row(0));
+                }
+            }
+            Marker::EndLighting => {
+                let light = backdrops.pop();
+                swap(&mut self.strips, light);
+                for index in touched {
+                    effects::multiply::<V>(&mut self.strips[index], &light[index]);
+                }
+            }
+            Marker::Light { centre, falloff, color } => {
+                for index in touched {
+                    let (strip, x) = (&mut self.strips[index], strip_left(left, index));
+                    let (rows, columns) = (rows(bounds, top), columns::<V>(bounds, x));
+                    let sink = Blender { strip, rows, columns, tint: WHITE, blend: Blend::Add };
+                    effects::add_light::<V>(sink, [x, top], centre, falloff, color);
+                }
+            }
+            Marker::Recolor { overlay, saturation } => {
+                for strip in &mut self.strips[touched] {
+                    effects::recolor::<V>(strip, overlay, saturation);
+                }
+            }
             Marker::BeginLayer | Marker::BeginMask => {
                 swap(&mut self.strips, backdrops.push());
                 self.strips[touched].fill(Strip::default());

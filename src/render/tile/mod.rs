@@ -7,6 +7,7 @@
 //! 2. As many of the next as the first pass has memory for. See [`occlusion`].
 //! 3. The rest. Each is tested against what the second run hides and is blended at once, but hides nothing.
 
+mod effects;
 mod groups;
 mod occlusion;
 

@@ -93,6 +93,14 @@ keys! {
     Tint: "tint 色調 色调", Both, Free, Column[Plain], Kind::Color, "white", "Multiplies the colours of the actor and its children.";
     Opacity: "opacity 不透明度", Both, Free, Column[Plain], Kind::Number, "1", "From 0 (clear) to 1. It multiplies down the tree.";
     Blend: "blend 混合", Actor, Free, Look[Plain], Kind::Choice(Blend::WORDS), "normal", "How the actor's colours join what is behind it.";
+    Flatten: "flatten 平面化", Actor, Free, Look[], Kind::Flag, "false", "When true, the actor and its children are one picture, on which `opacity` and `blend` act whole.";
+    Saturation: "saturation 飽和度 饱和度", Both, Free, Look[], Kind::Size, "1", "From 0 (grey) to 1, for the actor and its children.";
+    Overlay: "overlay 覆蓋色 覆盖色", Both, Free, Look[], Kind::Color, "#ffffff00", "A colour that covers the actor and its children, as far as it is opaque. `flash` sets it.";
+    Ambient: "ambient 環境光 环境光", Stage, Free, Stage[], Kind::Color, "white", "The level is multiplied by this colour plus its lights. What is `fixed` or pinned is not.";
+    Light: "light 光源 燈光 灯光", Actor, Free, Look[Plain], Kind::Light, "", "A light that fades to nothing at its radius. It shows where the stage's `ambient` is darker than white.";
+    LightScale: "light_scale 光源縮放 光源缩放", Actor, Free, Look[Plain], Kind::Size, "1", "Multiplies the radius of the `light`. Tween it for a flicker.";
+    LightTint: "light_tint 光源色調 光源色调", Actor, Free, Look[Plain], Kind::Color, "white", "Multiplies the colour of the `light`.";
+    Shadows: "shadows 投影", Both, Free, Look[Plain], Kind::Flag, "false", "When true, solids and solid tiles stop the actor's `light`. The stage's serves all lights that do not say.";
     Filter: "filter 濾鏡 滤镜", Both, Free, Look[Plain], Kind::Choice(Filter::WORDS), "nearest", "How images are scaled and turned. An actor takes the stage's unless given.";
     Depth: "depth 深度", Actor, Free, Column[Plain], Kind::Number, "0", "Larger is further back among siblings; above 0 is behind the parent.";
     DepthRight: "depth_right 朝右深度", Actor, Fixed, Look[Plain], Kind::Number, "", "A worn part's `depth` while its wearer faces right.";

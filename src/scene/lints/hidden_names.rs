@@ -15,7 +15,10 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
         }
     }
     for site in survey.sites.iter().filter(|site| site.expr.as_constant().is_none()) {
-        if matches!(site.kind, Kind::Color | Kind::Outline | Kind::Swaps | Kind::Direction | Kind::Anchor) {
+        if matches!(
+            site.kind,
+            Kind::Color | Kind::Outline | Kind::Light | Kind::Swaps | Kind::Direction | Kind::Anchor
+        ) {
             check_word(survey, site, site.expr, &starts, problems);
         }
         if matches!(site.kind, Kind::Flag | Kind::Solid | Kind::Body) {
@@ -114,7 +117,9 @@ fn check_word(
     let start = match &expr.form {
         Form::If(parts) => return inside(&parts[1..]),
         Form::Query(Query::Pick, parts) => return inside(parts),
-        Form::Tuple(parts) | Form::List(parts) if matches!(site.kind, Kind::Outline | Kind::Swaps) => {
+        Form::Tuple(parts) | Form::List(parts)
+            if matches!(site.kind, Kind::Outline | Kind::Light | Kind::Swaps) =>
+        {
             return inside(parts);
         }
         Form::Var(name, Some(otherwise)) if !has_var(*name) => {

@@ -139,6 +139,10 @@ impl Looks<'_> {
                 "it goes round a shape or a text, not round an image",
                 "add `shape = rect` and `color = transparent` for a frame",
             ),
+            Key::Blend if may(Key::Flatten) => return None,
+            Key::Light if !survey.may_have(STAGE, Key::Ambient) && survey.is_whole_game() => {
+                ("the level is fully lit already", "give the stage a dark `ambient`, such as `#202840`")
+            }
             Key::Blend | Key::Outline if is_group() => (GROUP, "give the key to each of its children"),
             Key::Anchor if is_group() && !may(Key::Hitbox) => {
                 (GROUP, "give the key to its children, or move them")
