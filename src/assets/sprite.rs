@@ -6,6 +6,7 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use crate::math::Color;
 
@@ -21,6 +22,9 @@ pub struct Sprite {
     inked: Box<[u32]>,
     /// Absent when it would equal `inked`, as in most pixel art, or is not needed.
     opaque: Option<Box<[u32]>>,
+    clear_sides: [[bool; 2]; 2],
+    /// Its mipmaps of half the width, of half the height, and of both, once they have been needed.
+    halves: OnceLock<Box<[OnceLock<Arc<Sprite>>; 3]>>,
 }
 
 /// The smallest part of a sprite that holds every pixel that is not clear.
@@ -62,7 +66,34 @@ impl Sprite {
         let opaque =
             (opacity == Opacity::Some).then(|| trim.mask(kept, is_opaque)).filter(|opaque| *opaque != inked);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Self { id, width, height, trim, opacity, is_dense, pixels, inked, opaque }
+        let clear_sides = [
+            [trim.left > 0, trim.left + trim.width < width],
+            [trim.top > 0, trim.top + trim.height < height],
+        ];
+        let halves = OnceLock::new();
+        Self { id, width, height, trim, opacity, is_dense, pixels, inked, opaque, clear_sides, halves }
+    }
+
+    /// The mipmap in which the width, the height or both are halved. `make` is called the first time.
+    pub fn halved(&self, [across, down]: [bool; 2], make: impl FnOnce() -> Self) -> &Arc<Self> {
+        self.halves.get_or_init(Box::default)[usize::from(across) + 2 * usize::from(down) - 1].get_or_init(
+            || {
+                let mut half = make();
+                for (own, source) in
+                    half.clear_sides.as_flattened_mut().iter_mut().zip(self.clear_sides.as_flattened())
+                {
+                    *own |= source;
+                }
+                Arc::new(half)
+            },
+        )
+    }
+
+    /// Whether it has a clear border at the left and the right, and at the top and the bottom. A mipmap has those
+    /// of its source, even where they have become thinner than a pixel.
+    #[inline]
+    pub fn clear_sides(&self) -> [[bool; 2]; 2] {
+        self.clear_sides
     }
 
     #[inline]
@@ -88,9 +119,11 @@ impl Sprite {
         self.trim.width == 0
     }
 
-    /// The heap that a shared sprite holds.
+    /// The heap that a shared sprite holds, with the mipmaps that it has so far.
     pub fn bytes(&self) -> usize {
+        let halves = self.halves.get().into_iter().flat_map(|halves| halves.iter().filter_map(OnceLock::get));
         size_of::<Self>()
+            + halves.map(|half| half.bytes()).sum::<usize>()
             + 4 * (self.pixels.len() + self.inked.len() + self.opaque.as_ref().map_or(0, |mask| mask.len()))
     }
 

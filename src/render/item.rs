@@ -313,15 +313,15 @@ impl Ramp {
 
 /// The first and last column, and row, that the smooth filter reads, counted within the trimmed part.
 ///
-/// A side that was trimmed fades into one clear pixel. A side that was not repeats its last pixel, so tiles
+/// A side with a clear border fades into one clear pixel. Any other repeats its last pixel, so tiles
 /// join without a seam.
 #[inline(always)]
 pub fn smooth_limits(sprite: &Sprite) -> [[f32; 2]; 2] {
-    let limits = |inset: u32, kept: u32, whole: u32| {
-        [if inset > 0 { -1.0 } else { 0.0 }, (kept - u32::from(inset + kept == whole)) as f32]
+    let limits = |[before, after]: [bool; 2], kept: u32| {
+        [if before { -1.0 } else { 0.0 }, (kept - u32::from(!after)) as f32]
     };
-    let trim = sprite.trim();
-    [limits(trim.left, trim.width, sprite.width()), limits(trim.top, trim.height, sprite.height())]
+    let (trim, [across, down]) = (sprite.trim(), sprite.clear_sides());
+    [limits(across, trim.width), limits(down, trim.height)]
 }
 
 /// A side of a polygon. It covers, or uncovers, all that lies below it.

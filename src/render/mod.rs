@@ -23,7 +23,7 @@ mod workers;
 
 pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
-pub use list::{DrawList, PreparedSprite, whole_pixel};
+pub use list::{DrawList, PreparedSprite, is_below_half_size, whole_pixel};
 pub use paint::{Blend, Filter, Layer, Paint, Recolor};
 pub use renderer::Renderer;
 pub use workers::{Alone, Workers};

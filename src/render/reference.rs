@@ -182,3 +182,41 @@ fn lerp(from: u32, to: u32, steps: u32) -> u32 {
         |shift: u32| ((from >> shift & 255) * (256 - steps) + (to >> shift & 255) * steps + 128) / 256;
     channel(0) | channel(8) << 8 | channel(16) << 16 | channel(24) << 24
 }
+
+/// The sprite that the smooth filter reads in the place of one whose sides are drawn at these scales.
+///
+/// A side below half size is halved until it has at most √2 pixels for each of the frame's, or only one.
+pub fn mipmap(mut sprite: std::sync::Arc<Sprite>, scales: [f64; 2]) -> std::sync::Arc<Sprite> {
+    let drawn = [f64::from(sprite.width()) * scales[0], f64::from(sprite.height()) * scales[1]];
+    loop {
+        let size = [sprite.width(), sprite.height()];
+        let is_too_fine = |at: usize| size[at] > 1 && f64::from(size[at]) > drawn[at] * 2f64.sqrt();
+        let halved_size = [0, 1]
+            .map(|at| if scales[at] < 0.5 && is_too_fine(at) { size[at].div_ceil(2) } else { size[at] });
+        if halved_size == size {
+            return sprite;
+        }
+        sprite = halved(&sprite, halved_size).into();
+    }
+}
+
+/// Each new pixel is the mean of the old ones that it covers. Along each side their shares are in 256ths.
+fn halved(sprite: &Sprite, [width, height]: [u32; 2]) -> Sprite {
+    let shares = |new: u32, new_side: u32, old_side: u32| {
+        let before =
+            move |old: u32| ((old * new_side).saturating_sub(new * old_side) * 256 / old_side).min(256);
+        (0..old_side).map(move |old| (old, before(old + 1) - before(old))).filter(|&(_, share)| share > 0)
+    };
+    let pixel = |x: u32, y: u32| {
+        let mut sums = [1 << 15; 4];
+        for (row, down) in shares(y, height, sprite.height()) {
+            for (column, across) in shares(x, width, sprite.width()) {
+                for (sum, channel) in sums.iter_mut().zip(sprite.pixel(column, row).to_be_bytes()) {
+                    *sum += u32::from(channel) * across * down;
+                }
+            }
+        }
+        u32::from_be_bytes(sums.map(|sum| (sum >> 16) as u8))
+    };
+    Sprite::new(width, height, (0..width * height).map(|at| pixel(at % width, at / width)).collect())
+}

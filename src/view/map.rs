@@ -5,7 +5,7 @@ use super::seams::{has_soft_sides, is_upright, on_whole_pixels};
 use super::{Inherited, Painter};
 use crate::assets::{LayerBlend, LayerContent, MapLayer, PlacedTile};
 use crate::math::{Affine, Color, Rect, Vec2};
-use crate::render::{Blend, Filter, Paint};
+use crate::render::{Blend, Filter, Paint, is_below_half_size};
 use crate::scene::Level;
 use crate::world::{Slot, World, flag};
 
@@ -36,6 +36,8 @@ struct PlacedLayer<'a> {
     /// Its transform is from the map's pixels to the frame's.
     own: Inherited,
     paint: Paint,
+    /// For its tiles, or its repeated image.
+    joining_filter: Filter,
     /// The part of the map that the frame shows.
     visible_area: Rect,
     /// How long its tiles have played for.
@@ -114,6 +116,11 @@ impl<'a> Painter<'a> {
         };
         let paint = own.paint(Color::WHITE, blend);
         let milliseconds = (self.world.map_time(slot) * 1000.0 + 1e-6) as u64;
+        // The smooth filter would show where tiles meet, until they are so small that only their mipmaps look right.
+        // Tiles of other grids meet along slanted sides, which it would leave partly clear at any size.
+        let are_boxes = level.map.grid.is_orthogonal() || matches!(layer.content, LayerContent::Image { .. });
+        let joining_filter =
+            if are_boxes && is_below_half_size(&transform) { self.filter } else { Filter::Nearest };
         Some(PlacedLayer {
             map: slot,
             level,
@@ -121,6 +128,7 @@ impl<'a> Painter<'a> {
             at,
             own,
             paint,
+            joining_filter,
             milliseconds,
             visible_area: transform.inverse()?.bounds(self.frame),
         })
@@ -140,7 +148,7 @@ impl<'a> Painter<'a> {
             let count = if repeats { ((to / side).ceil() - first).min(MOST_REPEATS) } else { 1.0 };
             (0..count as u32).map(move |step| (first + f64::from(step)) * side)
         };
-        let filter = if *repeat_x || *repeat_y { Filter::Nearest } else { self.filter };
+        let filter = if *repeat_x || *repeat_y { placed.joining_filter } else { self.filter };
         for y in steps(*repeat_y, from.y, to.y, size.y) {
             for x in steps(*repeat_x, from.x, to.x, size.x) {
                 self.list.sprite(
@@ -153,15 +161,17 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// A tile always takes the nearest filter. The smooth one would blur its edges and show the seams.
     #[inline]
     fn tile(&mut self, placed: &PlacedLayer<'_>, tile: &PlacedTile) {
         let (map, info) = (&placed.level.map, &placed.level.tiles[tile.tile]);
         match (&map.tiles[tile.frame].sprite, info.like) {
             _ if info.is_gone => {}
-            (Some(sprite), _) => {
-                self.list.sprite(&(placed.own.transform * tile.place), sprite, placed.paint, Filter::Nearest)
-            }
+            (Some(sprite), _) => self.list.sprite(
+                &(placed.own.transform * tile.place),
+                sprite,
+                placed.paint,
+                placed.joining_filter,
+            ),
             (None, Some(like)) => {
                 let transform = placed.own.transform.shifted(map.grid.rect(tile.cell).centre());
                 self.prototype_as_tile(like, map.grid.cell, &Inherited { transform, ..placed.own });

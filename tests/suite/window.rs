@@ -178,6 +178,27 @@ fn a_resized_window_keeps_the_aspect_and_is_drawn_at_its_own_resolution() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn integer_scaling_leaves_margins_and_the_mouse_follows() {
+    let screen = Screen::start();
+    let handlers = "var.across = 0\nvar.down = 0\non click = set(across = mouse.x, down = mouse.y)\n\
+        on press(space) = set(stage.integer_scaling = false)\n";
+    let project = Project::of(&(scene("red").replace("title", "integer_scaling = true\ntitle") + handlers));
+    let mut game = screen.play(&project, "");
+    screen.shows("the scene", |shot| shot.count(RED) == 1600);
+    screen.act("windowmove WINDOW 0 0 windowsize WINDOW 1101 900");
+    let shot = screen.shows("twice the size", |shot| shot.size == (1101, 900) && shot.count(RED) == 6400);
+    assert_eq!([149, 150, 949, 950].map(|x| shot.at(x, 400)), [0, BLUE, BLUE, 0]);
+    assert_eq!([149, 150, 749, 750].map(|y| shot.at(400, y)), [0, BLUE, BLUE, 0]);
+    screen.act("windowfocus --sync WINDOW mousemove 560 230 click 1");
+    let clicked =
+        |line: &serde_json::Value| ["across", "down"].map(|name| line["actors"][0]["vars"][name].as_f64());
+    game.until(|line| clicked(line) == [Some(205.0), Some(40.0)]);
+    screen.act("key space");
+    screen.shows("the whole width", |shot| shot.at(0, 400) == BLUE && shot.at(1100, 400) == BLUE);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_still_scene_comes_back_after_its_window_was_hidden() {
     let screen = Screen::start();
     let project = Project::of(&scene("red"));

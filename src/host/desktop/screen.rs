@@ -60,7 +60,14 @@ impl Screen {
 
 /// What a game asks of its window. `name` serves where it has no title, or has not started.
 fn title_and_shape<'a>(name: &'a str, game: Option<&'a Game>) -> (&'a str, Shape) {
-    let Some(game) = game else { return (name, Shape { view: WAITING_VIEW, corner: Vec2::ZERO, zoom: 1.0 }) };
-    let shape = Shape { view: game.view_size(), corner: game.shown().min, zoom: game.zoom().unwrap_or(1.0) };
+    let Some(game) = game else {
+        return (name, Shape { view: WAITING_VIEW, corner: Vec2::ZERO, zoom: 1.0, is_integer: false });
+    };
+    let shape = Shape {
+        view: game.view_size(),
+        corner: game.shown().min,
+        zoom: game.zoom().unwrap_or(1.0),
+        is_integer: game.state().world.stage_settings().has_integer_scaling,
+    };
     (game.title().unwrap_or(name), shape)
 }

@@ -5,6 +5,7 @@
 
 mod groups;
 mod lights;
+mod mipmaps;
 mod polygons;
 mod shapes;
 mod sprites;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 #[cfg(test)]
 pub use groups::MOST_NESTED;
 use groups::OpenGroup;
+pub use mipmaps::is_below_half_size;
 pub use sprites::{PreparedSprite, whole_pixel};
 
 use super::frame::CACHE_LINE;

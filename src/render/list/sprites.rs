@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::mipmaps::{is_below_half_size, mipmap};
 use super::{DrawList, floor, is_upright, map_numbers};
 use crate::assets::{Sprite, Trim, premultiply};
 use crate::math::{Affine, Rect, Vec2};
@@ -36,6 +37,8 @@ impl DrawList {
             is_upright(transform) && transform.x_axis.x.abs() == 1.0 && transform.y_axis.y == 1.0;
         if is_unscaled && (filter == Filter::Nearest || is_whole(transform.origin)) {
             self.unscaled(transform, sprite, tint);
+        } else if filter == Filter::Smooth && is_below_half_size(transform) {
+            self.mipmapped(*transform, sprite, tint);
         } else {
             self.mapped(*transform, sprite, tint, filter);
         }
@@ -83,6 +86,21 @@ impl DrawList {
     fn prepared_sprite_cut(&mut self, item_ref: ItemRef, bounds: Bounds, corner: [i32; 2]) {
         let item = self.items[item_ref.index()];
         self.push(item.cut(cut_off(bounds, corner)), bounds, self.sprites[item.link()].id());
+    }
+
+    #[inline(never)]
+    fn mipmapped(&mut self, transform: Affine, sprite: &Arc<Sprite>, tint: Paint) {
+        // No mipmap is made for what does not show. Its soft edge reaches two pixels at most, or one of its own.
+        let size = Vec2::new(sprite.width().into(), sprite.height().into());
+        let area = transform.bounds(Rect { min: -Vec2::ONE, max: size + Vec2::ONE });
+        let reach = Vec2::ONE * 3.0;
+        if self.touched(Rect { min: area.min - reach, max: area.max + reach }).is_none() {
+            return;
+        }
+        let (level, transform) = mipmap(sprite, &transform);
+        if !level.is_empty() {
+            self.mapped(transform, level, tint, Filter::Smooth);
+        }
     }
 
     #[inline(never)]

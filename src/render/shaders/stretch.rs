@@ -124,7 +124,7 @@ impl<'a> SmoothStretch<'a> {
                 taps.steps
             },
         );
-        let is_whole = (trim.width, trim.height) == (sprite.width(), sprite.height());
+        let is_whole = sprite.clear_sides() == [[false; 2]; 2];
         Self {
             sprite,
             u,

@@ -2,4 +2,5 @@
 
 mod groups;
 mod looks;
+mod mipmaps;
 mod paths;

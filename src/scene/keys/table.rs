@@ -179,4 +179,5 @@ keys! {
     SoundLevel: "sound_level 音效大小", Stage, Free, Stage[], Kind::Size, "1", "Multiplies the volume of every `sound`. The player's choice is kept.";
     MusicLevel: "music_level 音樂大小 音乐大小", Stage, Free, Stage[], Kind::Size, "1", "Multiplies `music_volume`. The player's choice is kept.";
     Zoom: "zoom 放大", Stage, Free, Stage[], Kind::Size, "", "Window pixels to a stage pixel.";
+    IntegerScaling: "integer_scaling 整數縮放 整数缩放", Stage, Free, Stage[], Kind::Flag, "false", "Enlarges the stage only by a whole number, in a window or a page, so that pixel art stays even. The rest is black.";
 }

@@ -22,6 +22,8 @@ pub struct StageSettings {
     pub title: Option<Arc<str>>,
     /// Window pixels to a stage pixel.
     pub window_zoom: Option<f64>,
+    /// Whether a host may enlarge the stage only by a whole number.
+    pub has_integer_scaling: bool,
     pub is_fullscreen: bool,
     /// Multiplies the volume of every sound but the music.
     pub sound_level: f64,
@@ -76,6 +78,7 @@ impl StageSettings {
             },
             title: text(Key::Title),
             window_zoom: keys.value(Key::Zoom).as_number().filter(|&zoom| zoom > 0.0),
+            has_integer_scaling: keys.flag(Key::IntegerScaling),
             is_fullscreen: keys.flag(Key::Fullscreen),
             sound_level: keys.number(Key::SoundLevel),
         }

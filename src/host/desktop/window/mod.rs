@@ -2,13 +2,14 @@
 
 mod clipboard;
 mod events;
+mod fitting;
 mod keys;
 mod system;
 mod typing;
 
 use std::time::{Duration, Instant};
 
-use minifb::{MouseButton, MouseMode, UseGPU, WindowOptions};
+use minifb::{MouseButton, MouseMode, ScaleMode, UseGPU, WindowOptions};
 
 use super::Failure;
 use super::pads::Pads;
@@ -21,6 +22,7 @@ use crate::workbench::keys::Tool;
 use crate::world::{Edit, Input, Reach};
 use clipboard::Clipboard;
 use events::{KeyListener, MOUSE_BUTTONS, WindowEvent};
+pub use fitting::Shape;
 use keys::{Keyboard, Request};
 use system::{Desktop, System, TextInput};
 use typing::Typed;
@@ -33,19 +35,6 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(2);
 /// How often a still picture is shown again, where nothing says when the window has lost it.
 const REPAINT_EVERY: Duration = Duration::from_millis(500);
 
-/// The longest side of a window, in pixels.
-const LONGEST_SIDE: f64 = 8192.0;
-
-/// What a game asks of its window.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape {
-    /// In stage pixels.
-    pub view: Vec2,
-    /// The place on the stage at the view's top left; a sketch has a margin.
-    pub corner: Vec2,
-    pub zoom: f64,
-}
-
 pub struct Window {
     /// First, so that it is dropped before the window whose Wayland connection it shares.
     system: System,
@@ -57,6 +46,8 @@ pub struct Window {
     asked: (usize, usize),
     /// The window's size and the time when it last got a frame, unless it has lost that frame since.
     shown: Option<((usize, usize), Instant)>,
+    /// The last frame with its margins, where the system cannot be left to add them.
+    padded: Vec<u32>,
     keyboard: Keyboard,
     clipboard: Clipboard,
     fullscreen: Fullscreen,
@@ -70,7 +61,7 @@ impl Window {
     pub fn open(title: &str, shape: Shape, has_tools: bool) -> Result<Self, Failure> {
         let (mut system, mut keyboard, title) = (System::new()?, Keyboard::default(), one_line(title));
         keyboard.tools_are_off = !has_tools;
-        let asked = size_for(shape, &system);
+        let asked = shape.window_size(system.density(), system.screen());
         Ok(Self {
             inner: create(&title, asked, &mut system)?,
             system,
@@ -78,6 +69,7 @@ impl Window {
             shape,
             asked,
             shown: None,
+            padded: Vec::new(),
             keyboard,
             clipboard: Clipboard::default(),
             fullscreen: Fullscreen::default(),
@@ -97,7 +89,7 @@ impl Window {
             && self.inner.get_size() == self.asked
             && !self.fullscreen.is_on
         {
-            self.resize(size_for(shape, &self.system));
+            self.resize(shape.window_size(self.system.density(), self.system.screen()));
         }
     }
 
@@ -124,10 +116,10 @@ impl Window {
         self.follow(Wishes { fullscreen: self.keyboard.wishes.fullscreen, ..Wishes::default() });
     }
 
-    /// The frame pixels for each stage pixel that fill the window and keep the aspect; `None` while minimised.
+    /// The frame pixels for each stage pixel that fit the window and keep the aspect; `None` while minimised.
     pub fn scale(&self) -> Option<f64> {
         let (width, height) = self.inner.get_size();
-        (width > 0 && height > 0).then(|| self.fit() * self.system.pixels_per_unit())
+        (width > 0 && height > 0).then(|| self.shape.scale_in(self.pixels()))
     }
 
     /// The frame pixels for each pixel of an ordinary screen, for the size of the window's own text.
@@ -143,9 +135,16 @@ impl Window {
             shown == size && (self.system.reports_uncovering() || when.elapsed() < REPAINT_EVERY)
         });
         if changed || !has_it {
-            let (width, height) = (frame.width() as usize, frame.height() as usize);
+            let (mut width, mut height) = (frame.width() as usize, frame.height() as usize);
+            let mut pixels = frame.pixels();
+            if self.shape.is_integer && !matches!(System::FITTING, ScaleMode::Center) {
+                let window = self.pixels();
+                (width, height) = (width.max(window.x as usize), height.max(window.y as usize));
+                fitting::pad(frame, (width, height), &mut self.padded);
+                pixels = &self.padded;
+            }
             self.system.before_update(&self.inner);
-            let outcome = self.inner.update_with_buffer(frame.pixels(), width, height);
+            let outcome = self.inner.update_with_buffer(pixels, width, height);
             self.shown = outcome.is_ok().then(|| (size, Instant::now()));
             self.gather();
         }
@@ -256,26 +255,22 @@ impl Window {
 
     /// The place on the stage that is nearest to a place in the window.
     fn on_stage(&self, place: Vec2) -> Vec2 {
-        if self.scale().is_none() {
-            return self.mouse;
-        }
-        let view = self.shape.view;
-        let place = (place - self.size() / 2.0) / self.fit() + view / 2.0;
+        let Some(scale) = self.scale() else { return self.mouse };
+        let (view, margin) = (self.shape.view, self.shape.margin_in(self.pixels()));
+        let place = (place * self.system.pixels_per_unit() - margin) / scale;
         self.shape.corner + Vec2::new(place.x.clamp(0.0, view.x), place.y.clamp(0.0, view.y))
     }
 
     /// The place in the window that shows a place on the stage.
     fn in_window(&self, place: Vec2) -> Vec2 {
-        (place - self.shape.corner - self.shape.view / 2.0) * self.fit() + self.size() / 2.0
+        let (scale, margin) = (self.shape.scale_in(self.pixels()), self.shape.margin_in(self.pixels()));
+        ((place - self.shape.corner) * scale + margin) / self.system.pixels_per_unit()
     }
 
-    fn size(&self) -> Vec2 {
+    /// The window's size in pixels of the screen.
+    fn pixels(&self) -> Vec2 {
         let (width, height) = self.inner.get_size();
-        Vec2::new(width as f64, height as f64)
-    }
-
-    fn fit(&self) -> f64 {
-        fit(self.shape.view, self.size())
+        Vec2::new(width as f64, height as f64) * self.system.pixels_per_unit()
     }
 
     /// `minifb` cannot resize a window, so where the system is not asked directly a new one takes its place.
@@ -343,19 +338,6 @@ fn create(title: &str, size: (usize, usize), system: &mut System) -> Result<Box<
         window.set_input_callback(Box::new(KeyListener));
     }
     Ok(window)
-}
-
-/// The size that a game asks for, or less if the screen is smaller.
-fn size_for(shape: Shape, system: &System) -> (usize, usize) {
-    let wanted = shape.view * shape.zoom * system.density();
-    let fitting_scale = fit(wanted, system.screen().unwrap_or(Vec2::new(LONGEST_SIDE, LONGEST_SIDE)));
-    // A title bar and a task bar need room too.
-    let size = wanted * if fitting_scale < 1.0 { fitting_scale * 0.85 } else { 1.0 };
-    (size.x.round().max(1.0) as usize, size.y.round().max(1.0) as usize)
-}
-
-fn fit(size: Vec2, available: Vec2) -> f64 {
-    (available.x / size.x).min(available.y / size.y)
 }
 
 fn one_line(title: &str) -> String {
