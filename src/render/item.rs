@@ -4,6 +4,7 @@
 //! needs one item, and so that binning and the search for unchanged tiles read only the small placements.
 
 use super::Blend;
+use super::lighting::Lighting;
 use crate::assets::{Opacity, Sprite};
 
 /// What an item is, and so what its numbers mean.
@@ -48,18 +49,7 @@ pub enum Marker {
     BeginClip,
     BeginMask,
     EndClip,
-    /// Begins a picture of light, filled with an opaque colour.
-    BeginLighting {
-        ambient: u32,
-    },
-    /// Multiplies what lies behind by that picture.
-    EndLighting,
-    /// Adds a light. `centre` is half a pixel up and left of its middle, and `falloff` is 1 / radius².
-    Light {
-        centre: [f32; 2],
-        falloff: f32,
-        color: u32,
-    },
+    Lighting(Lighting),
     /// Stands last in a layer or in the frame, and changes all of it.
     Recolor {
         overlay: u32,
@@ -76,12 +66,7 @@ impl Marker {
             Self::BeginClip => 2,
             Self::BeginMask => 3,
             Self::EndClip => 4,
-            Self::BeginLighting { ambient } => combine(ambient.into(), 5),
-            Self::EndLighting => 6,
-            Self::Light { centre: [x, y], falloff, color } => combine(
-                combine(x.to_bits().into(), y.to_bits().into()),
-                combine(falloff.to_bits().into(), color.into()),
-            ),
+            Self::Lighting(lighting) => lighting.fingerprint(),
             Self::Recolor { overlay, saturation } => combine(combine(overlay.into(), saturation.into()), 7),
         }
     }

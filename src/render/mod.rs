@@ -8,6 +8,7 @@ mod flatten;
 mod frame;
 mod item;
 mod lanes;
+mod lighting;
 mod list;
 mod paint;
 mod pixel;

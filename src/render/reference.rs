@@ -3,6 +3,8 @@
 //! An item draws only within its bounds. That is the whole rule of an upright clip, since the list has cut the
 //! bounds of all that is in it. Other groups work on whole pictures here, whatever the bounds of their markers.
 
+mod lights;
+
 use super::item::{Bounds, Edge, Item, Kind, Marker, Ramp, smooth_limits};
 use super::{DrawList, Frame, pixel};
 use crate::assets::Sprite;
@@ -13,7 +15,7 @@ pub fn draw(list: &DrawList) -> Frame {
     let mut set_aside = Vec::new();
     for place in &list.placements {
         if let Some(marker) = list.marker(place) {
-            apply(marker, place.bounds, list.width() as usize, frame.pixels_mut(), &mut set_aside);
+            apply(list, marker, place.bounds, frame.pixels_mut(), &mut set_aside);
             continue;
         }
         let item = list.item(place);
@@ -29,28 +31,15 @@ pub fn draw(list: &DrawList) -> Frame {
 }
 
 /// Begins or ends a group. `picture` is the one being drawn on, and `set_aside` a stack of those that wait.
-fn apply(marker: Marker, bounds: Bounds, width: usize, picture: &mut [u32], set_aside: &mut Vec<Vec<u32>>) {
+fn apply(
+    list: &DrawList,
+    marker: Marker,
+    bounds: Bounds,
+    picture: &mut [u32],
+    set_aside: &mut Vec<Vec<u32>>,
+) {
     match marker {
-        Marker::BeginLighting { ambient } => {
-            set_aside.push(picture.to_vec());
-            picture.fill(ambient);
-        }
-        Marker::EndLighting => {
-            for (pixel, back) in picture.iter_mut().zip(set_aside.pop().unwrap()) {
-                *pixel = pixel::times(back, *pixel);
-            }
-        }
-        Marker::Light { centre, falloff, color } => {
-            for y in bounds.top..bounds.bottom {
-                for x in bounds.left..bounds.right {
-                    let (dx, dy) = (f32::from(x) - centre[0], f32::from(y) - centre[1]);
-                    let nearness = (1.0 - (dx * dx + dy * dy) * falloff).max(0.0);
-                    let back = &mut picture[usize::from(y) * width + usize::from(x)];
-                    *back =
-                        pixel::add(*back, pixel::scale(color, (nearness * nearness * 255.0 + 0.5) as u32));
-                }
-            }
-        }
+        Marker::Lighting(lighting) => lights::apply(list, lighting, bounds, picture, set_aside),
         Marker::Recolor { overlay, saturation } => {
             for pixel in picture {
                 let [alpha, red, green, blue] = pixel.to_be_bytes().map(u32::from);

@@ -13,6 +13,7 @@ mod hitboxes;
 mod instances;
 mod interface;
 mod lens;
+mod lights;
 mod map;
 mod model;
 mod panel;
@@ -57,7 +58,7 @@ pub struct View {
     /// The parts of maps that are among them, which have no slot.
     pieces: Vec<map::Piece>,
     raised: interface::Raised,
-    lighting: effects::Lighting,
+    lighting: lights::Lighting,
     /// A scratch buffer for the corners of a shape.
     points: Vec<Vec2>,
 }

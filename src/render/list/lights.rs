@@ -1,10 +1,10 @@
-//! Lighting and recolouring: markers that change the pixels drawn so far.
+//! Lighting: markers that change the pixels drawn so far.
 
 use super::{DrawList, ITEM_WORK, Scissor};
 use crate::assets::premultiply;
 use crate::math::{Color, Rect, Vec2};
 use crate::render::item::{Bounds, Marker};
-use crate::render::{Layer, Recolor};
+use crate::render::lighting::Lighting;
 
 impl DrawList {
     /// Adds a round light to what is there. It fades to nothing at its radius.
@@ -16,7 +16,10 @@ impl DrawList {
         {
             let centre = [centre.x, centre.y].map(|place| (place - 0.5) as f32);
             let falloff = (1.0 / (radius * radius)) as f32;
-            self.push_marker(Marker::Light { centre, falloff, color: premultiply(color) }, bounds);
+            self.push_marker(
+                Marker::Lighting(Lighting::Light { centre, falloff, color: premultiply(color) }),
+                bounds,
+            );
         }
     }
 
@@ -28,23 +31,9 @@ impl DrawList {
             // A clear ambient colour darkens nothing.
             let opaque = Color { a: 255, ..ambient };
             let ambient = premultiply(Color::WHITE.toward(opaque, f64::from(ambient.a) / 255.0));
-            self.push_marker(Marker::BeginLighting { ambient }, bounds);
+            self.push_marker(Marker::Lighting(Lighting::Begin { ambient }), bounds);
             add_lights(self);
-            self.push_marker(Marker::EndLighting, bounds);
-        }
-    }
-
-    /// Recolours the whole frame so far. No group may be open; [`Layer`] recolours a group.
-    pub fn recolor_frame(&mut self, recolor: Recolor) {
-        if let Some(bounds) = self.unclipped() {
-            self.recolor(recolor, bounds);
-        }
-    }
-
-    pub(super) fn recolor(&mut self, recolor: Recolor, bounds: Bounds) {
-        if recolor != Layer::default().recolor && self.affords(ITEM_WORK + bounds.area()) {
-            let (overlay, saturation) = (premultiply(recolor.overlay), recolor.saturation.into());
-            self.push_marker(Marker::Recolor { overlay, saturation }, bounds);
+            self.push_marker(Marker::Lighting(Lighting::End), bounds);
         }
     }
 
@@ -58,7 +47,7 @@ impl DrawList {
         self.open_groups.last().is_some_and(|group| self.placements.len() <= group.start + 1)
     }
 
-    fn unclipped(&self) -> Option<Bounds> {
+    pub(super) fn unclipped(&self) -> Option<Bounds> {
         let Scissor { left, top, right, bottom } = self.scissor;
         self.clipped([left, top, right, bottom])
     }

@@ -7,6 +7,7 @@ mod groups;
 mod lights;
 mod mipmaps;
 mod polygons;
+mod recolor;
 mod shapes;
 mod sprites;
 

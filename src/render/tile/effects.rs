@@ -1,38 +1,7 @@
-//! The kernels of lights and of recolouring, each for one strip. `reference.rs` has their rules.
+//! The kernel of recolouring, for one strip. `reference.rs` has its rule.
 
-use crate::render::lanes::{Lanes, Reals};
-use crate::render::strip::{Blender, HEIGHT, Sink, Strip, heights};
-
-/// Adds a light to the strip whose top left is at `[left, top]`.
-#[inline(always)]
-pub fn add_light<V: Lanes>(
-    sink: Blender<'_, V>,
-    [left, top]: [i32; 2],
-    centre: [f32; 2],
-    falloff: f32,
-    color: u32,
-) {
-    let dx = V::counting(left).real() - V::Real::splat(centre[0]);
-    let (across, top) = (dx * dx, V::Real::splat(top as f32));
-    sink.take(
-        #[inline(always)]
-        |rows| {
-            let dy = heights::<V>(rows, top) - V::Real::splat(centre[1]);
-            let nearness =
-                (V::Real::splat(1.0) - (across + dy * dy) * V::Real::splat(falloff)).max(V::Real::splat(0.0));
-            let amount = nearness * nearness * V::Real::splat(255.0) + V::Real::splat(0.5);
-            V::splat(color).scale(amount.truncate_small())
-        },
-    );
-}
-
-#[inline(always)]
-pub fn multiply<V: Lanes>(strip: &mut Strip, light: &Strip) {
-    for first in (0..HEIGHT).step_by(V::ROWS) {
-        let rows = [first, first + V::ROWS - 1];
-        strip.store(rows, strip.load::<V>(rows).times(light.load::<V>(rows)));
-    }
-}
+use crate::render::lanes::Lanes;
+use crate::render::strip::{HEIGHT, Strip};
 
 #[inline(always)]
 pub fn recolor<V: Lanes>(strip: &mut Strip, overlay: u32, saturation: u32) {

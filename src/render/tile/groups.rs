@@ -14,11 +14,10 @@
 use std::mem::swap;
 
 use super::{Pixels, Tile, effects, strip_left, strips};
+use crate::render::DrawList;
 use crate::render::item::{Bounds, Marker, Placement};
 use crate::render::lanes::Lanes;
-use crate::render::pixel::WHITE;
 use crate::render::strip::{Blender, HEIGHT, Sink, Strip, columns, rows};
-use crate::render::{Blend, DrawList};
 
 /// A stack of the pixels that open groups have set aside. Each level is allocated when it is first needed, and
 /// there is at most one more than the list's limit on nesting.
@@ -30,7 +29,7 @@ pub struct Backdrops {
 
 impl Backdrops {
     /// A new top of the stack, with any pixels in it.
-    fn push(&mut self) -> &mut Pixels {
+    pub(super) fn push(&mut self) -> &mut Pixels {
         if self.depth == self.levels.len() {
             self.levels.push(Pixels::default());
         }
@@ -38,7 +37,7 @@ impl Backdrops {
         &mut self.levels[self.depth - 1]
     }
 
-    fn pop(&mut self) -> &mut Pixels {
+    pub(super) fn pop(&mut self) -> &mut Pixels {
         self.depth -= 1;
         &mut self.levels[self.depth]
     }
@@ -63,7 +62,7 @@ impl Tile {
                 self.draw::<V>(list, &placements[run_start..at], corner, background.take());
             }
             run_start = at + 1;
-            self.apply::<V>(marker, placement.bounds, corner, backdrops);
+            self.apply::<V>(list, marker, placement.bounds, corner, backdrops);
         }
         if run_start < placements.len() || background.is_some() {
             self.draw::<V>(list, &placements[run_start..], corner, background);
@@ -73,6 +72,7 @@ impl Tile {
     #[inline(always)]
     fn apply<V: Lanes>(
         &mut self,
+        list: &DrawList,
         marker: Marker,
         bounds: Bounds,
         [left, top]: [i32; 2],
@@ -80,27 +80,7 @@ impl Tile {
     ) {
         let touched = strips(bounds, left);
         match marker {
-            Marker::BeginLighting { ambient } => {
-                swap(&mut self.strips, backdrops.push());
-                for strip in &mut self.strips[touched] {
-                    strip.0.fill(V::splat(ambient).row(0));
-                }
-            }
-            Marker::EndLighting => {
-                let light = backdrops.pop();
-                swap(&mut self.strips, light);
-                for index in touched {
-                    effects::multiply::<V>(&mut self.strips[index], &light[index]);
-                }
-            }
-            Marker::Light { centre, falloff, color } => {
-                for index in touched {
-                    let (strip, x) = (&mut self.strips[index], strip_left(left, index));
-                    let (rows, columns) = (rows(bounds, top), columns::<V>(bounds, x));
-                    let sink = Blender { strip, rows, columns, tint: WHITE, blend: Blend::Add };
-                    effects::add_light::<V>(sink, [x, top], centre, falloff, color);
-                }
-            }
+            Marker::Lighting(lighting) => self.light::<V>(list, lighting, bounds, [left, top], backdrops),
             Marker::Recolor { overlay, saturation } => {
                 for strip in &mut self.strips[touched] {
                     effects::recolor::<V>(strip, overlay, saturation);

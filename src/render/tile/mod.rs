@@ -9,6 +9,7 @@
 
 mod effects;
 mod groups;
+mod lights;
 mod occlusion;
 
 use std::ops::Range;
