@@ -24,6 +24,7 @@ import edits
 import engines
 import flow
 import growth
+import keystrokes
 import logic
 import menus
 import scenes
@@ -278,7 +279,9 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "sizes": (MEASURES, sizes),
     "web": ("Scene|Desktop, one thread|Web|Ratio|Web, with the copy to the canvas", web_frames),
     "replays": (MEASURES, lambda bench: edits.replays(bench.binary, bench.folder)),
-    "saves": ("Scene|Median|95th percentile|Frames dropped", lambda bench: edits.saves(bench.binary, bench.folder)),
+    "saves": (edits.HEADINGS, lambda bench: edits.saves(bench.binary, bench.folder)),
+    "large-saves": (edits.HEADINGS, lambda bench: edits.large_saves(bench.binary, bench.folder)),
+    "keystrokes": (keystrokes.HEADINGS, lambda bench: keystrokes.keystrokes(bench.binary, bench.folder)),
     "lua": (
         "Work|Paperstage|Lua 5.4|Speed over Lua|LuaJIT|Speed over LuaJIT",
         lambda bench: logic.against_lua(bench.binary, bench.rounds),

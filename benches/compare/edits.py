@@ -2,12 +2,13 @@
 
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 import scenes
+import tables
 from display import HEIGHT, PATIENCE, WIDTH, Display, display
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,7 +18,8 @@ GAMES = {
     "platformer": ("level1.txt", "meadow.txt"),
     "adventure": ("village.txt", "screen.txt"),
 }
-SAVES = 20
+SAVES = 40
+HEADINGS = "Save|Median|95th percentile|Frames dropped"
 # Two patches side by side in the middle of the screen: one shows each save, and one counts the frames.
 PATCHES = """
 [saved_patch]
@@ -26,7 +28,7 @@ position = stage.width / 2 - 20, stage.height / 2
 size = 40
 hitbox = none
 depth = -99
-color = #{:06x}
+color = {}
 
 [ticking_patch]
 from = saved_patch
@@ -39,12 +41,13 @@ SAVED, TICKING = (WIDTH // 2 - 12, HEIGHT // 2), (WIDTH // 2 + 12, HEIGHT // 2)
 @dataclass
 class Edited:
     path: Path
-    text: str
+    # The file's text, for each colour of the patch.
+    text: Callable[[int], str]
     color: int = 0x400000
 
     def save(self) -> None:
         self.color += 1
-        self.path.write_text(self.text + PATCHES.format(self.color), encoding="utf-8")
+        self.path.write_text(self.text(self.color), encoding="utf-8", newline="")
 
     def time_a_save(self, screen: Display) -> tuple[float, int]:
         """The milliseconds until a save shows, and how many ticks were not shown meanwhile."""
@@ -63,14 +66,40 @@ def copy_of(game: str, folder: Path) -> Edited:
     for part in ("scenes", "scripts", "assets"):
         shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
     path = folder / "scenes" / game / GAMES[game][1]
-    return Edited(path, path.read_text(encoding="utf-8"))
+    text = path.read_text(encoding="utf-8")
+    return Edited(path, lambda color: text + PATCHES.format(f"#{color:06x}"))
 
 
-def saves(binary: Path, folder: Path) -> Iterator[list[str]]:
-    cases = [(f"The {game}", copy_of(game, folder / game), GAMES[game][0]) for game in GAMES]
-    long = Edited(folder / "long.txt", scenes.long_file(10_000))
+def long_file(folder: Path, change: Callable[[int], str]) -> Edited:
+    """The patch stands in the middle of the file, and each save moves all that follows it by a few bytes."""
+    text = scenes.long_file(10_000)
+    middle = text.index("[t5000]")
+    return Edited(folder / "long.txt", lambda color: text[:middle] + change(color) + text[middle:])
+
+
+def new_value(color: int) -> str:
+    return PATCHES.format(f"#{color:06x}" + " " * (color % 3))
+
+
+def new_actor(color: int) -> str:
+    return new_value(color) + f"[added{color}]\nfrom = thing\nscript = circle({color % 9 + 1})\n"
+
+
+def long_table(folder: Path) -> Edited:
+    """The patch takes its colour from a cell in the middle of the table."""
+    text = tables.sheet(10_000)
+    row = 'item5000,"Sword, no. 5000",'
+    before, after = text[: text.index(row) + len(row)], text[text.index(",", text.index(row) + len(row)) :]
+    cell = "{{rgb(floor({0} / 65536), floor({0} / 256) % 256, {0} % 256)}}".format("items.item5000.whole0")
+    scene = scenes.stage(800, 600) + "[vars.const]\nitems = table(items.csv)\n" + PATCHES.format(cell)
+    (folder / "table.txt").write_text(scene, encoding="utf-8")
+    return Edited(folder / "items.csv", lambda color: f"{before}{color}{after}")
+
+
+def time_saves(binary: Path, cases: list[tuple[str, Edited, str]]) -> Iterator[list[str]]:
+    """Each case has a name, the file to save, and the scene beside it to play."""
     with display() as screen:
-        for name, edited, level in [*cases, ("A file of 10,000 actors", long, "long.txt")]:
+        for name, edited, level in cases:
             edited.save()
             with screen.run([binary, edited.path.with_name(level)]):
                 screen.until(edited.color, *SAVED)
@@ -81,6 +110,19 @@ def saves(binary: Path, folder: Path) -> Iterator[list[str]]:
             times = sorted(ms for ms, _ in found)
             dropped = sum(ticks for _, ticks in found)
             yield [name, f"{times[SAVES // 2]:.0f}", f"{times[SAVES * 95 // 100 - 1]:.0f}", str(dropped)]
+
+
+def saves(binary: Path, folder: Path) -> Iterator[list[str]]:
+    return time_saves(binary, [(f"The {game}", copy_of(game, folder / game), GAMES[game][0]) for game in GAMES])
+
+
+def large_saves(binary: Path, folder: Path) -> Iterator[list[str]]:
+    cases = [
+        ("One value in a file of 10,000 actors", long_file(folder, new_value), "long.txt"),
+        ("A new actor with a script, in that file", long_file(folder, new_actor), "long.txt"),
+        ("One cell in a table of 10,000 rows and 20 columns", long_table(folder), "table.txt"),
+    ]
+    return time_saves(binary, cases)
 
 
 def replays(binary: Path, folder: Path) -> Iterator[list[str]]:

@@ -11,14 +11,18 @@ TICKS = 60_000
 SCENE = "[vars.const]\nitems = table(items.csv)\n[sign]\nvar.n = {items.item7.whole0}\n"
 
 
-def game(rows: int) -> Game:
+def sheet(rows: int) -> str:
     """A sheet of 20 columns: ids, names, whole numbers, fractions, flags and words."""
     kinds = ["whole"] * 8 + ["fraction"] * 4 + ["flag"] * 2 + ["word"] * 4
     lines = ["id,name," + ",".join(f"{kind}{at}" for at, kind in enumerate(kinds))]
     for row in range(rows):
         cells = {"whole": str(row * 37 % 9973), "fraction": f"{row % 997 / 8}", "flag": "TRUE", "word": f"kind {row % 50}"}
         lines.append(f'item{row},"Sword, no. {row}",' + ",".join(cells[kind] for kind in kinds))
-    return {MAIN: SCENE, "assets/items.csv": "\r\n".join(lines)}
+    return "\r\n".join(lines)
+
+
+def game(rows: int) -> Game:
+    return {MAIN: SCENE, "assets/items.csv": sheet(rows)}
 
 
 def tables(binary: Path, rounds: int) -> Iterator[list[str]]:

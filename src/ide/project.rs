@@ -1,24 +1,23 @@
 //! A game as an editor has it: its files with the unsaved texts on top, and each scene analysed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::buffers::Buffers;
-use super::detect::is_scene;
+use super::refresh::Changes;
 use super::scene_index::SceneIndex;
-use crate::diagnostic::Severity;
 use crate::engine::{Loader, Registry};
 use crate::script::Vocabulary;
 use crate::source::{FileId, Files, Reader, Sources, Span, TEXT_LIMIT};
-use crate::syntax::{is_scene_file, scene_files};
+use crate::syntax::scene_files;
 
 /// How deep to look for files, and how many to list. A link can make a folder hold itself.
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 5000;
 
 /// Stands in for a scene in a game that has only `scripts/` so far.
-const NO_SCENE: &str = "scenes/";
+pub(super) const NO_SCENE: &str = "scenes/";
 
 pub struct Project {
     pub(super) files: Arc<Buffers>,
@@ -26,10 +25,10 @@ pub struct Project {
     pub(super) models: Vec<String>,
     pub(super) loader: Loader,
     /// Each file that might be a scene, and its analysis if it is one.
-    indexes: BTreeMap<String, Option<SceneIndex>>,
-    /// Those that no other one includes.
-    scenes: Vec<String>,
-    is_stale: bool,
+    pub(super) indexes: BTreeMap<String, Option<SceneIndex>>,
+    /// Those that no other one includes, in order.
+    pub(super) scenes: Vec<String>,
+    pub(super) changes: Changes,
 }
 
 /// A range of a file's text.
@@ -38,15 +37,6 @@ pub struct Place {
     /// From the game's root.
     pub path: Arc<str>,
     pub range: Range<usize>,
-}
-
-/// An error or warning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub place: Place,
-    pub severity: Severity,
-    pub message: String,
-    pub related: Vec<(Place, String)>,
 }
 
 impl Place {
@@ -70,65 +60,8 @@ impl Project {
             loader,
             indexes: BTreeMap::new(),
             scenes: Vec::new(),
-            is_stale: true,
+            changes: Changes::default(),
         }
-    }
-
-    /// Lays an editor's text over a file, or takes it off again. Gives the text that was there.
-    pub fn edit(&mut self, path: &str, text: Option<Arc<str>>) -> Option<Arc<str>> {
-        let earlier = match text {
-            Some(text) => self.files.open().insert(path.to_owned(), text),
-            None => self.files.open().remove(path),
-        };
-        let has_read = |index: &SceneIndex| index.reads.files.contains_key(path);
-        self.indexes.retain(|scene, index| scene != path && !index.as_ref().is_some_and(has_read));
-        self.is_stale = true;
-        earlier
-    }
-
-    /// Forgets all that was read from the game's files, as any of them may have changed.
-    pub fn forget(&mut self) {
-        self.indexes.clear();
-        self.is_stale = true;
-    }
-
-    /// Analyses what has changed. Every question about the project expects this to have been done.
-    pub fn refresh(&mut self) {
-        if !std::mem::take(&mut self.is_stale) {
-            return;
-        }
-        let mut earlier = std::mem::take(&mut self.indexes);
-        let folder = self.files.list("").into_iter().find(|name| name.eq_ignore_ascii_case("scenes/"));
-        let mut paths = folder.as_ref().map_or_else(|| self.files.list(""), |folder| self.files_in(folder));
-        paths.extend(self.files.open().keys().filter(|path| !path.contains('/')).cloned());
-        for path in paths
-            .into_iter()
-            .filter(|path| is_scene_file(path) && !crate::source::is_litter(path))
-            .collect::<BTreeSet<_>>()
-        {
-            let index = earlier.remove(&path).unwrap_or_else(|| {
-                is_scene(&path, &self.text(&path)?, &self.vocabulary)
-                    .then(|| SceneIndex::new(self.loader.analyse(&path)))
-            });
-            self.indexes.insert(path, index);
-        }
-        if folder.is_some() && self.indexes.values().all(Option::is_none) {
-            self.indexes.insert(NO_SCENE.into(), Some(SceneIndex::new(self.loader.analyse(NO_SCENE))));
-        }
-        self.scenes = self.outermost();
-    }
-
-    /// Alone, a fragment might lack what its includer declares. Of files that include one another, the
-    /// first stands for the rest.
-    fn outermost(&self) -> Vec<String> {
-        let all = || self.indexes.iter().filter_map(|(path, index)| Some((path, index.as_ref()?)));
-        let includes = |index: &SceneIndex, path: &str| index.analysis.sources.find(path).is_some();
-        let is_covered = |path: &String, own: &SceneIndex| {
-            all().any(|(other, index)| {
-                other != path && includes(index, path) && (other < path || !includes(own, other))
-            })
-        };
-        all().filter(|(path, index)| !is_covered(path, index)).map(|(path, _)| path.clone()).collect()
     }
 
     /// The paths of the files in and below a folder, whose own path is empty or ends in `/`.
@@ -182,7 +115,13 @@ impl Project {
         })
     }
 
+    /// The scenes that are up to date, which are those that questions go by.
     pub(super) fn scenes(&self) -> impl Iterator<Item = &SceneIndex> + Clone {
+        self.known_scenes().filter(|index| !index.is_outdated)
+    }
+
+    /// The outdated ones too.
+    pub(super) fn known_scenes(&self) -> impl Iterator<Item = &SceneIndex> + Clone {
         self.scenes.iter().filter_map(|path| self.indexes.get(path)?.as_ref())
     }
 
@@ -193,53 +132,12 @@ impl Project {
 
     /// Whether a file is written in the scene language. Any other is left alone.
     pub fn serves(&self, path: &str) -> bool {
-        self.users(path).any(|(index, _)| index.is_scene_language(path))
+        self.known_scenes()
+            .any(|index| index.is_scene_language(path) && index.analysis.sources.find(path).is_some())
     }
 
     /// Whether a scene reads this file, as it does a table.
     pub fn reads(&self, path: &str) -> bool {
-        self.scenes().any(|index| index.reads.files.get(path).is_some_and(Option::is_some))
-    }
-
-    /// The problems of all scenes, each once, in the order of their files and places.
-    pub fn findings(&self) -> Vec<Finding> {
-        // A traveller or a shared file may meet a tag in another scene.
-        let exists = |tag| {
-            self.scenes()
-                .any(|index| index.analysis.names.actors.has(tag) || index.analysis.names.tags.has(tag))
-        };
-        let mut findings = Vec::new();
-        let unplayable = self.unplayable_talks();
-        for index in self.scenes() {
-            let analysis = &index.analysis;
-            let of_talks = unplayable.iter().filter(|(own, _)| std::ptr::eq(*own, index)).map(|(_, it)| *it);
-            let place = |span: Span| Place::new(&analysis.sources, span);
-            let problems = analysis
-                .problems
-                .iter()
-                .chain(of_talks)
-                .filter(|problem| !problem.missing_tag.is_some_and(exists));
-            findings.extend(problems.map(|problem| {
-                Finding {
-                    place: place(problem.span),
-                    severity: problem.severity,
-                    message: problem
-                        .help
-                        .iter()
-                        .fold(problem.message.clone(), |message, help| format!("{message}\n{help}")),
-                    related: problem
-                        .related
-                        .iter()
-                        .map(|(span, label)| (place(*span), label.clone()))
-                        .collect(),
-                }
-            }));
-        }
-        findings.retain(|finding| *finding.place.path != *NO_SCENE);
-        findings.sort_by_cached_key(|found| {
-            (found.place.path.clone(), found.place.range.start, found.message.clone())
-        });
-        findings.dedup();
-        findings
+        self.known_scenes().any(|index| index.reads.files.get(path).is_some_and(Option::is_some))
     }
 }

@@ -12,6 +12,8 @@ use crate::syntax::{Role, Segment, Statement, parse_statements};
 pub struct SceneIndex {
     pub analysis: Analysis,
     pub reads: Reads,
+    /// Whether a file that it has read has changed since.
+    pub is_outdated: bool,
     tables: OnceCell<Tables>,
 }
 
@@ -28,7 +30,12 @@ impl SceneIndex {
     pub fn new((mut analysis, reads): (Analysis, Reads)) -> Self {
         // No question needs the compiled scene, and it would keep every decoded picture in memory.
         analysis.scene = None;
-        Self { analysis, reads, tables: OnceCell::new() }
+        Self { analysis, reads, is_outdated: false, tables: OnceCell::new() }
+    }
+
+    /// Whether it has read a file, or looked for it.
+    pub fn has_read(&self, path: &str) -> bool {
+        self.reads.files.contains_key(path)
     }
 
     pub fn outline(&self) -> &Outline {

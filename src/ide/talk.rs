@@ -1,13 +1,11 @@
 //! What is particular to `.talk` files, and to the record `talk`. The rest is answered as for any named script.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Project;
 use super::context::Expected;
 use super::file_view::{FileView, touches};
-use super::scene_index::SceneIndex;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::Diagnostics;
 use crate::script::talk::TALK_FIELDS;
 use crate::script::{Kind, Meaning, Special};
 use crate::source::Name;
@@ -77,23 +75,5 @@ impl<'a> FileView<'a> {
         let start = line.span.start as usize;
         let sign = start..start + self.text[source.range(line.span)].find(char::is_whitespace)?;
         sign.contains(&at).then(|| (sign, help.to_owned()))
-    }
-}
-
-impl Project {
-    /// The problems of the talks that no scene starts and every scene finds fault with, as the scene that finds
-    /// least has them.
-    pub(super) fn unplayable_talks(&self) -> Vec<(&SceneIndex, &Diagnostic)> {
-        let mut by_talk: BTreeMap<Name, Vec<(&SceneIndex, &Vec<Diagnostic>)>> = BTreeMap::new();
-        for index in self.scenes() {
-            for (talk, problems) in &index.analysis.unplayed_talks {
-                by_talk.entry(*talk).or_default().push((index, problems));
-            }
-        }
-        let count = self.scenes().count();
-        let everywhere = by_talk.into_values().filter(|of_scenes| of_scenes.len() == count);
-        let least =
-            everywhere.filter_map(|of_scenes| of_scenes.into_iter().min_by_key(|(_, found)| found.len()));
-        least.flat_map(|(index, problems)| problems.iter().map(move |problem| (index, problem))).collect()
     }
 }

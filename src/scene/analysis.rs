@@ -41,6 +41,7 @@ pub struct Analysis {
     pub data: DataFacts,
     /// The texts that players read.
     pub readable: Vec<crate::script::phrase::Readable>,
+    pub played_talks: Vec<Name>,
     pub unplayed_talks: super::talks::UnplayedTalks,
     /// There is one only if there is no error.
     pub scene: Option<Arc<Scene>>,
@@ -105,7 +106,7 @@ impl Analysis {
         let read_as_text = std::mem::take(&mut compiler.read_as_text);
         let readable = std::mem::take(&mut compiler.phrases.readable);
         let (mut code, references) = compiler.finish();
-        let unplayed_talks = super::talks::settle(&mut code, talks, &mut problems);
+        let (played_talks, unplayed_talks) = super::talks::settle(&mut code, talks, &mut problems);
         let builder = builder.into_inner();
         let sources = builder.tables.sources.unwrap_or_else(|| sources.clone());
         globals.fingerprint_their_users(&mut settings.bindings);
@@ -162,6 +163,7 @@ impl Analysis {
             read_as_text,
             data,
             readable,
+            played_talks,
             unplayed_talks,
             scene,
         }

@@ -12,7 +12,7 @@ use crate::script::{FileKind, Linker, Value};
 use crate::source::{Found, Name, NameMap, Reader, Sources, Span};
 
 /// The most bytes in a file that is not text.
-pub(super) const FILE_LIMIT: usize = 512 << 20;
+pub const FILE_LIMIT: usize = 512 << 20;
 
 /// The bytes of pixels that a [`Survey`] decodes.
 const SURVEYED_BYTES: usize = PIXEL_LIMIT / 16;

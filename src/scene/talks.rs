@@ -12,10 +12,14 @@ use crate::source::Name;
 pub type UnplayedTalks = Vec<(Name, Vec<Diagnostic>)>;
 
 /// Comes after the fingerprints are final: a talk's named script takes on what its lines reach and need, but
-/// must not change with them.
-pub fn settle(code: &mut Code, findings: Vec<TalkFindings>, problems: &mut Diagnostics) -> UnplayedTalks {
+/// must not change with them. Gives the talks that the scene plays, too.
+pub fn settle(
+    code: &mut Code,
+    findings: Vec<TalkFindings>,
+    problems: &mut Diagnostics,
+) -> (Vec<Name>, UnplayedTalks) {
     if findings.is_empty() {
-        return Vec::new();
+        return Default::default();
     }
     let mut is_root = vec![true; code.units.len()];
     code.scripts.iter().for_each(|script| is_root[script.unit as usize] = false);
@@ -40,13 +44,14 @@ pub fn settle(code: &mut Code, findings: Vec<TalkFindings>, problems: &mut Diagn
     let unreached = code.talks.all().iter().filter(|talk| !is_reached[talk.script]);
     code.talks.unplayed_units = unreached.map(|talk| talk.units.clone()).collect();
 
-    let mut unplayed = Vec::new();
+    let (mut played, mut unplayed) = (Vec::new(), Vec::new());
     for (talk, found) in code.talks.all().iter().zip(of_talks) {
         if is_reached[talk.script] {
+            played.push(talk.word.name);
             found.iter().for_each(|problem| problems.push(problem.clone()));
         } else if found.iter().next().is_some() {
             unplayed.push((talk.word.name, found.iter().cloned().collect()));
         }
     }
-    unplayed
+    (played, unplayed)
 }

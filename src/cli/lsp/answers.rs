@@ -64,9 +64,13 @@ pub fn answer(
     let Some((game, path)) = workspace.find(&document.uri) else { return Ok(Value::Null) };
     // An edit made from a stale reading of a closed file would damage it.
     if method == "textDocument/rename" {
-        game.project.forget();
+        game.project.look_again();
     }
-    game.project.refresh();
+    match method.rsplit('/').next() {
+        Some("definition" | "references" | "prepareRename" | "rename") => game.project.refresh(),
+        // Editors ask the rest unbidden while the author types, so those must not wait for the whole game.
+        _ => game.project.refresh_for(&path),
+    }
     answer(Question { client, uri: document.uri, lines: game.lines(&path), game, path, params })
 }
 

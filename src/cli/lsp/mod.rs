@@ -8,7 +8,8 @@ mod uri;
 mod workspace;
 
 use std::io;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use lsp_server::Message;
 
@@ -16,6 +17,10 @@ use super::output::{self, Stop};
 use crate::engine::Registry;
 use crate::host::desktop::Failure;
 use server::Server;
+
+/// How long the editor must be silent before the server turns to the other scenes that a change has touched. The next
+/// keystroke would outdate them again.
+const PAUSE: Duration = Duration::from_millis(200);
 
 const EXAMPLES: &str = "\
 An editor starts this command and talks to it in the Language Server Protocol.
@@ -36,7 +41,21 @@ pub struct Lsp {
 impl Lsp {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let (mut server, messages) = (Server::new(registry), listen());
-        while let Ok(first) = messages.recv() {
+        let mut last_heard = Instant::now();
+        loop {
+            let patience = match server.is_behind() {
+                true => PAUSE.saturating_sub(last_heard.elapsed()),
+                false => Duration::MAX,
+            };
+            let first = match messages.recv_timeout(patience) {
+                Ok(message) => message,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Err(RecvTimeoutError::Timeout) => {
+                    server.catch_up();
+                    send(server.diagnostics())?;
+                    continue;
+                }
+            };
             // Keystrokes that arrived during a check are taken together. What arrives meanwhile waits, or a quick
             // client could put the next check off for ever.
             let waiting: Vec<Message> = messages.try_iter().collect();
@@ -48,8 +67,8 @@ impl Lsp {
                 send(server.handle(message))?;
             }
             send(server.diagnostics())?;
+            last_heard = Instant::now();
         }
-        Ok(())
     }
 }
 

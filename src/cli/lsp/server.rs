@@ -14,7 +14,7 @@ use super::answers::{self, Refusal};
 use super::client::Client;
 use super::lines::Lines;
 use super::uri;
-use super::workspace::{Locator, Workspace};
+use super::workspace::{Game, Locator, Workspace};
 use crate::diagnostic::Severity;
 use crate::engine::Registry;
 use crate::ide::Finding;
@@ -103,7 +103,7 @@ impl Server {
                 let document = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
                 let (game, path) = self.workspace.find(&document.uri)?;
                 game.project.edit(&path, Some(document.text.into()));
-                game.project.forget();
+                game.project.look_again();
                 game.open.insert(path, (document.uri.clone(), document.version));
                 self.touched.push(document.uri.as_str().into());
             }
@@ -130,11 +130,24 @@ impl Server {
                 game.open.remove(&path);
             }
             "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
-                self.workspace.games.values_mut().for_each(|game| game.project.forget());
+                self.workspace.games.values_mut().for_each(|game| game.project.look_again());
             }
             _ => {}
         }
         Some(())
+    }
+
+    /// Whether some scenes have yet to be checked under the latest changes.
+    pub fn is_behind(&self) -> bool {
+        let is_behind = |game: &Game| game.project.has_outdated_scenes();
+        self.phase == Phase::Serving && self.workspace.games.values().any(is_behind)
+    }
+
+    /// Checks one more of those.
+    pub fn catch_up(&mut self) {
+        let mut games = self.workspace.games.values_mut();
+        _ = catch_unwind(AssertUnwindSafe(|| games.any(|game| game.project.refresh_next())));
+        self.has_changed = true;
     }
 
     /// Brings the editor's errors and warnings up to date, in every file of each game that it has a file of open.
@@ -144,7 +157,7 @@ impl Server {
         }
         let Ok(found) = catch_unwind(AssertUnwindSafe(|| self.check())) else { return Vec::new() };
         let earlier = std::mem::replace(&mut self.published, found);
-        // The file being typed in comes last, so that a client which waits for it has heard of all the others.
+        // The file being typed in comes last, so that a client which waits for it has heard all that is known.
         let touched = std::mem::take(&mut self.touched);
         let mut files: Vec<&String> = earlier
             .keys()
@@ -169,9 +182,13 @@ impl Server {
 
     fn check(&mut self) -> BTreeMap<String, Vec<Diagnostic>> {
         let mut found: BTreeMap<String, Vec<Diagnostic>> = BTreeMap::new();
+        let is_touched = |uri: &Uri| self.touched.iter().any(|touched| touched == uri.as_str());
         self.workspace.games.retain(|_, game| !game.open.is_empty());
         for game in self.workspace.games.values_mut() {
-            game.project.refresh();
+            for path in game.open.iter().filter(|(_, (uri, _))| is_touched(uri)).map(|(path, _)| path) {
+                game.project.refresh_for(path);
+            }
+            game.project.refresh_if_quick();
             if game.open.keys().any(|path| game.project.serves(path) || game.project.reads(path)) {
                 let mut locator = game.locator();
                 for (uri, diagnostic) in game

@@ -4,6 +4,7 @@ mod asking;
 mod completion;
 mod data;
 mod naming;
+mod refreshing;
 mod talk;
 mod typing;
 
