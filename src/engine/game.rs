@@ -302,6 +302,8 @@ impl Game {
                 "flattened, recoloured and turned, clipped groups lie more than the limit of 16 deep",
                 "those past it are not drawn; give `flatten` and effects to fewer of the groups",
             )
+        } else if let Some(problem) = self.view.lighting.problem() {
+            problem
         } else if list.lacks_texts() {
             (
                 "the texts of one frame are over the limit of 64,000,000 pixels",

@@ -1,7 +1,8 @@
-//! Scene changes: `go` with its fade, `save` and `load`.
+//! Scene changes: `go` with its transition, `save` and `load`.
 //!
 //! The next scene is loaded and checked as soon as it is asked for, so one with errors leaves the game where it
-//! is. The old world then stands still while the picture fades out, and is replaced between two ticks. A `load`
+//! is. The old world then stands still while the picture fades out, and is replaced between two ticks. A
+//! transition that shows both scenes at once replaces it straight away, and the new world keeps the old. A `load`
 //! is a scene change whose records come from a save.
 
 use std::sync::Arc;
@@ -9,8 +10,9 @@ use std::sync::Arc;
 use super::save::{LoadedSave, MOST_SLOTS, SAVE_LIMIT, Save, Survey, Visited, cannot_enter};
 use super::{Address, Loaded, Loader, Notice, Outbox, State, go_targets};
 use crate::diagnostic::{Diagnostic, Problem, Severity};
+use crate::scene::TransitionStyle;
 use crate::source::{Name, Reader, Span};
-use crate::world::{Go, SceneEntry, World};
+use crate::world::{Go, SceneEntry, Transition, World};
 
 /// The most scene changes with no tick between them.
 const MOST_CHANGES_IN_A_ROW: usize = 16;
@@ -23,6 +25,7 @@ pub struct SceneChange {
     loaded: Arc<Loaded>,
     entry: SceneEntry,
     visited: Visited,
+    style: TransitionStyle,
     /// The ticks that the picture has been fading out for.
     faded: u32,
     /// The ticks that fading out takes.
@@ -59,9 +62,14 @@ impl State {
         let Some(mut change) = self.prepare(&path, entry, visited, span, loader, out) else {
             return;
         };
-        let half = go.fade.min(LONGEST_FADE) / 2.0;
-        change.fade_out = (half * self.world.scene.rate).round() as u32;
-        change.fade_in = half;
+        let seconds = go.fade.min(LONGEST_FADE);
+        change.style = go.transition;
+        if go.transition.shows_both_scenes() {
+            change.fade_in = seconds;
+        } else {
+            change.fade_in = seconds / 2.0;
+            change.fade_out = (change.fade_in * self.world.scene.rate).round() as u32;
+        }
         let place = go.at.as_ref().zip(change.loaded.scene.as_ref());
         change.no_place =
             place.map(|(at, target)| self.problem(&go_targets::no_such_place(at, span, target)));
@@ -150,14 +158,19 @@ impl State {
 
     /// Lets a tick of a fade pass, and says whether the world stands still for it.
     pub(super) fn fade(&mut self) -> bool {
-        let rate = self.world.scene.rate;
+        let (rate, transition) = (self.world.scene.rate, &mut self.world.transition);
         let Some(change) = &mut self.change else {
-            let next = self.world.fade - 1.0 / (self.fade_in * rate).round().max(1.0);
-            self.world.fade = if next < 1e-9 { 0.0 } else { next };
+            transition.cover -= 1.0 / (self.fade_in * rate).round().max(1.0);
+            if transition.cover < 1e-9 {
+                *transition = Transition::default();
+            }
             return false;
         };
+        if transition.style != change.style {
+            *transition = Transition { style: change.style, ..Transition::default() };
+        }
         change.faded += 1;
-        self.world.fade = self.world.fade.max(f64::from(change.faded) / f64::from(change.fade_out));
+        transition.cover = transition.cover.max(f64::from(change.faded) / f64::from(change.fade_out));
         self.world.stand_still();
         true
     }
@@ -171,12 +184,20 @@ impl State {
         let Some(scene) = loaded.scene.clone() else { return false };
         entry.before = self.world.game_clock();
         entry.lasting_actors = visited.get(&scene.path).cloned().unwrap_or_default();
-        let fade = if change.fade_out > 0 { 1.0 } else { self.world.fade };
+        let begun = if change.fade_out > 0 {
+            Some(Transition { style: change.style, cover: 1.0, previous: None })
+        } else if change.style.shows_both_scenes() && change.fade_in > 0.0 {
+            Some(Transition::from_scene(change.style, &self.world))
+        } else {
+            None
+        };
         (self.entry, self.visited) = (Arc::new(entry), visited);
-        self.fade_in = if change.fade_out > 0 { change.fade_in } else { self.fade_in };
+        // A change with no transition lets one that is under way go on.
+        self.fade_in = if begun.is_some() { change.fade_in } else { self.fade_in };
+        let transition = begun.unwrap_or_else(|| self.world.transition.clone());
         self.reads = Arc::new(loaded.reads().clone());
         self.enter(scene, loader);
-        self.world.fade = fade;
+        self.world.transition = transition;
         self.changes_in_a_row += 1;
         self.report_losses(out);
         let is_lost =
@@ -224,6 +245,7 @@ impl State {
             loaded,
             entry,
             visited,
+            style: TransitionStyle::Fade,
             faded: 0,
             fade_out: 0,
             fade_in: 0.0,

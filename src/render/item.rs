@@ -30,6 +30,8 @@ pub enum Kind {
     Disc,
     /// Any other shape: the number of its [`Edge`]s.
     Polygon,
+    /// A polygon that is filled with a gradient: a [`UvMap`] to the gradient's coordinates.
+    Gradient,
 }
 
 pub const NO_HOLE: f32 = -1.0;
@@ -155,7 +157,8 @@ impl Item {
             7 => Kind::RotatedRect,
             8 => Kind::Oval,
             9 => Kind::Disc,
-            _ => Kind::Polygon,
+            10 => Kind::Polygon,
+            _ => Kind::Gradient,
         }
     }
 
@@ -168,7 +171,7 @@ impl Item {
         }
     }
 
-    /// The index in the list of its sprite, its polygon's first edge, or its marker.
+    /// The index in the list of its sprite, its polygon's first edge, its gradient, or its marker.
     #[inline(always)]
     pub fn link(&self) -> usize {
         (self.code >> 8) as usize

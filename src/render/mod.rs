@@ -6,6 +6,7 @@
 mod bins;
 mod flatten;
 mod frame;
+mod gradient;
 mod item;
 mod lanes;
 mod lighting;
@@ -24,7 +25,10 @@ mod workers;
 
 pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
-pub use list::{DrawList, PreparedSprite, is_below_half_size, whole_pixel};
+pub use gradient::{Fill, Gradient, MOST_COLORS};
+pub use list::{
+    DrawList, Light, ListPosition, PreparedSprite, is_below_half_size, sides_of_ellipse, whole_pixel,
+};
 pub use paint::{Blend, Filter, Layer, Paint, Recolor};
 pub use renderer::Renderer;
 pub use workers::{Alone, Workers};

@@ -3,6 +3,7 @@
 //! An item draws only within its bounds. That is the whole rule of an upright clip, since the list has cut the
 //! bounds of all that is in it. Other groups work on whole pictures here, whatever the bounds of their markers.
 
+mod gradients;
 mod lights;
 
 use super::item::{Bounds, Edge, Item, Kind, Marker, Ramp, smooth_limits};
@@ -39,7 +40,9 @@ fn apply(
     set_aside: &mut Vec<Vec<u32>>,
 ) {
     match marker {
-        Marker::Lighting(lighting) => lights::apply(list, lighting, bounds, picture, set_aside),
+        Marker::Lighting(lighting) => {
+            lights::apply(list, lighting, bounds, list.width() as usize, picture, set_aside)
+        }
         Marker::Recolor { overlay, saturation } => {
             for pixel in picture {
                 let [alpha, red, green, blue] = pixel.to_be_bytes().map(u32::from);
@@ -98,6 +101,13 @@ fn shade(list: &DrawList, item: &Item, bounds: Bounds, x: f32, y: f32) -> u32 {
         Kind::Polygon => {
             let sum = list.edges_of(item).iter().fold(0i32, |sum, edge| sum.wrapping_add(below(edge, x, y)));
             unit((sum as f32).abs() * (1.0 / Edge::FULL as f32))
+        }
+        Kind::Gradient => {
+            let gradient = &list.gradients[item.link()];
+            return pixel::times(
+                gradients::color(gradient, u, v),
+                shade(list, &gradient.shape, bounds, x, y),
+            );
         }
         kind => {
             let from = |[left, top]: [i32; 2]| (x - left as f32, y - top as f32);

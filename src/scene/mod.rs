@@ -27,7 +27,10 @@ mod travellers;
 
 pub use analysis::{Analysis, Catalog, read_outline};
 pub use interface::InterfaceUse;
-pub use keys::{Flip, KEYS, Key, KeyGroup, Mark, Persistence, Shape, Sort, Valign, WidgetKind};
+pub use keys::{
+    Flip, GradientStyle, KEYS, Key, KeyGroup, Mark, Persistence, Shape, Sort, TrailStyle, TransitionStyle,
+    Valign, WidgetKind,
+};
 pub use library::{Asset, AssetCache, FILE_LIMIT, Library, LibraryBuilder, Survey};
 pub use limits::{MOST_ACTORS, MOST_STAGE_SIDE, MOST_VALUES, steps_at_first, too_many_actors};
 pub use maps::{Blocking, Level, Maps, Override as MapOverride, Palette, Placement, TileCode, TileInfo};

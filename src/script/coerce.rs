@@ -61,6 +61,7 @@ impl Kind {
                 Value::None,
             ) => Value::None,
             (Self::Light, _) => light(value)?,
+            (Self::Gradient, _) => gradient(value)?,
             (Self::Outline, _) => outline(value)?,
             (Self::Hitbox, _) => hitbox(value)?,
             (
@@ -189,6 +190,19 @@ fn light(value: &Value) -> Option<Value> {
         }
         _ => value.as_number().filter(|radius| *radius >= 0.0).map(Value::Number),
     }
+}
+
+fn gradient(value: &Value) -> Option<Value> {
+    let colors = match value {
+        Value::None => return Some(Value::None),
+        Value::List(_) => value.items(),
+        color => std::slice::from_ref(color),
+    };
+    if !(1..=crate::render::MOST_COLORS).contains(&colors.len()) {
+        return None;
+    }
+    Value::list(colors.iter().map(|color| Kind::Color.coerce(color.clone()).ok()).collect::<Option<_>>()?)
+        .ok()
 }
 
 fn hitbox(value: &Value) -> Option<Value> {

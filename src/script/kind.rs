@@ -57,6 +57,8 @@ pub enum Kind {
     Outline,
     /// A radius, which stays a number, or a radius and a colour, which become a list of both.
     Light,
+    /// One colour or several, which become a list.
+    Gradient,
     /// `box(w, h)` or `circle(r)`, which become a list of that word, the size and the offset; `polygon(…)`, which
     /// becomes that word and a list of corners; the text `shape`; or `none`.
     Hitbox,
@@ -146,6 +148,7 @@ impl Kind {
             Self::Sides => ("one size, two, or `left, top, right, bottom`", "8, 4"),
             Self::Points => ("a list of points", "(0, 0), (40, 0), (20, 30)"),
             Self::Light => ("a radius of 0 or more and perhaps a colour", "130, #ffe8b0"),
+            Self::Gradient => ("from 1 to 8 colours", "gold, orange, red"),
             Self::Outline => ("a colour and perhaps a width", "black, 2"),
             Self::Hitbox => (
                 "`box(w, h)`, `circle(r)`, a `polygon` of 3 to 1,024 corners, `shape` or `none`",

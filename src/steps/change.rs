@@ -1,12 +1,12 @@
 //! Steps that change something over time without moving the actor, or just let time pass.
 
-use super::Register;
 use super::timing::{EASE, Timing, since};
+use super::{Register, tween_lists};
 use crate::math::{Affine, Color, Vec2};
 use crate::scene::{Key, Target};
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter, Value};
 use crate::source::Span;
-use crate::world::{Context, Location, Progress, Start, Step};
+use crate::world::{Context, Location, Progress, ROOT, Start, Step};
 
 pub fn register(steps: &mut impl Register) {
     let speed = Parameter::new("speed 速率 速度", Kind::Spin, "Clockwise.").or("180deg/s");
@@ -99,6 +99,8 @@ enum Ends {
     Numbers(f64, f64),
     Vectors(Vec2, Vec2),
     Colors(Color, Color),
+    /// The step keeps both ends, which are values of this kind. The colour is the actor's own.
+    Lists(Kind, Color),
     /// The actor's own position, which moves as under any other motion: by `whole`, of which `done` so far.
     Motion {
         whole: Vec2,
@@ -113,6 +115,15 @@ impl Step for Tween {
         let location =
             start.location.ok_or_else(|| Failure::new("there is nothing to tween", "name a key or var"))?;
         let (from, to) = (start.evaluator().fetch(location)?, start.value("to"));
+        if let (Target::Key(key), None) = (location.target, location.part)
+            && tween_lists::is_list(key.declaration().kind)
+        {
+            let (kind, stage) = (key.declaration().kind, &start.sim.stage);
+            let holder = location.actor.and_then(|actor| stage.actors.find(actor)).unwrap_or(ROOT);
+            let ends = Ends::Lists(kind, stage.first_color_of_gradient(holder));
+            start.keep(Value::list(vec![from, kind.coerce(to.clone())?])?);
+            return Ok(Change { timing: Timing::open(start), location, ends, span: start.span });
+        }
         let is_own = location.actor == Some(start.sim.stage.actors.id(start.slot)) && location.part.is_none();
         let key = if let Target::Key(key) = location.target { Some(key).filter(|_| is_own) } else { None };
         let motion = |whole: Vec2| Ends::Motion { whole, done: Vec2::ZERO };
@@ -149,6 +160,10 @@ impl Step for Tween {
             Ends::Numbers(from, to) => number_between(*from, *to, fraction, change.location)?,
             Ends::Vectors(from, to) => vector_between(*from, *to, fraction)?,
             Ends::Colors(from, to) => Value::Color(from.toward(*to, fraction)),
+            Ends::Lists(kind, color) => {
+                let [from, to] = context.kept().items() else { return Ok(Progress::STILL) };
+                tween_lists::between(*kind, from, to, fraction, *color).ok_or_else(Failure::not_finite)?
+            }
         };
         match context.evaluator().store(change.location, value, change.span) {
             Err(failure) if failure.is_absent() => Ok(Progress::STILL),
@@ -165,6 +180,12 @@ pub fn between(
     location: Location,
 ) -> Option<Result<Value, Failure>> {
     Some(match (from, to) {
+        _ if let (Target::Key(key), None) = (location.target, location.part)
+            && tween_lists::is_list(key.declaration().kind) =>
+        {
+            let kind = key.declaration().kind;
+            Ok(tween_lists::between(kind, from, &kind.coerce(to.clone()).ok()?, fraction, Color::WHITE)?)
+        }
         (Value::Number(from), Value::Number(to)) => number_between(*from, *to, fraction, location),
         (Value::Color(from), _) => {
             Ok(Value::Color(from.toward(Kind::Color.coerce(to.clone()).ok()?.as_color()?, fraction)))
@@ -177,7 +198,7 @@ fn pair(value: &Value) -> Option<Vec2> {
     Kind::Pair.coerce(value.clone()).ok()?.as_vector()
 }
 
-fn along(from: f64, to: f64, fraction: f64) -> f64 {
+pub fn along(from: f64, to: f64, fraction: f64) -> f64 {
     if fraction == 1.0 { to } else { from + (to - from) * fraction }
 }
 
@@ -192,5 +213,5 @@ fn vector_between(from: Vec2, to: Vec2, fraction: f64) -> Result<Value, Failure>
 }
 
 fn is_size(location: Location) -> bool {
-    matches!(location.target, Target::Key(key) if key.declaration().kind == Kind::Size)
+    matches!(location.target, Target::Key(key) if key.declaration().kind == Kind::Size || key == Key::Trail)
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::Register;
-use crate::script::{Declaration, Failure, FileKind, Kind, Parameter, Value};
+use crate::scene::TransitionStyle;
+use crate::script::{Choice, Declaration, Failure, FileKind, Kind, Parameter, Value};
 use crate::source::fold;
 use crate::world::{Command, Go, Request, Start};
 
 /// The most characters in the name of a save's slot.
 const LONGEST_SLOT: usize = 32;
+/// The seconds that a `transition` takes unless `fade` says otherwise.
+const USUAL_TRANSITION: f64 = 0.6;
 
 pub fn register(steps: &mut impl Register) {
     let go = Declaration::command("go 前往", "Changes to another scene, at the end of the tick.")
@@ -24,7 +27,16 @@ pub fn register(steps: &mut impl Register) {
         .with(
             Parameter::new("reset 重置 重設", Kind::Flag, "Forgets vars and persistent actors.").or("false"),
         )
-        .with(Parameter::new("fade 淡出", Kind::Time, "How long it takes to fade out and in again.").or("0"));
+        .with(Parameter::new(
+            "fade 淡出",
+            Kind::Time,
+            "How long the change takes: no time, or 0.6 s with a `transition`.",
+        ))
+        .with(Parameter::new(
+            "transition 轉場 转场",
+            Kind::Choice(TransitionStyle::WORDS),
+            "How it looks; a fade through black unless given.",
+        ));
     steps.add(go, Command(self::go));
     let slot =
         Parameter::new("slot 欄位 槽位", Kind::Name, "A word or number, for games with several saves.");
@@ -64,11 +76,13 @@ fn go(start: &mut Start<'_>) -> Result<(), Failure> {
     let nowhere =
         || Failure::expected("a scene's name", start.value("scene"), "write it like `go(cave.txt)`");
     let scene = text(start, "scene").ok_or_else(nowhere)?;
+    let transition = TransitionStyle::named(start.text("transition"));
     let go = Go {
         scene,
         at: text(start, "at"),
         reset: start.value("reset").is_true(),
-        fade: start.number("fade"),
+        fade: start.given("fade").unwrap_or(if transition.is_some() { USUAL_TRANSITION } else { 0.0 }),
+        transition: transition.unwrap_or_default(),
     };
     ask(start, Request::Go(go))
 }

@@ -19,6 +19,7 @@ mod steering;
 mod straight;
 mod talk;
 mod timing;
+mod tween_lists;
 
 use crate::script::Declaration;
 use crate::world::Routine;

@@ -1,5 +1,6 @@
 //! Draws one actor's look.
 
+use super::finishes::Finish;
 use super::{Canvas, Inherited, Painter};
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{Blend, Paint};
@@ -26,10 +27,12 @@ impl Painter<'_> {
         }
         let labelled = look.text.is_some().then(|| self.with_label(slot, own));
         let (own, extent) = (labelled.as_ref().unwrap_or(own), world.extent(slot));
-        if let Some(shape) = look.shape {
-            self.shape_of(slot, shape, extent, world.color(slot), look, own);
+        if look.is_plain() || !self.finished_look(slot, extent, look, own) {
+            if let Some(shape) = look.shape {
+                self.shape_of(slot, shape, extent, world.color(slot), look, own);
+            }
+            self.picture(slot, extent, look, own);
         }
-        self.picture(slot, extent, look, own);
         if !look.is_plain() || look.is_blank() {
             self.rarer_looks(slot, extent, look, own);
         }
@@ -62,22 +65,34 @@ impl Painter<'_> {
     /// All that is neither a shape nor a picture. It is kept out of line so that those stay quick.
     #[inline(never)]
     fn rarer_looks(&mut self, slot: Slot, extent: Rect, look: &Look, own: &Inherited) {
-        let world = self.world;
+        let (world, finish) = (self.world, Finish::of(self.world, slot));
         if let Some(model) = look.model.and_then(|name| self.models.get(&name)) {
             let own = Inherited { transform: own.transform.shifted(extent.centre()), ..*own };
             model.draw(&mut Canvas { world, slot, list: self.list, own });
         }
         if let Some(text) = &look.text {
             // On a shape, `color` is the shape's, so the label takes whichever of black and white shows.
-            let color = if look.shape.is_some() { contrast(world.color(slot)) } else { world.color(slot) };
+            let behind = finish.as_ref().and_then(Finish::middle_color).unwrap_or(world.color(slot));
+            let color = if look.shape.is_some() { contrast(behind) } else { world.color(slot) };
             let keys = world.shared_keys(slot);
             let color = keys.text.color.unwrap_or(color);
             let corner = keys.text_corner(world.actors.pose.get(slot), extent, text.layout.size());
             let outline = look.outline.filter(|_| look.shape.is_none()).map(|(color, _)| color);
-            self.text(text, keys.text.reveal, corner, (color, outline), look.blend, own);
+            let draw = |painter: &mut Self, color| {
+                painter.text(text, keys.text.reveal, corner, (color, outline), look.blend, own)
+            };
+            match finish.as_ref().filter(|finish| finish.has_gradient() && !look.is_labelled()) {
+                Some(finish) => {
+                    let letters = Rect::new(corner, text.layout.size());
+                    self.finished_text(finish, letters, look.blend, own, |painter| {
+                        draw(painter, Color::WHITE)
+                    });
+                }
+                None => draw(self, color),
+            }
         }
         if look.is_blank() {
-            self.placeholder(slot, extent, look, own);
+            self.placeholder(slot, finish.as_ref(), extent, look, own);
         }
     }
 
@@ -110,15 +125,8 @@ impl Painter<'_> {
         fill: Paint,
         outline: Option<(Paint, f64)>,
     ) {
-        let (Rect { min, max }, points) = (extent, &mut self.view.points);
-        points.clear();
-        match shape {
-            Shape::Rect => points.extend([min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]),
-            _ if !look.points.is_empty() => points.extend(&look.points),
-            Shape::Line => points.extend([min, max]),
-            // A polygon with no points is an arrowhead, which shows where it is turned.
-            _ => points.extend([min, Vec2::new(max.x, extent.centre().y), Vec2::new(min.x, max.y)]),
-        }
+        let points = &mut self.view.points;
+        corners_of_shape(shape, extent, look, points);
         let transform = &own.transform;
         if shape == Shape::Line {
             if let Some((paint, width)) = outline {
@@ -133,12 +141,25 @@ impl Painter<'_> {
     }
 
     /// What an actor with a size and no look shows: a plain shape if it has a colour, else a box with its name.
-    fn placeholder(&mut self, slot: Slot, extent: Rect, look: &Look, own: &Inherited) {
+    fn placeholder(
+        &mut self,
+        slot: Slot,
+        finish: Option<&Finish>,
+        extent: Rect,
+        look: &Look,
+        own: &Inherited,
+    ) {
         let shape = if look.is_round { Shape::Ellipse } else { Shape::Rect };
-        if let Some(color) = self.world.actors.color.get(slot) {
-            return self.shape_of(slot, shape, extent, color, look, own);
+        let color = self.world.actors.color.get(slot);
+        match finish {
+            Some(finish) => {
+                self.finished_shape(finish, shape, extent, color.unwrap_or(PLACEHOLDER), look, own)
+            }
+            None => self.shape_of(slot, shape, extent, color.unwrap_or(PLACEHOLDER), look, own),
         }
-        self.shape_of(slot, shape, extent, PLACEHOLDER, look, own);
+        if color.is_some() || finish.is_some_and(Finish::has_gradient) {
+            return;
+        }
         if extent.size().x.min(extent.size().y) < LABEL_SIZE
             || !own.transform.bounds(extent).touches(&self.frame)
         {
@@ -152,6 +173,19 @@ impl Painter<'_> {
             ..*own
         };
         self.text(&label, 1.0, size * -0.5, (Color::WHITE, None), look.blend, &own);
+    }
+}
+
+/// Fills `points` with the corners of a rectangle, a polygon or a line.
+pub(super) fn corners_of_shape(shape: Shape, extent: Rect, look: &Look, points: &mut Vec<Vec2>) {
+    let Rect { min, max } = extent;
+    points.clear();
+    match shape {
+        Shape::Rect => points.extend([min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]),
+        _ if !look.points.is_empty() => points.extend(&look.points),
+        Shape::Line => points.extend([min, max]),
+        // A polygon with no points is an arrowhead, which shows where it is turned.
+        _ => points.extend([min, Vec2::new(max.x, extent.centre().y), Vec2::new(min.x, max.y)]),
     }
 }
 

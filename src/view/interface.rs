@@ -101,18 +101,17 @@ impl Painter<'_> {
         let layout = world.layout_settings(slot);
         let clips = world.interface(slot).is_some_and(|settings| settings.clips);
         let is_holder = layout.arrangement.is_some() || clips || layout.is_modal && world.is_sized(slot);
-        if !is_holder || !world.look(slot).is_blank() || world.actors.color.get(slot).is_some() {
+        let finish = super::finishes::Finish::of(world, slot);
+        let is_colored =
+            world.actors.color.get(slot).is_some() || finish.as_ref().is_some_and(|it| it.has_gradient());
+        if !is_holder || !world.look(slot).is_blank() || is_colored {
             return self.actor(slot, own);
         }
         if layout.is_modal {
             let panel = world.extent(slot).grown(PANEL_MARGIN);
-            self.rounded(
-                panel,
-                PANEL_MARGIN,
-                if world.scene.is_sketch { PANEL_IN_SKETCH } else { PANEL },
-                own,
-            );
-            self.rounded_edge(panel, PANEL_MARGIN, 1.0, PANEL_EDGE, own);
+            let radius = finish.and_then(|it| it.corner_radius).unwrap_or(PANEL_MARGIN);
+            self.rounded(panel, radius, if world.scene.is_sketch { PANEL_IN_SKETCH } else { PANEL }, own);
+            self.rounded_edge(panel, radius, 1.0, PANEL_EDGE, own);
         }
     }
 

@@ -8,6 +8,7 @@ mod actor;
 mod contact_sheet;
 mod dolls;
 mod effects;
+mod finishes;
 mod graph_paper;
 mod hitboxes;
 mod instances;
@@ -24,6 +25,8 @@ mod shadows;
 mod snapping;
 mod talk_box;
 mod text;
+mod trails;
+mod transitions;
 mod widgets;
 
 use std::cmp::Ordering;
@@ -58,7 +61,9 @@ pub struct View {
     /// The parts of maps that are among them, which have no slot.
     pieces: Vec<map::Piece>,
     raised: interface::Raised,
-    lighting: lights::Lighting,
+    pub lighting: lights::Lighting,
+    trails: trails::TrailMemory,
+    previous_picture: Option<transitions::PreviousPicture>,
     /// A scratch buffer for the corners of a shape.
     points: Vec<Vec2>,
 }
@@ -149,10 +154,7 @@ impl View {
         painter.list.recolor_frame(effects::recolor(world, ROOT));
         painter.raised_actors();
         painter.talk_box();
-        if world.fade > 0.0 {
-            let paint = crate::render::Paint { color: Color::BLACK.faded(world.fade), ..Default::default() };
-            list.rect(&Affine::translation(frame.centre()), frame.size(), paint);
-        }
+        painter.transition();
         if self.shows_hitboxes {
             hitboxes::draw(world, list, &lenses);
         }
@@ -175,7 +177,7 @@ impl Painter<'_> {
         let Some(own) = self.inherit(slot, outer) else { return };
         let actors = &self.world.actors;
         if actors.is(slot, flag::INTERFACE) || !self.world.look(slot).is_plain() {
-            return self.subtree_with_effects(slot, &own);
+            return self.subtree_with_trail(slot, &own);
         }
         let has_children = actors.first_child.get(slot) != NONE;
         if has_children && self.must_sort(slot) {

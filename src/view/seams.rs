@@ -118,7 +118,8 @@ impl Painter<'_> {
             Some(shape) => shape == Shape::Rect && !look.has_picture(),
             None => has_soft_sides(look) && world.actors.color.get(slot).is_some(),
         };
-        if !is_box || look.outline.is_some() || look.text.is_some() || look.model.is_some() {
+        let has_more = look.outline.is_some() || look.text.is_some() || look.model.is_some();
+        if !is_box || has_more || super::finishes::Finish::of(world, slot).is_some() {
             return false;
         }
         let extent = world.extent(slot);

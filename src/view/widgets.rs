@@ -4,6 +4,8 @@
 //! colours follow from that one, `text_color` and `accent_color`, so a widget stays legible however it is restyled.
 
 use super::actor::contrast;
+use super::finishes::Finish;
+use super::rounded::sharp;
 use super::{Inherited, Painter};
 use crate::math::{Color, Rect, Vec2};
 use crate::render::Blend;
@@ -49,6 +51,9 @@ impl Painter<'_> {
         };
         let face =
             world.actors.color.get(slot).unwrap_or(if world.scene.is_sketch { FACE_IN_SKETCH } else { FACE });
+        let mut finish = Finish::of(world, slot);
+        let face = finish.as_ref().and_then(Finish::middle_color).unwrap_or(face);
+        finish.iter_mut().flat_map(|it| &mut it.colors).for_each(|color| *color = shaded(*color, state));
         // On a picture `color` is that of the letters, as it is for any label.
         let is_on_picture = look.has_picture() && look.shape.is_none();
         let ink = match face.a {
@@ -61,17 +66,28 @@ impl Painter<'_> {
 
         let has_own_face = look.shape.is_some() || look.has_picture();
         // Built-in faces with no gap between them are still told apart.
-        let (edge, radius) = (if has_own_face { extent } else { extent.grown(-1.0) }, 0.375 * widget.em);
-        if let Some(shape) = look.shape {
-            self.shape(shape, extent, shaded(face, state), look, own);
-        } else if !has_own_face {
-            self.rounded(edge, radius, shaded(face, state), own);
-            if let Some((color, width)) = look.outline {
-                self.rounded_edge(edge, radius, width, color, own);
+        let edge = if has_own_face { extent } else { extent.grown(-1.0) };
+        let corner_radius = finish.as_ref().and_then(|finish| finish.corner_radius);
+        let (radius, color) = (corner_radius.unwrap_or(0.375 * widget.em), shaded(face, state));
+        match (look.shape, &finish) {
+            (Some(shape), Some(finish)) => self.finished_shape(finish, shape, extent, color, look, own),
+            (Some(shape), None) => self.shape(shape, extent, color, look, own),
+            _ if has_own_face => {}
+            (None, Some(finish)) => {
+                let area = sharp(edge, &own.transform);
+                self.finished_box(area, radius, finish.fill(area, color, Blend::Normal, own), own);
             }
+            (None, None) => self.rounded(edge, radius, color, own),
+        }
+        if let Some((color, width)) = look.outline.filter(|_| !has_own_face) {
+            self.rounded_edge(edge, radius, width, color, own);
         }
         if look.has_picture() {
-            self.shaded_picture(slot, extent, look, state, own);
+            let draw = |painter: &mut Self| painter.shaded_picture(slot, extent, look, state, own);
+            match &finish {
+                Some(finish) => self.finished_picture(finish, extent, look, own, draw),
+                None => draw(self),
+            }
         }
         if let Some(text) = &look.text {
             let corner = keys.text_corner(world.actors.pose.get(slot), extent, text.layout.size());
@@ -89,7 +105,7 @@ impl Painter<'_> {
         if state.is_focused {
             let radius = match look.shape {
                 Some(crate::scene::Shape::Circle | crate::scene::Shape::Ellipse) => f64::MAX,
-                Some(_) => 0.0,
+                Some(_) => corner_radius.unwrap_or(0.0),
                 None => radius,
             };
             self.rounded_edge(edge, radius, (widget.em / 8.0).round().max(1.0), widget.focus_color, own);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::shared_keys::MissingFile;
 use crate::diagnostic::Diagnostic;
+use crate::scene::TransitionStyle;
 use crate::script::Failure;
 use crate::source::Span;
 
@@ -47,6 +48,7 @@ pub struct Go {
     pub reset: bool,
     /// In seconds, out and in together.
     pub fade: f64,
+    pub transition: TransitionStyle,
 }
 
 /// The effects that the engine has not yet taken.

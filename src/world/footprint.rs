@@ -26,6 +26,8 @@ impl World {
         PER_WORLD
             + self.sim.physics.rigid_footprint()
             + self.sim.maps.footprint()
+            + self.trails.footprint()
+            + self.transition.previous.as_ref().map_or(0, |previous| previous.footprint())
             + self.actors.flags.written().len() * per_slot
             + own_keys * PER_SHARED_KEYS
             + self.scripts.frame_capacity() * PER_FRAME

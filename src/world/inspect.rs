@@ -38,6 +38,10 @@ impl World {
         &self.layouts
     }
 
+    pub fn trails(&self) -> &super::trails::Trails {
+        &self.trails
+    }
+
     pub fn talk(&self) -> &super::talk::Talk {
         &self.sim.talk
     }

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept`, `saves` | Plain values that the rest share |
 //! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
-//! | `events`, `maps`, `camera`, `animation`, `physics`, `interface`, `translation`, `talk` | What acts on actors without a script |
+//! | `events`, `maps`, `camera`, `animation`, `physics`, `interface`, `translation`, `talk`, `trails` | What acts on actors without a script |
 //! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
 //! | `layout`, `eval`, `spawn` | Sizes and places in menus; expressions and vars; making actors |
 //! | `step`, `rhai`, `runner`, `talk_player`, `triggers` | Steps and their pools; running scripts, talks and handlers |
@@ -50,6 +50,8 @@ mod stopwatch;
 pub mod talk;
 mod talk_player;
 mod tick;
+mod trails;
+mod transition;
 mod translation;
 mod triggers;
 mod who;
@@ -79,6 +81,8 @@ pub use shared_keys::{LaidOutText, Look, MissingFile, Panel, Solid, Widget};
 pub use simulation::Simulation;
 pub use stage::{Actors, NONE, ROOT, Slot, Sought, flag};
 pub use step::{Command, Context, Progress, Routine, Start, Step, Steps};
+pub use trails::Trail;
+pub use transition::Transition;
 pub use who::Who;
 
 use crate::scene::{Library, Scene};
@@ -96,6 +100,7 @@ use runner::{Runner, Scripts};
 use stage::Stage;
 use stopwatch::Stopwatch;
 use talk_player::TalkPlayer;
+use trails::Trails;
 use triggers::Triggers;
 
 /// A running scene. It derefs to its [`Stage`], so whoever has one can read its scene and its actors.
@@ -112,8 +117,9 @@ pub struct World {
     removed: Removed,
     /// How long collisions have taken.
     stopwatch: Stopwatch,
-    /// How dark a scene change's fade has made the picture, from 0 to 1.
-    pub fade: f64,
+    trails: Trails,
+    /// How a scene change covers the picture.
+    pub transition: Transition,
 }
 
 impl Deref for World {
@@ -147,7 +153,8 @@ impl World {
             persistence: PersistentState::new(entry),
             removed: Removed::default(),
             stopwatch: Stopwatch::default(),
-            fade: 0.0,
+            trails: Trails::default(),
+            transition: Transition::default(),
         };
         (world.sim.saves, world.sim.kept) = (saves, kept);
         restore_kept_vars(&world.sim, &mut world.variables);

@@ -92,6 +92,7 @@ impl World {
         self.talk_player().conclude();
         self.run_pending();
         self.update_live_keys();
+        self.trails.record(&self.sim.stage, &mut self.sim.effects);
     }
 
     fn animate(&mut self) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
-const PARTS: [&str; 32] = [
+const PARTS: [&str; 33] = [
     "input",
     "budget",
     "region",
@@ -26,6 +26,7 @@ const PARTS: [&str; 32] = [
     "interface",
     "translation",
     "talk",
+    "trails",
     "simulation",
     "layout",
     "eval",
@@ -42,7 +43,7 @@ const PARTS: [&str; 32] = [
 ];
 
 /// The files of `World` itself. They may use every part, and no part may use them.
-const WORLD: [&str; 6] = ["mod", "tick", "pending", "inspect", "state", "footprint"];
+const WORLD: [&str; 7] = ["mod", "transition", "tick", "pending", "inspect", "state", "footprint"];
 
 /// Each file's path from `src/world`, with its code but for comments and its own tests.
 fn sources() -> Vec<(String, String)> {

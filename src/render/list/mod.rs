@@ -6,6 +6,7 @@
 mod groups;
 mod lights;
 mod mipmaps;
+mod outline;
 mod polygons;
 mod recolor;
 mod shapes;
@@ -16,10 +17,13 @@ use std::sync::Arc;
 #[cfg(test)]
 pub use groups::MOST_NESTED;
 use groups::OpenGroup;
+pub use lights::{Light, ListPosition};
 pub use mipmaps::is_below_half_size;
+pub use polygons::sides_of_ellipse;
 pub use sprites::{PreparedSprite, whole_pixel};
 
 use super::frame::CACHE_LINE;
+use super::gradient::PackedGradient;
 use super::item::{Bounds, Edge, Item, ItemRef, Marker, Placement, combine};
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Affine, Color, Rect, Vec2};
@@ -37,6 +41,7 @@ pub struct DrawList {
     pub(super) placements: Vec<Placement>,
     pub(super) sprites: Vec<Arc<Sprite>>,
     pub(super) edges: Vec<Edge>,
+    pub(super) gradients: Vec<PackedGradient>,
     /// Empty unless a layer or a rotated clip has something in it.
     pub(super) markers: Vec<Marker>,
     /// A fingerprint of the whole list.
@@ -90,6 +95,7 @@ impl DrawList {
         reclaim(&mut self.placements, |placement| placement.item_ref = ItemRef::default());
         self.sprites.clear();
         self.edges.clear();
+        self.gradients.clear();
         self.markers.clear();
         self.scissor = Bounds { left: 0, top: 0, right: self.width, bottom: self.height }.into();
         self.open_groups.clear();

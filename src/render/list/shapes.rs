@@ -47,7 +47,7 @@ impl DrawList {
         if shortest * shortest >= longest && longest < HUGE {
             self.mapped_shape(Kind::Oval, &unit, Rect::around(unit.origin, reach * 2.0), paint);
         } else {
-            self.flattened(&unit, Vec2::ONE, None, paint);
+            self.flattened(&unit, Vec2::ONE, None, paint.into());
         }
     }
 
@@ -66,7 +66,7 @@ impl DrawList {
             (Some(outer), Some(inner)) if inner >= 0.5 => {
                 self.disc(transform.origin, outer, inner as f32, paint)
             }
-            _ => self.flattened(transform, outer, Some(inner), paint),
+            _ => self.flattened(transform, outer, Some(inner), paint.into()),
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod blit;
 mod coordinate;
+mod gradient;
+pub mod light;
 mod polygon;
 mod rotated;
 mod shapes;
@@ -103,6 +105,7 @@ impl<'a> ItemInTile<'a> {
             Kind::RotatedRect => out_of_line!(shapes::RotatedRect::new),
             Kind::Oval => out_of_line!(shapes::Oval::new),
             Kind::Polygon => out_of_line!(polygon::Polygon::new),
+            Kind::Gradient => out_of_line!(gradient::Gradient::new),
         }
     }
 

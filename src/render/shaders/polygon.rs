@@ -16,7 +16,7 @@ pub struct Polygon<'a> {
 }
 
 /// The part of an edge within each column of a strip.
-struct Piece<V: Lanes> {
+pub struct Piece<V: Lanes> {
     top: V::Real,
     height: V::Real,
     /// The coverage of a pixel that is wholly below it.
@@ -25,7 +25,7 @@ struct Piece<V: Lanes> {
 
 impl<V: Lanes> Piece<V> {
     #[inline(always)]
-    fn new(edge: &Edge, x: i32) -> Self {
+    pub fn new(edge: &Edge, x: i32) -> Self {
         let from = V::counting(x).real().clamp(edge.left, edge.right);
         let to = V::counting(x + 1).real().clamp(edge.left, edge.right);
         let [y, left, slope] =
@@ -37,11 +37,36 @@ impl<V: Lanes> Piece<V> {
 
     /// The rows of a tile that it crosses, and those that lie wholly below it.
     #[inline(always)]
-    fn rows(&self, top: f32) -> (V, V) {
+    pub fn rows(&self, top: f32) -> (V, V) {
         let first = self.top - V::Real::splat(top + MARGIN);
         let end = self.top + self.height - V::Real::splat(top - 1.0 - MARGIN);
         let is_there = V::Real::splat(0.0).less_than(self.weight.abs());
         (span::<V>(first, end) & is_there, span::<V>(end, V::Real::splat(HEIGHT as f32)) & is_there)
+    }
+
+    /// The coverage of a pixel that is wholly below it, in the columns where the tile's first row is.
+    #[inline(always)]
+    pub fn coverage_from_above(&self, under: V) -> V {
+        self.weight.truncate() & (V::splat(0) - (under & V::splat(1)))
+    }
+
+    /// Adds to each row of a strip how much more it covers of that row than of the one above.
+    #[inline(always)]
+    pub fn add_changes(&self, changes: &mut Strip, top: f32) {
+        let (rows, under) = self.rows(top);
+        let (rows, under) = (rows.any(), under.any());
+        // Columns that the piece is not in have no weight, and the others are done after `end`.
+        let first = (rows | under).trailing_zeros() as usize;
+        let end = (HEIGHT - rows.leading_zeros() as usize).max(first);
+        let (per_height, mut before) = (V::Real::splat(1.0) / self.height, V::splat(0));
+        for row in first..end {
+            let coverage = self.coverage(top + row as f32, per_height);
+            changes.0[row] = (V::columns(&changes.0[row]) + coverage - before).row(0);
+            before = coverage;
+        }
+        if let Some(change) = changes.0.get_mut(end) {
+            *change = (V::columns(change) + self.weight.truncate() - before).row(0);
+        }
     }
 
     /// The coverage of the pixels whose top is at `y`.
@@ -68,8 +93,23 @@ impl<'a> Polygon<'a> {
 }
 
 #[inline(always)]
-fn crosses(edge: &Edge, x: i32, width: usize) -> bool {
+pub fn crosses(edge: &Edge, x: i32, width: usize) -> bool {
     (edge.right > x as f32) & (edge.left < (x + width as i32) as f32)
+}
+
+/// Turns the changes from row to row into sums of coverage, from that of the row above the first.
+#[inline(always)]
+pub fn add_up<V: Lanes>(changes: &mut Strip, mut sum: V) {
+    for row in &mut changes.0 {
+        sum = sum + V::columns(row);
+        *row = sum.row(0);
+    }
+}
+
+/// How much of a pixel is inside, from 0 to 1.
+#[inline(always)]
+pub fn fraction<V: Lanes>(sum: V) -> V::Real {
+    (sum.real().abs() * V::Real::splat(1.0 / Edge::FULL as f32)).min(V::Real::splat(1.0))
 }
 
 #[inline(always)]
@@ -89,7 +129,7 @@ impl<V: Lanes> Shader<V> for Polygon<'_> {
             let piece = Piece::<V>::new(edge, x);
             let (rows, under) = piece.rows(self.top);
             crossed = crossed | rows;
-            at_top = at_top + (piece.weight.truncate() & (none - (under & one)));
+            at_top = at_top + piece.coverage_from_above(under);
             at_bottom = at_bottom + (piece.weight.truncate() & under.less_than(none));
         }
         let mut upward = crossed | is_inside(at_bottom) & V::splat(1 << (HEIGHT - 1));
@@ -111,36 +151,12 @@ impl<V: Lanes> Shader<V> for Polygon<'_> {
         // First how coverage changes from each row to the next, then the running sum of that.
         let mut sums = Strip::default();
         for edge in self.edges.iter().filter(|edge| crosses(edge, x, WIDTH)) {
-            let piece = Piece::<V>::new(edge, x);
-            let (rows, under) = piece.rows(self.top);
-            let (rows, under) = (rows.any(), under.any());
-            // Columns that the piece is not in have no weight, and the others are done after `end`.
-            let first = (rows | under).trailing_zeros() as usize;
-            let end = (HEIGHT - rows.leading_zeros() as usize).max(first);
-            let (per_height, mut before) = (V::Real::splat(1.0) / piece.height, V::splat(0));
-            for row in first..end {
-                let coverage = piece.coverage(self.top + row as f32, per_height);
-                sums.0[row] = (V::columns(&sums.0[row]) + coverage - before).row(0);
-                before = coverage;
-            }
-            if let Some(change) = sums.0.get_mut(end) {
-                *change = (V::columns(change) + piece.weight.truncate() - before).row(0);
-            }
+            Piece::<V>::new(edge, x).add_changes(&mut sums, self.top);
         }
-        let mut sum = V::splat(0);
-        for row in &mut sums.0 {
-            sum = sum + V::columns(row);
-            *row = sum.row(0);
-        }
+        add_up(&mut sums, V::splat(0));
         sink.take(
             #[inline(always)]
-            |[upper, lower]| {
-                let coverage = V::load([&sums.0[upper], &sums.0[lower]]).real().abs();
-                covering(
-                    self.color,
-                    (coverage * V::Real::splat(1.0 / Edge::FULL as f32)).min(V::Real::splat(1.0)),
-                )
-            },
+            |rows| covering(self.color, fraction(sums.load::<V>(rows))),
         );
     }
 }

@@ -244,11 +244,7 @@ fn lights_and_recolouring_match_the_reference() {
         list.push_layer(Layer { recolor: inner, ..Layer::default() });
         fill_with_groups(&mut list, &sprites, &steps, false);
         list.pop();
-        list.illuminate(dice.color(), |list| {
-            for _ in 0..6 {
-                list.light(dice.point(-20.0, 140.0), dice.between(0.0, 90.0), dice.color());
-            }
-        });
+        super::lights::light_at_random(&mut list, &mut dice, None, false);
         if seed % 2 == 0 {
             list.recolor_frame(outer);
         }

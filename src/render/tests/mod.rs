@@ -1,6 +1,8 @@
 //! Tests of the renderer as a whole.
 
+mod gradients;
 mod groups;
+mod lights;
 mod looks;
 mod mipmaps;
 mod paths;

@@ -1,79 +1,69 @@
-//! The kernels of lighting. `reference/lights.rs` has their rules.
+//! Draws the markers of lighting in one tile. A picture of light is a group, as a layer is.
 
 use std::mem::swap;
 
 use super::{Backdrops, Tile, strip_left, strips};
+use crate::render::DrawList;
 use crate::render::item::Bounds;
-use crate::render::lanes::{Lanes, Reals};
+use crate::render::lanes::Lanes;
 use crate::render::lighting::Lighting;
 use crate::render::pixel::WHITE;
-use crate::render::strip::{Blender, HEIGHT, Sink, Strip, columns, heights, rows};
-use crate::render::{Blend, DrawList};
+use crate::render::shaders::light::{LightInTile, rows_of};
+use crate::render::strip::{HEIGHT, Strip, columns, rows};
 
 impl Tile {
     #[inline(always)]
     pub(super) fn light<V: Lanes>(
         &mut self,
-        _list: &DrawList,
+        list: &DrawList,
         lighting: Lighting,
         bounds: Bounds,
         [left, top]: [i32; 2],
         backdrops: &mut Backdrops,
     ) {
-        let touched = strips(bounds, left);
-        match lighting {
-            Lighting::Begin { ambient } => {
-                swap(&mut self.strips, backdrops.push());
-                for strip in &mut self.strips[touched] {
-                    strip.0.fill(V::splat(ambient).row(0));
+        let (touched, rows) = (strips(bounds, left), rows(bounds, top));
+        V::out_of_line(
+            #[inline(always)]
+            || match lighting {
+                Lighting::Begin { ambient } => {
+                    swap(&mut self.strips, backdrops.push());
+                    for strip in &mut self.strips[touched] {
+                        strip.0.fill(V::splat(ambient).row(0));
+                    }
                 }
-            }
-            Lighting::End => {
-                let light = backdrops.pop();
-                swap(&mut self.strips, light);
-                for index in touched {
-                    multiply::<V>(&mut self.strips[index], &light[index]);
+                Lighting::Light(light) => {
+                    let shader = LightInTile::<V>::new(&light, [left, top], touched, rows);
+                    match &list.edges[light.shadow_edges()] {
+                        [] => shader.add(&mut self.strips),
+                        edges => {
+                            shader.add_with_shadows(&mut self.strips, edges, backdrops.push());
+                            backdrops.pop();
+                        }
+                    }
                 }
-            }
-            Lighting::Light { centre, falloff, color } => {
-                for index in touched {
-                    let (strip, x) = (&mut self.strips[index], strip_left(left, index));
-                    let (rows, columns) = (rows(bounds, top), columns::<V>(bounds, x));
-                    let sink = Blender { strip, rows, columns, tint: WHITE, blend: Blend::Add };
-                    add_light::<V>(sink, [x, top], centre, falloff, color);
+                Lighting::End => {
+                    let light = backdrops.pop();
+                    swap(&mut self.strips, light);
+                    for index in touched {
+                        let columns = columns::<V>(bounds, strip_left(left, index));
+                        multiply::<V>(&mut self.strips[index], &light[index], rows, columns);
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 }
 
-/// Adds a light to the strip whose top left is at `[left, top]`.
+/// Multiplies the pixels of some rows and columns.
 #[inline(always)]
-fn add_light<V: Lanes>(
-    sink: Blender<'_, V>,
-    [left, top]: [i32; 2],
-    centre: [f32; 2],
-    falloff: f32,
-    color: u32,
-) {
-    let dx = V::counting(left).real() - V::Real::splat(centre[0]);
-    let (across, top) = (dx * dx, V::Real::splat(top as f32));
-    sink.take(
-        #[inline(always)]
-        |rows| {
-            let dy = heights::<V>(rows, top) - V::Real::splat(centre[1]);
-            let nearness =
-                (V::Real::splat(1.0) - (across + dy * dy) * V::Real::splat(falloff)).max(V::Real::splat(0.0));
-            let amount = nearness * nearness * V::Real::splat(255.0) + V::Real::splat(0.5);
-            V::splat(color).scale(amount.truncate_small())
-        },
-    );
-}
-
-#[inline(always)]
-fn multiply<V: Lanes>(strip: &mut Strip, light: &Strip) {
-    for first in (0..HEIGHT).step_by(V::ROWS) {
-        let rows = [first, first + V::ROWS - 1];
-        strip.store(rows, strip.load::<V>(rows).times(light.load::<V>(rows)));
+fn multiply<V: Lanes>(strip: &mut Strip, light: &Strip, wanted: u32, columns: V) {
+    for index in 0..HEIGHT / V::ROWS {
+        let rows = rows_of::<V>(index);
+        let mut inside = columns;
+        if wanted != u32::MAX {
+            inside = inside & V::by_row([(wanted >> rows[0] & 1) * WHITE, (wanted >> rows[1] & 1) * WHITE]);
+        }
+        let factor = light.load::<V>(rows) | V::splat(WHITE).without(inside);
+        strip.store(rows, strip.load::<V>(rows).times(factor));
     }
 }

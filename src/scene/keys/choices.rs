@@ -61,7 +61,52 @@ pub enum WidgetKind {
     Field,
 }
 
+/// How the colours of a gradient are spread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GradientStyle {
+    Linear,
+    Radial,
+}
+
+/// What an actor leaves behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrailStyle {
+    Ribbon,
+    Images,
+}
+
+/// How one scene gives way to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TransitionStyle {
+    #[default]
+    Fade,
+    Iris,
+    Wipe,
+    Crossfade,
+}
+
+impl TransitionStyle {
+    /// Whether the old scene gives way to the new one directly, and not through black.
+    pub fn shows_both_scenes(self) -> bool {
+        matches!(self, Self::Wipe | Self::Crossfade)
+    }
+}
+
 choices! {
+    GradientStyle {
+        "linear 線性 线性" => GradientStyle::Linear,
+        "radial 放射 徑向 径向" => GradientStyle::Radial,
+    }
+    TrailStyle {
+        "ribbon 緞帶 缎带 絲帶 丝带" => TrailStyle::Ribbon,
+        "images 殘影 残影" => TrailStyle::Images,
+    }
+    TransitionStyle {
+        "fade 淡出" => TransitionStyle::Fade,
+        "iris 光圈" => TransitionStyle::Iris,
+        "wipe 擦除 劃像 划像" => TransitionStyle::Wipe,
+        "crossfade 交叉淡化 疊化 叠化" => TransitionStyle::Crossfade,
+    }
     Option<WidgetKind> {
         "none 無 无" => None,
         "button 按鈕 按钮" => Some(WidgetKind::Button),

@@ -5,7 +5,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use choices::{Flip, Persistence, Shape, Sort, Valign, WidgetKind};
+pub use choices::{
+    Flip, GradientStyle, Persistence, Shape, Sort, TrailStyle, TransitionStyle, Valign, WidgetKind,
+};
 pub use table::{KEYS, Key};
 
 use super::outline::{Group, Setting};

@@ -4,7 +4,7 @@
 //! language server, the reference, the world and the view all ask the row, so nothing else lists keys by what
 //! they do. `docs/extending.md` goes through adding one.
 
-use super::choices::{Flip, Persistence, Shape, Side, Sort, Valign, WidgetKind};
+use super::choices::{Flip, GradientStyle, Persistence, Shape, Side, Sort, TrailStyle, Valign, WidgetKind};
 use super::{KeyGroup, Mark};
 use crate::assets::Align;
 use crate::render::{Blend, Filter};
@@ -101,6 +101,14 @@ keys! {
     LightScale: "light_scale 光源縮放 光源缩放", Actor, Free, Look[Plain], Kind::Size, "1", "Multiplies the radius of the `light`. Tween it for a flicker.";
     LightTint: "light_tint 光源色調 光源色调", Actor, Free, Look[Plain], Kind::Color, "white", "Multiplies the colour of the `light`.";
     Shadows: "shadows 投影", Both, Free, Look[Plain], Kind::Flag, "false", "When true, solids and solid tiles stop the actor's `light`. The stage's serves all lights that do not say.";
+    Gradient: "gradient 漸層 渐层 漸變色 渐变色", Both, Free, Look[], Kind::Gradient, "", "Up to 8 colours, evenly spaced, that fill a shape, a text or the stage, or multiply a picture. With only one, it starts from `color`.";
+    GradientAngle: "gradient_angle 漸層角度 渐层角度 渐变角度", Both, Free, Look[], Kind::Angle, "90", "The way that a linear `gradient` runs, in degrees clockwise from the right.";
+    GradientStyle: "gradient_style 漸層樣式 渐层样式 渐变样式", Both, Free, Look[], Kind::Choice(GradientStyle::WORDS), "linear", "A `radial` gradient runs from the middle to the edge.";
+    CornerRadius: "corner_radius 圓角 圆角", Actor, Free, Look[], Kind::Size, "0", "Rounds the corners of a shape, a picture, a panel or a widget, and the ends of a line.";
+    Trail: "trail 拖尾", Actor, Free, Look[], Kind::Time, "0", "How long the way that the actor has come stays to be seen.";
+    TrailStyle: "trail_style 拖尾樣式 拖尾样式", Actor, Free, Look[], Kind::Choice(TrailStyle::WORDS), "", "Unless given, a shape leaves a `ribbon`, and a picture, a text or a group leaves after-`images`.";
+    TrailColor: "trail_color 拖尾顏色 拖尾颜色 trail_colour", Actor, Free, Look[], Kind::Color, "", "The colour of a ribbon, which is the actor's own unless given. It tints after-images.";
+    TrailWidth: "trail_width 拖尾寬度 拖尾宽度", Actor, Free, Look[], Kind::Size, "", "The width at which a ribbon starts; the actor's shorter side unless given.";
     Filter: "filter 濾鏡 滤镜", Both, Free, Look[Plain], Kind::Choice(Filter::WORDS), "nearest", "How images are scaled and turned. An actor takes the stage's unless given.";
     Depth: "depth 深度", Actor, Free, Column[Plain], Kind::Number, "0", "Larger is further back among siblings; above 0 is behind the parent.";
     DepthRight: "depth_right 朝右深度", Actor, Fixed, Look[Plain], Kind::Number, "", "A worn part's `depth` while its wearer faces right.";

@@ -17,7 +17,13 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
     for site in survey.sites.iter().filter(|site| site.expr.as_constant().is_none()) {
         if matches!(
             site.kind,
-            Kind::Color | Kind::Outline | Kind::Light | Kind::Swaps | Kind::Direction | Kind::Anchor
+            Kind::Color
+                | Kind::Outline
+                | Kind::Light
+                | Kind::Gradient
+                | Kind::Swaps
+                | Kind::Direction
+                | Kind::Anchor
         ) {
             check_word(survey, site, site.expr, &starts, problems);
         }
@@ -118,7 +124,7 @@ fn check_word(
         Form::If(parts) => return inside(&parts[1..]),
         Form::Query(Query::Pick, parts) => return inside(parts),
         Form::Tuple(parts) | Form::List(parts)
-            if matches!(site.kind, Kind::Outline | Kind::Light | Kind::Swaps) =>
+            if matches!(site.kind, Kind::Outline | Kind::Light | Kind::Gradient | Kind::Swaps) =>
         {
             return inside(parts);
         }

@@ -18,6 +18,7 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
         has_wear: scene.bindings.iter().any(|line| matches!(line.target, Target::Wear(_)))
             || !survey.dressed.is_empty(),
         has_bodies: is_given(Key::Body) || survey.may_change_anywhere(Target::Key(Key::Body)),
+        has_shadows: is_given(Key::Shadows) || survey.may_change_anywhere(Target::Key(Key::Shadows)),
         has_path_finding: survey.steps.all().any(|(call, _)| call.name == "chase")
             || survey.sites.iter().any(|site| {
                 site.expr
@@ -83,6 +84,7 @@ struct Looks<'a> {
     has_wear: bool,
     has_bodies: bool,
     has_path_finding: bool,
+    has_shadows: bool,
 }
 
 impl Looks<'_> {
@@ -140,9 +142,7 @@ impl Looks<'_> {
                 "add `shape = rect` and `color = transparent` for a frame",
             ),
             Key::Blend if may(Key::Flatten) => return None,
-            Key::Light if !survey.may_have(STAGE, Key::Ambient) && survey.is_whole_game() => {
-                ("the level is fully lit already", "give the stage a dark `ambient`, such as `#202840`")
-            }
+            Key::Color | Key::Blend if may(Key::Trail) => return None,
             Key::Blend | Key::Outline if is_group() => (GROUP, "give the key to each of its children"),
             Key::Anchor if is_group() && !may(Key::Hitbox) => {
                 (GROUP, "give the key to its children, or move them")
@@ -241,11 +241,21 @@ impl Looks<'_> {
                 "it has no size, and its children do not take the key",
                 "give it a `size`, or give the key to its children",
             ),
-            Key::Solid if !self.has_bodies && !self.has_path_finding && survey.is_whole_game() => (
-                "it blocks only bodies, and no actor is one",
-                "give `body = true` to the actors that it should stop",
-            ),
-            _ => return super::interface::why_idle(survey, id, key),
+            Key::Solid
+                if !self.has_bodies
+                    && !self.has_path_finding
+                    && !self.has_shadows
+                    && survey.is_whole_game() =>
+            {
+                (
+                    "it blocks only bodies, and no actor is one",
+                    "give `body = true` to the actors that it should stop",
+                )
+            }
+            _ => {
+                return super::interface::why_idle(survey, id, key)
+                    .or_else(|| super::finishes::why_idle(survey, id, key));
+            }
         })
     }
 
@@ -330,7 +340,7 @@ fn check_replaced(survey: &Survey<'_>, id: DefId, problems: &mut Diagnostics) {
         {
             let message = format!("`{}` does nothing here: `{}` below replaces it", key.name(), later.name());
             let help = if later == Key::Radius {
-                "remove one of the two; `radius` is half the size, and rounds no corners"
+                "remove one of the two; `radius` is half the size, and rounds no corners; `corner_radius` does"
             } else {
                 "remove one of the two"
             };

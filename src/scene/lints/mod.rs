@@ -10,6 +10,7 @@ mod conditions;
 mod dead_handlers;
 mod dead_steps;
 mod fields;
+mod finishes;
 mod hidden_names;
 mod idle_keys;
 mod inherited;

@@ -29,7 +29,9 @@ impl Compiler<'_> {
     /// A word that only this kind knows, such as `top-left` or `red`.
     pub(super) fn keyword(&mut self, text: &Snippet, kind: Kind) -> Option<Expr> {
         let (typed, span) = (text.text(), text.span());
-        if kind.words().is_empty() && !matches!(kind, Kind::Color | Kind::Outline | Kind::Light) {
+        if kind.words().is_empty()
+            && !matches!(kind, Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient)
+        {
             return None;
         }
         let is_known = choose(kind.words(), typed).is_some();
@@ -37,7 +39,7 @@ impl Compiler<'_> {
         if self.is_variable(Name::new(typed)) && !(is_known && is_choice) {
             return None;
         }
-        if let Kind::Color | Kind::Outline | Kind::Light = kind {
+        if let Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient = kind {
             return self.color(typed, span);
         }
         let is_wordy = typed.split('-').all(is_word) && (is_choice || kind == Kind::Anchor);

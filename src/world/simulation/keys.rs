@@ -48,6 +48,8 @@ impl Simulation {
             Key::Frame => actors.pose.get(slot).frame.into(),
             Key::AngularVelocity => actors.angular_velocity.get(slot),
             Key::AnimationSpeed => actors.animation_speed.get(slot),
+            Key::TrailWidth => self.stage.trail_width(slot),
+            Key::TrailColor => return Value::Color(self.stage.trail_color(slot)),
             Key::Rate => self.stage.scene.rate,
             Key::Seed => self.stage.seed as f64,
             Key::Count => {

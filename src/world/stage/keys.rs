@@ -38,6 +38,7 @@ impl Stage {
             effects.report(super::hitboxes::too_intricate().at(span));
         }
         self.has_had_bodies |= keys.body.is_body;
+        self.has_had_trails |= keys.get(Key::Trail).is_some();
     }
 
     /// The shared keys that a definition's actors start with.

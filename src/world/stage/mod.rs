@@ -8,6 +8,7 @@
 mod actors;
 mod column;
 mod draw_order;
+mod finishes;
 mod geometry;
 mod hitboxes;
 mod interface;
@@ -64,6 +65,7 @@ pub struct Stage {
     declared_keys: Vec<Option<Arc<SharedKeys>>>,
     /// Whether any actor has had `body = true`.
     has_had_bodies: bool,
+    has_had_trails: bool,
 
     /// The stage and all actors in tree order, as of the last [`Self::reorder`].
     order: Vec<Slot>,
@@ -112,6 +114,7 @@ impl Stage {
             time_shift: 0.0,
             declared_keys: vec![None; scene.definitions.len()],
             has_had_bodies: false,
+            has_had_trails: false,
             order: Vec::new(),
             watchers: Vec::new(),
             listeners: Listeners::default(),

@@ -53,7 +53,7 @@ impl Types {
             Kind::Number | Kind::Count => Self::NUMBER,
             Kind::Color => Self::COLOR | Self::TEXT,
             Kind::Light => Self::NUMBER | Self::LIST,
-            Kind::Outline => Self::COLOR | Self::TEXT | Self::LIST,
+            Kind::Outline | Kind::Gradient => Self::COLOR | Self::TEXT | Self::LIST,
             Kind::Vector | Kind::Area | Kind::Points => two_numbers,
             Kind::Pair | Kind::Pull | Kind::Sides => two_numbers | Self::NUMBER,
             Kind::Direction => two_numbers | Self::NUMBER | Self::TEXT,
