@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use super::{Expr, FunctionLink, Program};
+use crate::source::Span;
 
 /// An expression with names of its own. It runs as a [`Program`], which is made when it is first needed.
 #[derive(Debug)]
@@ -52,6 +53,12 @@ impl BlockExpr {
     /// `whole` is the expression that this block is.
     pub fn program(&self, whole: &Expr) -> &Program {
         self.program.get_or_init(|| Program::of(whole, self.outer))
+    }
+
+    /// Where its work is written. For a call, that is the function.
+    pub fn written_at(&self, whole: &Expr) -> Span {
+        let BlockKind::Call { function, .. } = &self.kind else { return whole.span };
+        function.functions().map_or(whole.span, |all| all[function.at].word.span)
     }
 
     /// The expressions directly inside it. The last part of a `let` is its result.

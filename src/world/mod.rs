@@ -61,6 +61,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use animation::Play;
+pub use budget::Costs;
 pub use effects::{Effect, Go, Request};
 pub use eval::Location;
 #[cfg(feature = "desktop")]
@@ -279,6 +280,11 @@ impl World {
     /// taken by the last one.
     pub fn lend_clock(&mut self, clock: Option<fn() -> Duration>) -> Duration {
         std::mem::replace(&mut self.stopwatch, Stopwatch::new(clock)).spent()
+    }
+
+    /// Begins to count the work of each script, or stops. Gives what has been counted so far.
+    pub fn count_costs(&mut self, is_on: bool) -> Option<Costs> {
+        self.sim.budget.count_costs(is_on)
     }
 
     fn talk_player(&mut self) -> TalkPlayer<'_> {

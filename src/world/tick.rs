@@ -4,6 +4,7 @@ use super::World;
 use super::input::Input;
 use super::runner::Runner;
 use super::simulation::Simulation;
+use super::spawn::Spawner;
 
 /// What handlers change in an interface after so many rounds is settled in the next tick.
 const MOST_INTERFACE_ROUNDS: usize = 4;
@@ -120,23 +121,7 @@ impl World {
     fn evaluate_live_keys(&mut self) {
         // A key in braces may ask for a size or a place that a layout gives.
         self.lay_out();
-        if self.scene.interface.has_lists {
-            self.update_live_keys_and_lists();
-        } else {
-            self.runner().evaluator().update_live();
-        }
-    }
-
-    /// Each actor's lists come after its own keys, which they may read, and before those of their copies. So no copy
-    /// is evaluated with an item that its list has lost.
-    fn update_live_keys_and_lists(&mut self) {
-        let (scene, mut runner) = (self.scene.clone(), self.runner());
-        runner.evaluator().update_live_globals();
-        for at in 0..runner.sim.stage.watchers().len() {
-            let slot = runner.sim.stage.watchers()[at];
-            runner.evaluator().update_live_of(&scene, slot, |_| true);
-            runner.spawner().follow_lists(slot);
-        }
+        self.runner().evaluator().update_live(|evaluator, slot| Spawner::new(evaluator).follow_lists(slot));
     }
 
     pub(super) fn lay_out(&mut self) {

@@ -1,7 +1,8 @@
-//! The meter: where a frame's time goes, and how many actors there are.
+//! The meter: where a frame's time goes, how many actors there are, and which scripts cost most.
 
 use std::time::Duration;
 
+use super::costs::{CostlyLine, LineCosts};
 use crate::math::{Rect, Vec2};
 use crate::workbench::live::LiveGame;
 use crate::workbench::pacer::Clock;
@@ -38,21 +39,40 @@ pub struct Meter {
     running: Tally,
     /// The last whole period's.
     shown: Option<Tally>,
+    lines: LineCosts,
+    /// Those of the last period that had a tick, so that they stay while the game is paused.
+    dearest: Vec<CostlyLine>,
 }
 
 impl Meter {
     pub fn new(clock: Clock) -> Self {
-        Self { clock, since: clock(), running: Tally::default(), shown: None }
+        Self {
+            clock,
+            since: clock(),
+            running: Tally::default(),
+            shown: None,
+            lines: LineCosts::default(),
+            dearest: Vec::new(),
+        }
     }
 
     /// Times a tick.
     pub fn time_tick<T>(&mut self, live: &mut LiveGame, tick: impl FnOnce(&mut LiveGame) -> T) -> T {
         lend_clock(live, Some(self.clock));
+        if let Some(game) = live.game_mut() {
+            game.parts().0.world.count_costs(true);
+        }
         let began = (self.clock)();
         let outcome = tick(live);
         self.running.ticking += (self.clock)().saturating_sub(began);
         self.running.collisions += lend_clock(live, None);
         self.running.ticks += 1;
+        // After a scene change this is another world, which has counted nothing.
+        if let Some(world) = live.game_mut().map(|game| &mut game.parts().0.world)
+            && let Some(costs) = world.count_costs(false)
+        {
+            self.lines.add(&costs, &world.scene.sources);
+        }
         outcome
     }
 
@@ -61,7 +81,11 @@ impl Meter {
         self.running.drawing += time;
         self.running.frames += 1;
         if (self.clock)().saturating_sub(self.since) >= PERIOD {
-            *self = Self { shown: Some(self.running), ..Self::new(self.clock) };
+            let dearest = match self.running.ticks {
+                0 => std::mem::take(&mut self.dearest),
+                ticks => self.lines.dearest(ticks),
+            };
+            *self = Self { shown: Some(self.running), dearest, ..Self::new(self.clock) };
         }
     }
 
@@ -83,6 +107,35 @@ impl Meter {
         for (row, (name, figure, color)) in rows.iter().enumerate() {
             let (y, width) = (area.min.y + margin + row as f64 * line, painter.width_of(figure));
             painter.write(name, Vec2::new(area.min.x + margin, y), QUIET);
+            painter.write(figure, Vec2::new(area.max.x - margin - width, y), *color);
+        }
+        self.draw_dearest(painter, Vec2::new(area.max.x, area.min.y));
+    }
+
+    /// Draws the lines that cost most, with their bottom right at a corner. A narrow frame has no room for excerpts.
+    fn draw_dearest(&self, painter: &mut Painter<'_>, corner: Vec2) {
+        if self.dearest.is_empty() {
+            return;
+        }
+        let row =
+            |line: &CostlyLine| ([line.place.clone(), line.excerpt.clone(), line.steps.to_string()], PLAIN);
+        let heading = (["line", "", "steps a tick"].map(String::from), QUIET);
+        let rows: Vec<_> = [heading].into_iter().chain(self.dearest.iter().map(row)).collect();
+        let (margin, line) = ((MARGIN * painter.unit).round(), painter.line_height());
+        let [places, excerpts, figures] = [0, 1, 2].map(|column| {
+            margin + rows.iter().map(|(cells, _)| painter.width_of(&cells[column])).fold(0.0, f64::max)
+        });
+        let has_room = margin + places + excerpts + figures <= corner.x;
+        let width = margin + places + if has_room { excerpts } else { 0.0 } + figures;
+        let size = Vec2::new(width.max((WIDTH * painter.unit).round()), rows.len() as f64 * line + margin);
+        let area = Rect::new(corner - size, size);
+        painter.fill(area, SHADE);
+        for (at, ([place, excerpt, figure], color)) in rows.iter().enumerate() {
+            let (y, width) = (area.min.y + margin + at as f64 * line, painter.width_of(figure));
+            painter.write(place, Vec2::new(area.min.x + margin, y), *color);
+            if has_room && !excerpt.is_empty() {
+                painter.write(excerpt, Vec2::new(area.min.x + margin + places, y), QUIET);
+            }
             painter.write(figure, Vec2::new(area.max.x - margin - width, y), *color);
         }
     }

@@ -4,6 +4,7 @@
 //! [`Tools::point`]. A new key is a row of [`TOOL_KEYS`](super::keys::TOOL_KEYS) and an arm of [`Tools::command`].
 
 mod bar;
+mod costs;
 mod inspector;
 mod meter;
 mod pick;

@@ -1,12 +1,13 @@
-//! Gives keys, vars and globals the values of their expressions: once at first, in whatever order they
-//! depend on one another, and every tick if they are live.
+//! Gives keys, vars and globals the values of their expressions at first, in whatever order they depend on one
+//! another.
 
 use std::cell::Cell;
 
 use super::Evaluator;
 use super::scope::Scope;
-use crate::scene::{Binding, Key, Mark, Scene, Target};
-use crate::script::{Failure, Form, MOST_NESTING, Value};
+use super::settled::Source;
+use crate::scene::{Binding, Key, Mark, Target};
+use crate::script::{Failure, MOST_NESTING, Value};
 use crate::source::Name;
 use crate::world::stage::{NONE, ROOT, Slot};
 
@@ -147,7 +148,11 @@ impl Evaluator<'_> {
             self.variables.globals[place].value =
                 self.start_value(GLOBAL, scene.binding(scene.globals[place].1))?;
         }
-        Ok(self.variables.globals[place].value.clone())
+        let value = &self.variables.globals[place].value;
+        if self.variables.settled.is_tracking() {
+            self.variables.settled.note_value(Source::Global(place as u32), value);
+        }
+        Ok(value.clone())
     }
 
     pub fn compute_globals(&mut self) {
@@ -156,62 +161,6 @@ impl Evaluator<'_> {
             if let Err(failure) = self.global(self.variables.globals[place].word.name) {
                 self.sim.effects.report(failure);
             }
-        }
-    }
-
-    /// Evaluates everything in braces again. Of an inactive actor, only `active` itself is live.
-    pub fn update_live(&mut self) {
-        self.update_live_globals();
-        let scene = self.sim.stage.scene.clone();
-        for at in 0..self.sim.stage.watchers().len() {
-            self.update_live_of(&scene, self.sim.stage.watchers()[at], |_| true);
-        }
-    }
-
-    pub fn update_live_globals(&mut self) {
-        let scene = self.sim.stage.scene.clone();
-        for (word, binding) in scene.globals.iter().filter(|(_, binding)| scene.binding(*binding).live) {
-            self.sim.budget.begin_run();
-            let outcome = self
-                .eval(&scene.binding(*binding).expr, &Scope::of(ROOT))
-                .and_then(|value| self.set_global(word.name, value));
-            self.report_unless_absent(outcome);
-        }
-    }
-
-    /// Evaluates those of one actor's keys and vars in braces that pass a test.
-    #[inline]
-    pub fn update_live_of(&mut self, scene: &Scene, slot: Slot, is_wanted: impl Fn(&Binding) -> bool) {
-        let definition = scene.definition(self.sim.stage.actors.definition.get(slot));
-        for binding in definition.computed.iter().map(|&id| scene.binding(id)).filter(|binding| binding.live)
-        {
-            let is_due = self.sim.stage.is_present(slot) || binding.target == Target::Key(Key::Active);
-            if is_due && is_wanted(binding) {
-                self.sim.budget.begin_run();
-                let outcome = self.update(slot, binding).map_err(|failure| failure.at(binding.expr.span));
-                self.report_unless_absent(outcome);
-            }
-        }
-    }
-
-    fn update(&mut self, slot: Slot, binding: &Binding) -> Result<(), Failure> {
-        let scope = Scope::of(slot);
-        let value = match (&binding.expr.form, binding.target) {
-            // A text that has not changed is not made again.
-            (Form::Text(parts), Target::Key(key)) => self.with_text(parts, &scope, |evaluator, text| {
-                match evaluator.sim.stage.shared_keys(slot).get(key) {
-                    Some(same) if same.as_text() == Some(text) => Ok(same.clone()),
-                    _ => Value::text(text),
-                }
-            })?,
-            _ => self.eval(&binding.expr, &scope)?,
-        };
-        self.write(slot, binding.target, value, binding.expr.span)
-    }
-
-    fn report_unless_absent(&mut self, outcome: Result<(), Failure>) {
-        if let Some(failure) = outcome.err().filter(|failure| !failure.is_absent()) {
-            self.sim.effects.report(failure);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use super::scope::Scope;
+use super::settled::Source;
 use crate::scene::Target;
 use crate::script::operators::unary;
 use crate::script::program::Operation;
@@ -49,7 +50,10 @@ impl Evaluator<'_> {
                 }
             }
             Form::Global(name) => self.global(*name),
-            Form::Actor(name) => Ok(self.sim.stage.actor_value(self.sim.stage.named(scope.me, *name))),
+            Form::Actor(name) => {
+                self.variables.settled.note_read(Source::Tree);
+                Ok(self.sim.stage.actor_value(self.sim.stage.named(scope.me, *name)))
+            }
             Form::Key(key) => self.read(scope.me, Target::Key((*key).into())),
             Form::Special(special) => self.special(*special, scope.me, scope),
             Form::Field(whole, field) => {
@@ -79,8 +83,14 @@ impl Evaluator<'_> {
                 self.eval(&parts[branch], scope)
             }
             Form::Pure(function, parts) => self.with_values(parts, scope, |_, values| function(values)),
-            Form::Query(query, arguments) => self.query(*query, arguments, scope),
-            Form::Event(trigger) => self.has_happened(trigger, scope).map(Value::Flag),
+            Form::Query(query, arguments) => {
+                self.variables.settled.lose_track();
+                self.query(*query, arguments, scope)
+            }
+            Form::Event(trigger) => {
+                self.variables.settled.lose_track();
+                self.has_happened(trigger, scope).map(Value::Flag)
+            }
         }
     }
 
@@ -152,6 +162,9 @@ impl Evaluator<'_> {
 
     /// The value of a key or var, which is worked out first if it is still waiting for that.
     pub fn read(&mut self, slot: Slot, target: Target) -> Result<Value, Failure> {
+        if self.variables.settled.is_tracking() {
+            self.variables.settled.note_target(&self.sim.stage, slot, target);
+        }
         if self.sim.stage.actors.pending.get(slot) != 0 || !self.variables.computing.is_empty() {
             self.compute_early(slot, target)?;
         }
@@ -186,6 +199,9 @@ impl Evaluator<'_> {
     }
 
     pub fn special(&mut self, special: Special, slot: Slot, scope: &Scope<'_>) -> Result<Value, Failure> {
+        if self.variables.settled.is_tracking() {
+            self.variables.settled.note_special(&self.sim.stage, special, slot, scope);
+        }
         let actors = &self.sim.stage.actors;
         Ok(match special {
             Special::Own => self.sim.stage.actor_value(Some(scope.owner)),

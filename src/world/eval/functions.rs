@@ -99,6 +99,10 @@ impl Evaluator<'_> {
 
     /// The tag, action or message that an expression names. An actor stands for its name.
     pub(super) fn name_of(&mut self, expr: &Expr, scope: &Scope<'_>) -> Result<Name, Failure> {
+        if let Some(Value::Text(text)) = expr.as_constant() {
+            self.sim.budget.tally();
+            return Ok(Name::new(text));
+        }
         match self.eval(expr, scope)? {
             Value::Actor(id) => Ok(self.sim.stage.definition(id.slot).word.name),
             value => Ok(Name::new(Kind::Name.coerce(value)?.as_text().unwrap_or_default())),

@@ -1,6 +1,7 @@
 //! The values of `[vars]`, `[vars.const]` and `[vars.kept]`, which belong to no actor.
 
 use super::Variables;
+use super::settled::Source;
 use crate::scene::{GlobalKind, Scene};
 use crate::script::{Failure, Value};
 use crate::source::{Name, NameMap};
@@ -59,6 +60,8 @@ impl Variables {
         removed_scene: &Scene,
         removed: Vec<Global>,
     ) -> Vec<Global> {
+        // Under another scene any value may come out otherwise.
+        self.settled = Default::default();
         let new = stage.scene.clone();
         let fingerprints = |scene: &Scene| {
             scene
@@ -104,6 +107,7 @@ impl Variables {
         &self.globals
     }
 
+    /// Not for changing their values, of which nobody would hear.
     pub fn globals_mut(&mut self) -> &mut [Global] {
         &mut self.globals
     }
@@ -119,6 +123,7 @@ impl Variables {
             let global = &mut self.globals[place];
             global.last_kept = (kind == GlobalKind::Kept).then(|| value.clone());
             (global.kind, global.value, global.is_pending) = (kind, value, false);
+            self.settled.note_change(Source::Global(place as u32));
         }
     }
 }

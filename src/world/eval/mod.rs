@@ -13,6 +13,7 @@ mod expressions;
 mod functions;
 mod globals;
 mod interface;
+mod live;
 mod locals;
 mod machine;
 mod memory_limit;
@@ -22,6 +23,7 @@ mod operations;
 mod phrases;
 mod place;
 mod scope;
+mod settled;
 mod several;
 mod sight;
 
@@ -32,6 +34,7 @@ pub use interface::is_identical;
 pub use locals::{Local, LocalStore, Occasion};
 pub use place::Location;
 pub use scope::{FrameId, Scope};
+pub use settled::{Pass, Watcher};
 
 use crate::scene::{Scene, Target};
 use crate::script::Value;
@@ -46,6 +49,7 @@ use memory_limit::MemoryLimit;
 pub struct Variables {
     globals: Vec<Global>,
     global_places: NameMap<usize>,
+    pub settled: settled::Settled,
     /// The keys and vars being worked out, innermost last.
     computing: Vec<(Slot, Target)>,
     /// The pending keys and vars that have no bit in the actors' `pending` column.
@@ -71,6 +75,7 @@ impl Variables {
         Self {
             global_places: places_of(&globals),
             globals,
+            settled: Default::default(),
             computing: Vec::new(),
             overflow: BTreeSet::new(),
             is_catching_up: false,

@@ -80,7 +80,10 @@ impl Evaluator<'_> {
     /// `whole[index]`
     pub(super) fn item_of(&mut self, whole: &Value, index: &Value) -> Result<Value, Failure> {
         match whole {
-            Value::Actor(map) => return self.read_cell(*map, index),
+            Value::Actor(map) => {
+                self.variables.settled.lose_track();
+                return self.read_cell(*map, index);
+            }
             Value::Text(_) => self.sim.budget.spend(whole.weight() / ITEMS_PER_STEP)?,
             _ => {}
         }

@@ -1,7 +1,8 @@
 //! Reads and writes the places that `set` and `tween` name.
 
 use super::scope::Scope;
-use super::{Evaluator, Variables};
+use super::settled::{Settled, Source};
+use super::{Evaluator, Variables, is_identical};
 use crate::math::Vec2;
 use crate::scene::Target;
 use crate::script::operators::{item, length, position};
@@ -120,18 +121,21 @@ impl Evaluator<'_> {
     pub(super) fn var_mut(&mut self, actor: Option<ActorId>, name: Name) -> Result<&mut Value, Failure> {
         if actor.is_none() {
             let place = self.variables.place_to_change(name)?;
+            self.variables.settled.note_change(Source::Global(place as u32));
             return Ok(&mut self.variables.globals[place].value);
         }
         let slot = self.holder(actor)?;
         let stage = &mut self.sim.stage;
         let place = stage.definition(slot).var(name).ok_or_else(|| stage.no_such_member(slot))?;
+        self.variables.settled.note_change(Source::var(slot, place));
         Ok(&mut stage.actors.vars.at_mut(slot)[place])
     }
 
     pub(super) fn set_global(&mut self, name: Name, value: Value) -> Result<(), Failure> {
         let place = self.variables.place_to_change(name)?;
         self.check_memory(&value)?;
-        self.variables.globals[place].value = value;
+        let Variables { settled, globals, .. } = self.variables;
+        replace(settled, Source::Global(place as u32), &mut globals[place].value, value);
         Ok(())
     }
 
@@ -144,7 +148,8 @@ impl Evaluator<'_> {
             Target::Var(name) => {
                 let stage = &mut self.sim.stage;
                 let place = stage.definition(slot).var(name).ok_or_else(|| stage.no_such_member(slot))?;
-                stage.actors.vars.at_mut(slot)[place] = value;
+                let var = &mut stage.actors.vars.at_mut(slot)[place];
+                replace(&mut self.variables.settled, Source::var(slot, place), var, value);
             }
         }
         Ok(())
@@ -181,6 +186,15 @@ impl Variables {
         };
         Some(Location { actor, target, part: None })
     }
+}
+
+/// Gives a var or a global a value, and tells those who have read it if that is another.
+#[inline]
+fn replace(settled: &mut Settled, source: Source, own: &mut Value, value: Value) {
+    if settled.is_watched(source) && !is_identical(own, &value) {
+        settled.note_change(source);
+    }
+    *own = value;
 }
 
 /// A `scale` that is the same both ways reads as one number, but still has two parts.

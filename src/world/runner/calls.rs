@@ -104,7 +104,7 @@ impl Interpreter<'_> {
         loop {
             let Callee { body, locals, via } = callee;
             let via = if moves == 0 { NONE } else { via };
-            let outcome = self.begin(steps_of(self.code, body), &place.in_call(locals));
+            let outcome = self.begin_script(steps_of(self.code, body), &place.in_call(locals));
             if let Ok(child) = outcome
                 && child != NONE
             {
@@ -119,6 +119,15 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Begins a node whose work is counted apart from that of the script round it.
+    #[inline]
+    pub(super) fn begin_script(&mut self, id: NodeId, place: &Place<'_>) -> Result<FrameId, Stop> {
+        let began = self.sim.budget.begin_charge();
+        let outcome = self.begin(id, place);
+        self.sim.budget.charge(began, || self.code.node(id).span);
+        outcome
+    }
+
     /// Begins a handler or what `run` started, which owns these locals.
     pub(super) fn begin_root(
         &mut self,
@@ -127,7 +136,7 @@ impl Interpreter<'_> {
         place: &Place<'_>,
     ) -> Result<FrameId, Stop> {
         let inside = self.inside(node, State::Root(locals), place);
-        let outcome = match self.begin(node, &inside) {
+        let outcome = match self.begin_script(node, &inside) {
             // Rhai runs a named script itself, with no call round it.
             Err(Stop::MoveOn(callee)) => self.call(node, callee, 1, &inside),
             outcome => outcome,

@@ -142,7 +142,7 @@ impl<'a> Runner<'a> {
         if let Some(unit) = self.sim.stage.definition(slot).script {
             let scene = self.sim.stage.scene.clone();
             self.perform_main(&scene, slot, |interpreter, place| {
-                interpreter.begin(scene.code.unit(unit).root(), place)
+                interpreter.begin_script(scene.code.unit(unit).root(), place)
             });
         }
     }

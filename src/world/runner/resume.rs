@@ -17,7 +17,11 @@ impl Interpreter<'_> {
         place: &Place<'_>,
         ticks: f64,
     ) -> Result<FrameId, Stop> {
-        Ok(if self.resume(frame, place, ticks)?.is_some() { NONE } else { frame })
+        let began = self.sim.budget.begin_charge();
+        let node = if began.is_some() { self.scripts.frame(frame).node } else { NONE };
+        let outcome = self.resume(frame, place, ticks);
+        self.sim.budget.charge(began, || self.code.node(node).span);
+        Ok(if outcome?.is_some() { NONE } else { frame })
     }
 
     /// Lets `ticks` pass. A frame that ends or fails is closed.
@@ -47,7 +51,13 @@ impl Interpreter<'_> {
             State::Group => self.resume_group(id, place, ticks),
             State::With(subject) if self.sim.stage.actors.find(subject).is_none() => Ok(Some(ticks)),
             State::With(_) | State::Block(_) => self.resume_child(id, place, ticks),
-            State::Root(_) | State::Call { .. } => self.resume_call(id, place, ticks),
+            State::Root(_) => self.resume_call(id, place, ticks),
+            State::Call { body, .. } => {
+                let began = self.sim.budget.begin_charge();
+                let outcome = self.resume_call(id, place, ticks);
+                self.sim.budget.charge(began, || self.code.node(body).span);
+                outcome
+            }
             State::Waiting => self.resume_waiting(id, place, ticks),
             State::Free | State::Over => Ok(Some(ticks)),
         };

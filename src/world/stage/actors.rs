@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::alarms::{Alarms, Watched};
 use super::column::Column;
 use super::tracked::{Changes, Tracked};
 use crate::math::{Color, Vec2};
@@ -67,10 +68,11 @@ pub mod flag {
 }
 
 /// Declares the arena with one column for each `name: type = default`. Those that decide where an actor is and
-/// what it is hit by come first, and are [`Tracked`].
+/// what it is hit by come first, and are [`Tracked`]. Those and the [`Watched`] ones have alarms.
 macro_rules! arena {
     (
         tracked { $($(#[$tracked_doc:meta])* $tracked:ident: $tracked_type:ty = $tracked_default:expr,)* }
+        watched { $($(#[$watched_doc:meta])* $watched:ident: $watched_type:ty = $watched_default:expr,)* }
         $($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*
     ) => {
         /// All actors. Slots that are free or not yet used hold the defaults.
@@ -81,6 +83,9 @@ macro_rules! arena {
             /// The generation that a new slot starts with.
             pub first_generation: u32,
             $($(#[$tracked_doc])* pub $tracked: Tracked<$tracked_type>,)*
+            /// The alarms of [`Part::Switches`](super::Part::Switches).
+            pub(super) switches: Alarms,
+            $($(#[$watched_doc])* pub $watched: Watched<$watched_type>,)*
             $($(#[$doc])* pub $name: Column<$type>,)*
         }
 
@@ -91,6 +96,8 @@ macro_rules! arena {
                     free: Vec::new(),
                     first_generation: 0,
                     $($tracked: Tracked::new($tracked_default),)*
+                    switches: Alarms::default(),
+                    $($watched: Watched::new($watched_default),)*
                     $($name: Column::new($default),)*
                 }
             }
@@ -104,6 +111,8 @@ macro_rules! arena {
             /// Frees a slot that is out of the tree. Ids of its actor are dead from now on.
             pub fn release(&mut self, slot: Slot) {
                 $(self.$tracked.reset(slot);)*
+                self.switches.ring(slot);
+                $(self.$watched.reset(slot);)*
                 $(self.$name.reset(slot);)*
                 self.generation[slot as usize] = self.generation[slot as usize].wrapping_add(1);
                 self.free.push(slot);
@@ -112,6 +121,7 @@ macro_rules! arena {
             pub fn shrink_to_fit(&mut self) {
                 self.generation.shrink_to_fit();
                 $(self.$tracked.shrink_to_fit();)*
+                $(self.$watched.shrink_to_fit();)*
                 $(self.$name.shrink_to_fit();)*
             }
         }
@@ -133,6 +143,20 @@ arena! {
         /// The keys that have no column. Only a free slot has none.
         shared_keys: Option<Arc<SharedKeys>> = None,
     }
+    watched {
+        /// What `index` means to it, unless that is left to an ancestor.
+        index: u32 = NONE,
+        /// For a copy that `for` has made, what `item` means to it.
+        item: Option<Value> = None,
+        velocity: Vec2 = Vec2::ZERO,
+        angular_velocity: f64 = 0.0,
+        speed: f64 = const { Key::Speed.default_number() },
+        color: Option<Color> = None,
+        tint: Color = Color::WHITE,
+        opacity: f64 = const { Key::Opacity.default_number() },
+        depth: f64 = const { Key::Depth.default_number() },
+        animation_speed: f64 = const { Key::AnimationSpeed.default_number() },
+    }
 
     flags: u32 = 0,
     definition: DefId = 0,
@@ -145,24 +169,14 @@ arena! {
     rank: u32 = 0,
     /// The `n` in `name#n`.
     copy: u32 = NONE,
-    /// What `index` means to it, unless that is left to an ancestor.
-    index: u32 = NONE,
 
     /// The position that the file gives it.
     home: Vec2 = Vec2::ZERO,
     /// How far it has moved in this tick, jumps aside.
     moved: Vec2 = Vec2::ZERO,
-    velocity: Vec2 = Vec2::ZERO,
-    angular_velocity: f64 = 0.0,
     /// Of any length; zero while its rotation stands in for it.
     direction: Vec2 = Vec2::ZERO,
-    speed: f64 = const { Key::Speed.default_number() },
-    color: Option<Color> = None,
-    tint: Color = Color::WHITE,
-    opacity: f64 = const { Key::Opacity.default_number() },
-    depth: f64 = const { Key::Depth.default_number() },
 
-    animation_speed: f64 = const { Key::AnimationSpeed.default_number() },
     /// Its `frame` as it was given, for a clip or a sheet that comes later.
     first_frame: u32 = 0,
 
@@ -181,8 +195,6 @@ arena! {
     placement: Name = Name(0),
     /// The width at which its parent's layout wraps its text.
     wrap: f64 = UNSET,
-    /// For a copy that `for` has made, what `item` means to it.
-    item: Option<Value> = None,
     /// The lists that its children follow.
     lists: Vec<super::FollowedList> = Vec::new(),
     /// For a declared actor that has been moved to another parent, the one that it had.
@@ -233,7 +245,11 @@ impl Actors {
         if flags & (flag::FLIP_X | flag::FLIP_Y | flag::ATTACHED) != 0 {
             self.scale.changes().note(slot);
         }
+        const SWITCHES: u32 = flag::HIDDEN | flag::INACTIVE | flag::PAUSED | flag::FLIP_X | flag::FLIP_Y;
         let own = self.flags.at_mut(slot);
+        if flags & SWITCHES & if on { !*own } else { *own } != 0 {
+            self.switches.ring(slot);
+        }
         *own = if on { *own | flags } else { *own & !flags };
     }
 

@@ -159,6 +159,7 @@ impl Stage {
             return;
         }
         self.reorder();
+        self.watchers_version += 1;
         for (tops, is_asleep) in [(sleepers, true), (woken, false)] {
             for &top in tops.iter().filter(|&&top| top != ROOT) {
                 let mut next = Some(top);

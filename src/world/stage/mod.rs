@@ -6,6 +6,7 @@
 //! are made again when next needed and a scene whose tree stands still pays nothing for them.
 
 mod actors;
+mod alarms;
 mod column;
 mod draw_order;
 mod finishes;
@@ -30,6 +31,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use actors::{Actors, NONE, ROOT, Slot, UNSET, flag};
+pub use alarms::Part;
 pub use column::Column;
 pub use lists::{FollowedList, NOBODY};
 pub use lookup::{SCANNED_PER_STEP, Subjects};
@@ -71,6 +73,8 @@ pub struct Stage {
     order: Vec<Slot>,
     /// Those of `order` that have handlers or live keys.
     watchers: Vec<Slot>,
+    /// Changes whenever those may have.
+    watchers_version: u64,
     listeners: Listeners,
     interface: interface::InterfaceIndex,
     is_reordered: bool,
@@ -117,6 +121,7 @@ impl Stage {
             has_had_trails: false,
             order: Vec::new(),
             watchers: Vec::new(),
+            watchers_version: 0,
             listeners: Listeners::default(),
             interface: Default::default(),
             is_reordered: false,

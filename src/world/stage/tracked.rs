@@ -6,12 +6,13 @@
 
 use std::ops::Deref;
 
+use super::alarms::{Alarms, Watched};
 use super::column::Column;
 
 /// A [`Column`] whose writes are noted.
 #[derive(Clone, Debug)]
 pub struct Tracked<T> {
-    column: Column<T>,
+    column: Watched<T>,
     changes: Changes,
 }
 
@@ -62,7 +63,12 @@ impl<T> Deref for Tracked<T> {
 
 impl<T: Clone> Tracked<T> {
     pub fn new(default: T) -> Self {
-        Self { column: Column::new(default), changes: Changes::default() }
+        Self { column: Watched::new(default), changes: Changes::default() }
+    }
+
+    #[inline(always)]
+    pub(super) fn alarms(&mut self) -> &mut Alarms {
+        self.column.alarms()
     }
 
     #[inline(always)]

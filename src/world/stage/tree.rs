@@ -27,6 +27,7 @@ impl Stage {
             if was_running != is_running {
                 // A second switch in one tick undoes the first.
                 flags ^= flag::SWITCHED;
+                actors.switches.ring(slot);
             }
             if (own ^ flags) & flag::PRESENT != 0 {
                 actors.position.changes().note(slot);
@@ -84,6 +85,7 @@ impl Stage {
         let watches = |slot: &&Slot| {
             scene.definition(actors.definition.get(**slot)).is_watched() && !actors.is(**slot, flag::ASLEEP)
         };
+        self.watchers_version += 1;
         self.watchers.clear();
         self.watchers.extend(self.order.iter().filter(watches));
         if self.uses_interface() {
@@ -137,6 +139,19 @@ impl Stage {
     #[inline]
     pub fn watchers(&self) -> &[Slot] {
         &self.watchers
+    }
+
+    /// A number that changes whenever [`Self::watchers`] may have.
+    pub fn watchers_version(&self) -> u64 {
+        self.watchers_version
+    }
+
+    /// A number that changes whenever a name or an id may have come to mean another actor, or one that sleeps.
+    #[inline]
+    pub fn tree_version(&self) -> u64 {
+        // A name from a map gives way to an active actor of that name.
+        let switches = if self.map_names.is_empty() { 0 } else { self.presence_changes };
+        self.version + self.watchers_version + switches
     }
 
     /// A number that changes whenever actors come or go, or change their tags, `solid` or `body`.

@@ -5,6 +5,7 @@
 //! The poll then goes as always, but where it comes to a handler that is due, it starts the next run of that list
 //! instead. Strokes that came in tree order therefore give just what a plain poll would.
 
+use super::UNDER_WAY;
 use crate::scene::Scene;
 use crate::script::EventKind;
 use crate::world::eval::Scope;
@@ -32,13 +33,9 @@ pub fn is_stroke(kind: EventKind) -> bool {
 }
 
 impl InputOrder {
-    /// Lists the runs that are due for these actors, if the input has an order to keep. Says whether it has.
-    pub fn list(
-        &mut self,
-        runner: &mut Runner<'_>,
-        scene: &Scene,
-        actors: impl Iterator<Item = Slot>,
-    ) -> bool {
+    /// Lists the runs that are due, if the input has an order to keep. Says whether it has. `polled` has places among
+    /// the stage's watchers, each with its actor's flags.
+    pub fn list(&mut self, runner: &mut Runner<'_>, scene: &Scene, polled: &[(u32, u32)]) -> bool {
         let input = &runner.sim.input;
         if input.strokes().len() < 2
             && input.strokes().iter().all(|&only| input.place_of(only) == input.mouse())
@@ -48,7 +45,8 @@ impl InputOrder {
         self.by_tree.clear();
         self.by_stroke.clear();
         self.started = 0;
-        for slot in actors {
+        for &(place, _) in polled.iter().filter(|&&(_, flags)| flags & UNDER_WAY == UNDER_WAY) {
+            let slot = runner.sim.stage.watchers()[place as usize];
             let handlers = scene.handlers_of(runner.sim.stage.actors.definition.get(slot)).enumerate();
             for (at, handler) in handlers.filter(|(_, handler)| is_stroke(handler.trigger.kind)) {
                 runner.sim.budget.begin_run();

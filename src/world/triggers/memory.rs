@@ -3,7 +3,7 @@
 use super::Triggers;
 use crate::scene::{DefId, Handler, Scene};
 use crate::source::Name;
-use crate::world::stage::{Slot, Stage};
+use crate::world::stage::{Part, Slot, Stage};
 
 /// What one handler of one actor remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,6 +48,7 @@ impl Triggers {
         if memory.is_empty() {
             return;
         }
+        stage.actors.alarms(Part::Switches).ring(slot);
         let pace = stage.scene.rate / old.rate;
         let remembered = |handler: &Handler| match old
             .handlers_of(was)
@@ -79,6 +80,7 @@ impl Triggers {
 
     /// Says, by their ids, which of an actor's `when` handlers have fired already. The others remember nothing.
     pub fn set_holding(&mut self, stage: &mut Stage, slot: Slot, holds: impl Fn(Name) -> bool) {
+        stage.actors.alarms(Part::Switches).ring(slot);
         let handlers = stage.scene.handlers_of(stage.actors.definition.get(slot));
         let memory = handlers.map(|handler| if holds(handler.id) { Memory::Holds } else { Memory::Nothing });
         *self.memory.at_mut(slot) = (stage.actors.id(slot), memory.collect());

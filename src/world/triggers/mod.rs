@@ -2,7 +2,8 @@
 //!
 //! Most of these fire on a change, so each handler of each actor has a [`Memory`] of how things stood in the last
 //! tick. That is all the state there is: saving it, or carrying it through a reload, keeps a `when` that holds from
-//! firing again and an `every` in its rhythm.
+//! firing again and an `every` in its rhythm. A `when` whose inputs stand still is *settled*, and is not looked at:
+//! `eval/settled` says how.
 
 mod input_order;
 mod memory;
@@ -10,21 +11,30 @@ mod memory;
 pub use memory::Memory;
 
 use crate::math::Vec2;
-use crate::scene::Handler;
+use crate::scene::{Handler, Scene};
 use crate::script::{ActorId, EventKind, Expr, Failure};
-use crate::world::eval::Scope;
+use crate::world::eval::{Pass, Scope, Watcher};
 use crate::world::events::Event;
 use crate::world::runner::Runner;
 use crate::world::stage::{Column, SLACK, Slot, flag};
 use input_order::{InputOrder, is_stroke};
+
+/// The flags of an actor that runs and has had its `start`.
+const UNDER_WAY: u32 = flag::RUNNING | flag::STARTED;
+
+/// Whether a kind of event is looked for. The others are raised.
+fn is_polled(kind: EventKind) -> bool {
+    use EventKind::{Every, Hold, Hover, Offscreen, Type, When};
+    is_stroke(kind) || matches!(kind, Every | When | Hold | Hover | Type | Offscreen)
+}
 
 /// The state of the handlers that are polled.
 #[derive(Clone, Default)]
 pub struct Triggers {
     /// By slot, in the order of the actor's handlers. The id tells whose it is, since a slot outlives its actor.
     memory: Column<(ActorId, Vec<Memory>)>,
-    /// The actors whose triggers are being looked at, and whether each was running when that began.
-    polled: Vec<(Slot, bool)>,
+    /// The places among the watchers that were due when this poll began, each with its actor's flags then.
+    polled: Vec<(u32, u32)>,
     input_order: InputOrder,
 }
 
@@ -38,42 +48,74 @@ impl Triggers {
         let scene = runner.sim.stage.scene.clone();
         let mut polled = std::mem::take(&mut self.polled);
         polled.clear();
-        let stage = &runner.sim.stage;
-        for &slot in stage.watchers() {
-            // One that has just stopped is listed too, since its `every` still counts this tick.
-            if stage.actors.is(slot, flag::RUNNING | flag::SWITCHED) && stage.actors.is(slot, flag::STARTED) {
-                polled.push((slot, stage.actors.is(slot, flag::RUNNING)));
-            }
+        let (stage, settled) = (&mut runner.sim.stage, &mut runner.variables.settled);
+        for place in settled.begin_pass(stage, Pass::Handlers) {
+            polled.push((place as u32, stage.actors.flags.get(stage.watchers()[place])));
         }
-        let running = polled.iter().filter(|(_, was_running)| *was_running).map(|&(slot, _)| slot);
-        let is_ordered = self.input_order.list(runner, &scene, running);
-        for &(slot, was_running) in &polled {
-            for (at, handler) in scene.handlers_of(runner.sim.stage.actors.definition.get(slot)).enumerate() {
-                if is_ordered && is_stroke(handler.trigger.kind) {
-                    self.input_order.start_next(runner, &scene, (slot, at));
-                    continue;
-                }
-                let takes_part = was_running && runner.sim.stage.actors.is(slot, flag::RUNNING);
-                runner.sim.budget.begin_run();
-                let is_due = match (handler.trigger.kind, &handler.trigger.value) {
-                    (EventKind::Every, Some(interval)) => {
-                        self.count_down(runner, slot, handler, at, interval, takes_part)
-                    }
-                    _ if takes_part => self.is_due(runner, slot, handler, at),
-                    _ => Ok(false),
-                };
-                match is_due {
-                    Ok(true) => {
-                        let event = Event::to(runner.sim.stage.actors.id(slot), handler.trigger.kind);
-                        runner.start_handler(&scene, slot, handler, &event);
-                    }
-                    Ok(false) => {}
-                    Err(failure) => runner.sim.effects.report(failure),
-                }
+        let is_ordered = self.input_order.list(runner, &scene, &polled);
+        let (mut from, mut listed) = (0, polled.iter().peekable());
+        while let Some(place) = runner.variables.settled.next_due(&mut runner.sim.stage, Pass::Handlers, from)
+        {
+            // Only those that are under way leave the agenda, and they are back on it once they stop. So one that
+            // has become due since the poll began was under way then.
+            let flags =
+                listed.next_if(|&&(own, _)| own as usize == place).map_or(UNDER_WAY, |&(_, flags)| flags);
+            // One that has just stopped is visited too, since its `every` still counts this tick.
+            if flags & (flag::RUNNING | flag::SWITCHED) != 0 && flags & flag::STARTED != 0 {
+                let slot = runner.sim.stage.watchers()[place];
+                self.visit(runner, &scene, slot, flags & flag::RUNNING != 0, is_ordered);
             }
+            from = place + 1;
         }
         self.polled = polled;
+        runner.sim.budget.begin_run();
         runner.sim.events.end_poll();
+    }
+
+    /// Looks at one actor's handlers. `is_ordered` says whether those for strokes are left to the [`InputOrder`].
+    #[inline]
+    fn visit(
+        &mut self,
+        runner: &mut Runner<'_>,
+        scene: &Scene,
+        slot: Slot,
+        was_running: bool,
+        is_ordered: bool,
+    ) {
+        let (watcher, mut count) = (Watcher::Actor(Pass::Handlers, slot), 0);
+        for (at, handler) in scene.handlers_of(runner.sim.stage.actors.definition.get(slot)).enumerate() {
+            if !is_polled(handler.trigger.kind) {
+                continue;
+            }
+            count += 1;
+            if is_ordered && is_stroke(handler.trigger.kind) {
+                self.input_order.start_next(runner, scene, (slot, at));
+                continue;
+            }
+            if runner.variables.settled.has(&mut runner.sim.stage, watcher, at) {
+                continue;
+            }
+            let takes_part = was_running && runner.sim.stage.actors.is(slot, flag::RUNNING);
+            runner.sim.budget.begin_run();
+            let is_due = match (handler.trigger.kind, &handler.trigger.value) {
+                (EventKind::Every, Some(interval)) => {
+                    self.count_down(runner, slot, handler, at, interval, takes_part)
+                }
+                _ if takes_part => self.is_due(runner, slot, handler, at),
+                _ => Ok(false),
+            };
+            match is_due {
+                Ok(true) => {
+                    let event = Event::to(runner.sim.stage.actors.id(slot), handler.trigger.kind);
+                    runner.start_handler(scene, slot, handler, &event);
+                }
+                Ok(false) => {}
+                Err(failure) => runner.sim.effects.report(failure),
+            }
+        }
+        if runner.sim.stage.is_under_way(slot) {
+            runner.variables.settled.end_visit(&mut runner.sim.stage, Pass::Handlers, slot, count);
+        }
     }
 
     /// Whether `every` is due. It counts the ticks that found its actor running, as motions do, so that the
@@ -134,7 +176,11 @@ impl Triggers {
             }
             (EventKind::When, Some(condition)) => {
                 runner.sim.events.set_polling(true);
-                let holds = runner.evaluator().holds(condition, scope);
+                let (watcher, began) =
+                    (Watcher::Actor(Pass::Handlers, slot), runner.sim.budget.begin_charge());
+                let holds =
+                    runner.evaluator().track(watcher, at, |evaluator| evaluator.holds(condition, scope));
+                runner.sim.budget.charge(began, || condition.span);
                 runner.sim.events.set_polling(false);
                 if holds? { (before != Memory::Holds, Memory::Holds) } else { (false, Memory::Nothing) }
             }

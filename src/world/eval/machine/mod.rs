@@ -85,7 +85,9 @@ impl Evaluator<'_> {
         machine.registers.extend(machines.visible.iter().take(block.outer).cloned());
         machine.registers.extend_from_slice(&program.frame[machine.registers.len()..]);
         machine.buffers.work = program.frame.len() / 2;
+        let began = self.sim.budget.begin_charge();
         let outcome = self.run(program, &mut machine, scope);
+        self.sim.budget.charge(began, || block.written_at(whole));
         // A list that a register still held would have to be copied by the next `set`.
         machine.registers.clear();
         machine.buffers.lists.clear();

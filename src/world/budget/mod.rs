@@ -4,6 +4,10 @@
 //! of a script has a few steps of its own and draws the rest from an allowance that the whole tick shares, so one
 //! script that runs away does not stop the well-behaved ones.
 
+mod costs;
+
+pub use costs::Costs;
+
 use crate::script::Failure;
 
 /// The steps that one run of a script may take in a tick.
@@ -45,11 +49,14 @@ pub struct Budget {
     chained_actors: usize,
     /// How many spawns and messages in a chain have led to what is running now.
     round: u32,
+    /// The steps of this tick that were paid for outside any run's own count.
+    shared: usize,
+    counter: costs::Counter,
 }
 
 impl Budget {
     pub fn begin_tick(&mut self) {
-        *self = Self::default();
+        *self = Self { counter: std::mem::take(&mut self.counter), ..Self::default() };
     }
 
     /// Begins a round of the spawns, messages and removals that the last round has caused, unless there have
@@ -118,12 +125,14 @@ impl Budget {
 
     /// Pays for work that has a limit of its own, from what the whole tick shares.
     pub fn spend_shared(&mut self, steps: usize) -> Result<(), Failure> {
+        self.shared = self.shared.saturating_add(steps);
         self.tick = self.tick.saturating_add(steps);
         if self.tick > PER_TICK { Err(self.exhausted()) } else { Ok(()) }
     }
 
     /// Pays for a message, a step for each actor that it reaches. None of those is free.
     pub fn spend_on_message(&mut self, listeners: usize) -> Result<(), Failure> {
+        self.shared = self.shared.saturating_add(listeners);
         self.tick = self.tick.saturating_add(listeners.max(1));
         if self.tick <= PER_TICK {
             return Ok(());
