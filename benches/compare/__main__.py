@@ -290,6 +290,14 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         "Change|Nanoseconds, among 100|Among 100,000|Growth",
         lambda bench: logic.cells(bench.binary, bench.folder, bench.rounds),
     ),
+    "still": (
+        "100,000 actors, each with|Tick, over that without|The same while they move",
+        lambda bench: logic.still(bench.binary, bench.folder, bench.rounds),
+    ),
+    "games": (
+        "Game, as its test plays it|Ticks|Median update, µs|Mean update, µs",
+        lambda bench: logic.games(bench.binary, bench.rounds),
+    ),
     "flow": (MEASURES, lambda bench: flow.loops(bench.binary, bench.folder, bench.rounds)),
     "menus": (
         "List|20 rows|10,000 rows|Ratio|Layouts",

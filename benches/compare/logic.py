@@ -1,14 +1,17 @@
-"""The speed of calculation: against Lua, and in a long list against a short one.
+"""The speed of calculation: against Lua, in a long list against a short one, in crowds whose inputs stand still,
+and in the sample games.
 
-Each figure is the median tick of the best round. The rounds of the programs alternate.
+Each figure but the games' is the median tick of the best round. The rounds of the programs alternate.
 """
 
 import json
+import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-PEERS = Path(__file__).resolve().parents[1] / "peers/logic"
+ROOT = Path(__file__).resolve().parents[2]
+PEERS = ROOT / "benches/peers/logic"
 WORKLOADS = ("life", "fib", "shop")
 
 # Ten thousand changes a tick, spread over the list.
@@ -24,13 +27,42 @@ CHANGES = [
     ("One field of a record", "cells[index * 7 % size_of].hp += 1", "[(hp = n) for n in range(size_of)]"),
 ]
 
+# The crowd is hidden, since drawing it would only cool the caches. The hero and the clock change in every tick.
+CROWD = """[stage]
+size = 64, 64
+on every(1t) = set(clock += 1), set(hero.steps += 1)
+[vars]
+clock = 0
+level = 1
+[hero]
+var.hp = 3
+var.steps = 0
+velocity = 1, 0
+[crowd]
+visible = false
+[crowd.one]
+count = 100000
+var.hp = 3
+{motion}
+{line}
+"""
+WATCHED = [
+    ("`when` of its own var", "on when(hp <= 0) = destroy"),
+    ("`when` of a global and another's var", "on when(level > 1 or hero.hp <= 0) = destroy"),
+    ("A key in braces, of its own var and key", "opacity = {hp / 3 * speed / 100}"),
+    ("A key in braces, of a global and another's var", "rotation = {level * hero.hp}"),
+    ("For contrast, `when` of a global that changes", "on when(clock < 0) = destroy"),
+    ("For contrast, a key in braces of `time`", "rotation = {time}"),
+]
+GAMES = ("tetris", "match-three", "minesweeper", "rogue", "cards", "adventure")
 
-def tick_ms(binary: Path, scene: Path) -> float:
-    command = [str(binary), "bench", str(scene), "--frames", "200", "--threads", "1"]
+
+def tick_ms(binary: Path, scene: Path, *options: str, frames: int = 200, field: str = "update_ms") -> float:
+    command = [str(binary), "bench", str(scene), "--frames", str(frames), "--threads", "1", *options]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     if "error" in result.stderr:
         raise RuntimeError(result.stderr)
-    return float(json.loads(result.stdout)["update_ms"])
+    return float(json.loads(result.stdout)[field])
 
 
 def lua_ms(program: str, name: str) -> float:
@@ -56,3 +88,29 @@ def cells(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:
         times = [[tick_ms(binary, scene) for scene in scenes] for _ in range(rounds)]
         short, long = (min(column) for column in zip(*times))
         yield [name, f"{short * 100:.0f}", f"{long * 100:.0f}", f"**{long / short:.2f} ×**"]
+
+
+def still(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:
+    def tick(line: str, motion: str) -> float:
+        (scene := folder / "still.txt").write_text(CROWD.format(line=line, motion=motion), encoding="utf-8")
+        return tick_ms(binary, scene, frames=60)
+
+    for name, line in WATCHED:
+        row = [name]
+        for motion in ("", "velocity = 1, 1"):
+            times = [(tick(line, motion), tick("", motion)) for _ in range(rounds)]
+            watched, plain = (min(column) for column in zip(*times))
+            row.append(f"{watched:.3f} ÷ {plain:.3f} = **{watched / plain:.2f}**")
+        yield row
+
+
+def games(binary: Path, rounds: int) -> Iterator[list[str]]:
+    """The mean counts too, since a board game does its work in a few of its ticks."""
+    for game in GAMES:
+        play = ROOT / f"tests/{game}.play"
+        ticks = max(map(int, re.findall(r"^(\d+)t", play.read_text(encoding="utf-8"), re.MULTILINE)))
+        best = [
+            min(tick_ms(binary, ROOT, "--input", str(play), frames=ticks, field=field) for _ in range(rounds))
+            for field in ("update_ms", "update_mean_ms")
+        ]
+        yield [f"`{game}`", str(ticks), *(f"{ms * 1e3:.0f}" for ms in best)]

@@ -52,6 +52,7 @@ impl Bench {
             "median_ms": percentile(&mut frames, 50),
             "p99_ms": percentile(&mut frames, 99),
             "update_ms": percentile(&mut updates, 50),
+            "update_mean_ms": updates.iter().sum::<u128>() as f64 / 1e6 / f64::from(self.frames),
             "draw_ms": percentile(&mut draws, 50),
             "actors": run.session.game.actor_count(),
             "layouts": run.session.game.parts().0.world.layouts().passes().saturating_sub(layouts_at_start),

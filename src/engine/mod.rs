@@ -19,6 +19,8 @@ mod registry;
 mod rigid_tests;
 mod save;
 mod scene_change;
+#[cfg(test)]
+mod settled_tests;
 mod state;
 #[cfg(any(test, feature = "web"))]
 pub mod touch_controls;

@@ -47,8 +47,20 @@ pub fn calculate(operator: Binary, a: f64, b: f64) -> f64 {
         Binary::Multiply => a * b + 0.0,
         Binary::Divide => a / b + 0.0,
         // The sign is the divisor's, so that `(i - 1) % n` wraps round.
-        _ => a - b * (a / b).floor(),
+        _ => a - b * floor(a / b),
     }
+}
+
+/// The same as `f64::floor`. The oldest x86-64 has no instruction for that, so there it would be a call.
+#[inline(always)]
+pub fn floor(number: f64) -> f64 {
+    // A sum of this size has no room for a fraction, so adding it rounds to the nearest whole.
+    const SHIFT: f64 = (3_u64 << 51) as f64;
+    if !cfg!(target_arch = "x86_64") || number.abs() >= SHIFT / 4.0 {
+        return number.floor();
+    }
+    let nearest = (number + SHIFT) - SHIFT;
+    (nearest - if nearest > number { 1.0 } else { 0.0 }).copysign(number)
 }
 
 /// A comparison of two numbers.
@@ -242,7 +254,7 @@ fn range(first: f64, last: f64) -> Result<Value, Failure> {
 
 /// The place that an index names among `length` items. Negative ones count from the end.
 pub fn position(index: &Value, length: usize) -> Result<usize, Failure> {
-    let number = (index.number()? + TOLERANCE).floor();
+    let number = floor(index.number()? + TOLERANCE);
     let at = if number < 0.0 { number + length as f64 } else { number };
     if at < 0.0 || at >= length as f64 {
         let message = format!("there is no item {number} among {length}");
@@ -288,4 +300,17 @@ pub fn item(whole: &Value, index: &Value) -> Result<Value, Failure> {
         Value::Text(text) => Value::Text(text.chars().skip(at).take(1).collect::<String>().into()),
         _ => whole.items()[at].clone(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floor_is_that_of_the_standard_library() {
+        let powers = (-60..70).map(|power| libm::pow(2.0, power.into()));
+        let near =
+            powers.flat_map(|it| [it, it.next_up(), it.next_down(), it + 0.5, it * 1.5, it * 3.0 - 0.5]);
+        for number in near.chain([0.0, f64::MAX, f64::INFINITY]).flat_map(|it| [it, -it]) {
+            assert_eq!(super::floor(number).to_bits(), number.floor().to_bits(), "{number}");
+        }
+    }
 }

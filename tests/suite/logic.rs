@@ -107,6 +107,7 @@ proptest! {
         let scene = |call: &str| format!(
             "[vars]\ngp = {p}\ngq = {q}\ngs = [3, 0.5, \"a\", [1]]\nshared = 2\nresult = \"unset\"\nrecords = record()\n\
              [scripts]\nfn small(p, q, s) = {inside}\nfn deep(n, p, q, s) = if(n > 0, deep(n - 1, p, q, s), {inside})\n\
+             fn other_deep(n) = if(n > 0, 1 + other_deep(n - 1), 0)\n\
              [rat]\nvar.hp = 4\nx = 5\nscript = wait(1t), set(result = [{call}])\n"
         );
         let plain = play(&scene(&outside));
@@ -116,9 +117,27 @@ proptest! {
             "deep(2, gp, gq, gs)".to_owned(),
             format!("let(p = gp, q = gq, s = gs, {inside})"),
             format!("[{inside} for p in [gp] for q in [gq] for s in [gs]][0]"),
+            // What a loop has worked out is used again, but not if it may have been jumped over.
+            format!("[[if(n, {inside}, 0), n and {inside}, [{inside} for k in range(n)], {inside}, {inside}][4] \
+                     for n in [0] for p in [gp] for q in [gq] for s in [gs]][0]"),
+            // A call finds the frame that the last one at its depth has left.
+            "[deep(n, gp, gq, gs) for n in [3, 0, 2] if other_deep(n) == n][2]".to_owned(),
         ] {
             prop_assert_eq!(&play(&scene(&call)), &plain, "{}", scene(&call));
         }
+    }
+
+    #[test]
+    fn the_rounds_of_a_loop_do_not_disturb_one_another(text in expression(), values in [value(), value(), value()]) {
+        let scene = |list: String| format!(
+            "[vars]\nv = [{}]\ns = [3, 0.5, \"a\", [1]]\nshared = 2\nresult = \"unset\"\n\
+             [rat]\nvar.hp = 4\nx = 5\nscript = wait(1t), set(result = {list})\n",
+            values.join(", ")
+        );
+        let with = |p: &str, q: &str| text.replace("@p", p).replace("@q", q).replace('@', "");
+        let each: Vec<String> = (0..6).map(|n| with(&format!("v[{}]", n / 2), &format!("v[{}]", n % 2))).collect();
+        let looped = scene(format!("[{} for p in v for q in v[0..1]]", with("p", "q")));
+        prop_assert_eq!(play(&looped), play(&scene(format!("[{}]", each.join(", ")))), "{}", looped);
     }
 
     #[test]

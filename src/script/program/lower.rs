@@ -1,50 +1,27 @@
 //! Turns an expression into a [`Program`].
 
-use std::collections::BTreeMap;
-
-use super::{Address, Instruction, Operands, Operation, Program, Register, Site};
-use crate::script::{BlockExpr, BlockKind, Clause, Expr, Form, FunctionLink, OwnFunction, Value};
-use crate::source::{Name, Span};
+use super::registers::Registers;
+use super::{Address, Instruction, Operands, Operation, Orders, Program, Register, Site};
+use crate::script::{Expr, Form, Value};
+use crate::source::Span;
 use crate::syntax::grammar::{Binary, Unary};
-
-/// A function is copied into its caller if it has at most so many parts,
-const SMALL_SIZE: usize = 100;
-/// calls at most so many others, all of them small too,
-const SMALL_CALLS: usize = 8;
-/// and those calls go at most so deep. That rules out recursion.
-const SMALL_DEPTH: usize = 3;
-/// A program that has so many instructions takes in no more functions.
-const LONG_PROGRAM: usize = 2_000;
 
 impl Program {
     /// The program of an expression that stands inside so many bound names.
     pub fn of(expr: &Expr, outer: usize) -> Self {
         let mut lowering = Lowering { names: (0..outer as Register).collect(), ..Lowering::default() };
-        lowering.program.frame.resize(outer, Value::None);
-        let from = lowering.operand(expr);
-        lowering.emit(Instruction::Return { from }, expr.span);
-        lowering.program
+        lowering.registers.frame.resize(outer, Value::None);
+        lowering.give(expr);
+        Self { frame: lowering.registers.frame, ..lowering.program }
     }
 }
 
 #[derive(Default)]
-struct Lowering {
-    program: Program,
+pub(super) struct Lowering {
+    pub program: Program,
+    pub registers: Registers,
     /// The register of each slot that is bound at this point.
-    names: Vec<Register>,
-    numbers: BTreeMap<u64, Register>,
-    globals: BTreeMap<Name, Register>,
-    /// The registers for results on the way. They are taken and given back like a stack.
-    temporaries: Vec<Register>,
-    taken: usize,
-}
-
-fn is_small(functions: &[OwnFunction], at: usize, depth: usize) -> bool {
-    functions[at].compiled().is_some_and(|function| {
-        function.size <= SMALL_SIZE
-            && function.calls.len() <= SMALL_CALLS
-            && function.calls.iter().all(|&(callee, _)| depth > 0 && is_small(functions, callee, depth - 1))
-    })
+    pub names: Vec<Register>,
 }
 
 /// Whether an expression has one value throughout a run, and names nothing that is bound.
@@ -72,30 +49,38 @@ fn evaluated(expr: &Expr) -> Operation {
     }
 }
 
-fn new_register(frame: &mut Vec<Value>, value: Value) -> Register {
-    frame.push(value);
-    frame.len() as Register - 1
+/// The operation that makes an expression from the values of its parts, if it asks the world for nothing more.
+fn operation_of(expr: &Expr) -> Option<Operation> {
+    Some(match &expr.form {
+        Form::Binary(operator @ (Binary::Equal | Binary::NotEqual | Binary::In), sides) => {
+            Operation::Binary(*operator, Some(sides.clone()))
+        }
+        Form::Binary(Binary::And | Binary::Or, _) => return None,
+        Form::Binary(operator, _) => Operation::Binary(*operator, None),
+        Form::Unary(operator, _) => Operation::Unary(*operator),
+        Form::Index(_) => Operation::Index,
+        Form::Field(_, field) => Operation::Field(field.clone()),
+        Form::Tuple(_) => Operation::Tuple,
+        Form::List(_) => Operation::List,
+        Form::Record(keys, _) => Operation::Record(keys.clone()),
+        Form::Text(_) => Operation::Text,
+        Form::Pure(function, _) => Operation::Pure(*function),
+        Form::Data(function, _) => Operation::Data(*function),
+        _ => return None,
+    })
+}
+
+fn is_comparison(operator: Binary) -> bool {
+    use Binary::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+    matches!(operator, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
 }
 
 impl Lowering {
-    fn temporary(&mut self) -> Register {
-        if self.taken == self.temporaries.len() {
-            self.temporaries.push(new_register(&mut self.program.frame, Value::None));
-        }
-        self.taken += 1;
-        self.temporaries[self.taken - 1]
-    }
-
-    fn number(&mut self, number: f64) -> Register {
-        let frame = &mut self.program.frame;
-        *self.numbers.entry(number.to_bits()).or_insert_with(|| new_register(frame, Value::Number(number)))
-    }
-
-    fn emit(&mut self, instruction: Instruction, span: Span) -> Address {
+    pub fn emit(&mut self, instruction: Instruction, span: Span) -> Address {
         self.emit_with(instruction, Operation::Nothing, Vec::new(), span)
     }
 
-    fn emit_with(
+    pub fn emit_with(
         &mut self,
         instruction: Instruction,
         operation: Operation,
@@ -108,10 +93,11 @@ impl Lowering {
     }
 
     /// Makes these jumps lead to an address.
-    fn aim(&mut self, jumps: &[Address], address: Address) {
+    pub fn aim(&mut self, jumps: &[Address], address: Address) {
         for &jump in jumps {
             if let Instruction::Jump { target }
             | Instruction::JumpIf { target, .. }
+            | Instruction::JumpIfOrder { target, .. }
             | Instruction::Next { target, .. } = &mut self.program.code[jump as usize]
             {
                 *target = address;
@@ -120,41 +106,91 @@ impl Lowering {
     }
 
     /// Makes these jumps lead to the next instruction.
-    fn land(&mut self, jumps: &[Address]) {
+    pub fn land(&mut self, jumps: &[Address]) {
         self.aim(jumps, self.program.code.len() as Address);
     }
 
+    /// Lowers code that may be jumped over.
+    fn perhaps<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let known = self.registers.known();
+        let outcome = lower(self);
+        self.registers.forget_since(known);
+        outcome
+    }
+
+    /// Ends the program with the value of an expression.
+    fn give(&mut self, expr: &Expr) {
+        let taken = self.registers.taken;
+        if let Form::If(parts) = &expr.form {
+            let to_else = self.branch(&parts[0], false);
+            self.perhaps(|lowering| lowering.give(&parts[1]));
+            self.land(&to_else);
+            self.give(&parts[2]);
+        } else {
+            let from = self.operand(expr);
+            self.emit(Instruction::Return { from }, expr.span);
+        }
+        self.registers.taken = taken;
+    }
+
     /// A register that holds the value of an expression. If it is a temporary one, it stays taken.
-    fn operand(&mut self, expr: &Expr) -> Register {
-        let frame = &mut self.program.frame;
-        let to = match &expr.form {
-            Form::Local(slot) => return self.names[*slot],
-            Form::Constant(Value::Number(number)) => return self.number(*number),
-            Form::Global(name) => {
-                *self.globals.entry(*name).or_insert_with(|| new_register(frame, Value::None))
-            }
-            _ if is_steady(expr) => new_register(frame, Value::None),
-            _ => {
-                let to = self.temporary();
-                self.put(expr, to);
-                return to;
-            }
-        };
-        self.emit_with(Instruction::Fetch { to }, evaluated(expr), Vec::new(), expr.span);
+    pub fn operand(&mut self, expr: &Expr) -> Register {
+        match &expr.form {
+            Form::Local(slot) => self.names[*slot],
+            Form::Constant(Value::Number(number)) => self.registers.number(*number),
+            _ if is_steady(expr) => self.fetch(expr),
+            _ => match (self.registers.loops > 0).then(|| operation_of(expr)).flatten() {
+                Some(operation) => self.once(expr, operation),
+                None => {
+                    let to = self.registers.temporary();
+                    self.put(expr, to);
+                    to
+                }
+            },
+        }
+    }
+
+    fn fetch(&mut self, expr: &Expr) -> Register {
+        let to = self.registers.steady(expr);
+        let fetch = Instruction::Fetch { to };
+        if self.registers.result_of(fetch).is_none() {
+            self.emit_with(fetch, evaluated(expr), Vec::new(), expr.span);
+            self.registers.remember(fetch, to);
+        }
         to
     }
 
+    /// Inside a loop: carries out an operation, unless the same has been done to the same registers.
+    fn once(&mut self, expr: &Expr, operation: Operation) -> Register {
+        let operands = self.operands(expr);
+        let pattern = instruction_for(&operation, 0, &operands);
+        if let Some(result) = self.registers.result_of(pattern) {
+            return result;
+        }
+        let to = self.registers.temporary();
+        // The others do not say all that they do. How a comparison is written matters for names.
+        if !matches!(pattern, Instruction::Compute { .. } | Instruction::Compare(..)) {
+            self.registers.remember(pattern, to);
+        }
+        self.emit_with(instruction_for(&operation, to, &operands), operation, operands, expr.span);
+        to
+    }
+
+    fn operands(&mut self, expr: &Expr) -> Vec<Register> {
+        expr.parts().into_iter().map(|part| self.operand(part)).collect()
+    }
+
     /// Puts the value of an expression into a register that it does not read.
-    fn put(&mut self, expr: &Expr, to: Register) {
-        let (taken, span) = (self.taken, expr.span);
+    pub fn put(&mut self, expr: &Expr, to: Register) {
+        let (taken, span) = (self.registers.taken, expr.span);
         match &expr.form {
             Form::Block(block) => self.block(block, to, span),
             Form::If(parts) => {
                 let to_else = self.branch(&parts[0], false);
-                self.put(&parts[1], to);
+                self.perhaps(|lowering| lowering.put(&parts[1], to));
                 let to_end = self.emit(Instruction::Jump { target: 0 }, span);
                 self.land(&to_else);
-                self.put(&parts[2], to);
+                self.perhaps(|lowering| lowering.put(&parts[2], to));
                 self.land(&[to_end]);
             }
             Form::Binary(Binary::And | Binary::Or, _) => {
@@ -169,51 +205,29 @@ impl Lowering {
             }
             _ => self.operation(expr, to),
         }
-        self.taken = taken;
+        self.registers.taken = taken;
     }
 
     /// Works out all the parts of an expression, and then the whole from those.
     fn operation(&mut self, expr: &Expr, to: Register) {
-        let operation = match &expr.form {
-            Form::Binary(operator @ (Binary::Equal | Binary::NotEqual | Binary::In), sides) => {
-                Operation::Binary(*operator, Some(sides.clone()))
-            }
-            Form::Binary(operator, _) => Operation::Binary(*operator, None),
-            Form::Unary(operator, _) => Operation::Unary(*operator),
-            Form::Index(_) => Operation::Index,
-            Form::Field(_, field) => Operation::Field(field.clone()),
-            Form::Tuple(_) => Operation::Tuple,
-            Form::List(_) => Operation::List,
-            Form::Record(keys, _) => Operation::Record(keys.clone()),
-            Form::Text(_) => Operation::Text,
-            Form::Pure(function, _) => Operation::Pure(*function),
-            Form::Data(function, _) => Operation::Data(*function),
-            _ => {
-                let visible = if reads_bound_name(expr) { self.names.clone() } else { Vec::new() };
-                self.emit_with(Instruction::Compute { to }, evaluated(expr), visible, expr.span);
-                return;
-            }
+        let Some(operation) = operation_of(expr) else {
+            let visible = if reads_bound_name(expr) { self.names.clone() } else { Vec::new() };
+            self.emit_with(Instruction::Compute { to }, evaluated(expr), visible, expr.span);
+            return;
         };
-        let mut operands = Vec::new();
-        for part in expr.parts() {
-            operands.push(self.operand(part));
-        }
-        let instruction = match operands[..] {
-            [left, right] => instruction_for(&operation, Operands { to, left, right }),
-            _ => Instruction::Compute { to },
-        };
-        self.emit_with(instruction, operation, operands, expr.span);
+        let operands = self.operands(expr);
+        self.emit_with(instruction_for(&operation, to, &operands), operation, operands, expr.span);
     }
 
     /// Gives the jumps that are taken if a condition is as `wanted`. Otherwise the code runs on.
-    fn branch(&mut self, condition: &Expr, wanted: bool) -> Vec<Address> {
+    pub fn branch(&mut self, condition: &Expr, wanted: bool) -> Vec<Address> {
         match &condition.form {
             Form::Unary(Unary::Not, inner) => self.branch(inner, !wanted),
             Form::Binary(operator @ (Binary::And | Binary::Or), sides) => {
                 // The left side settles an `or` by being true, and an `and` by being false.
                 let settling = *operator == Binary::Or;
                 let settled = self.branch(&sides[0], settling);
-                let mut jumps = self.branch(&sides[1], wanted);
+                let mut jumps = self.perhaps(|lowering| lowering.branch(&sides[1], wanted));
                 if settling == wanted {
                     jumps.extend(settled);
                 } else {
@@ -222,113 +236,42 @@ impl Lowering {
                 jumps
             }
             _ => {
-                let taken = self.taken;
-                let test = self.operand(condition);
-                self.taken = taken;
-                vec![self.emit(Instruction::JumpIf { test, is: wanted, target: 0 }, condition.span)]
+                let taken = self.registers.taken;
+                let jump = self.jump_if(condition, wanted);
+                self.registers.taken = taken;
+                vec![jump]
             }
         }
     }
 
-    fn block(&mut self, block: &BlockExpr, to: Register, span: Span) {
-        let outer = self.names.len();
-        match &block.kind {
-            BlockKind::Let { values, result } => {
-                for value in values {
-                    let register = self.operand(value);
-                    self.names.push(register);
-                }
-                self.put(result, to);
-            }
-            BlockKind::Comprehension { clauses, item } => self.comprehension(clauses, item, to, span),
-            BlockKind::Call { function, arguments } => self.call(function, arguments, to, span),
+    fn jump_if(&mut self, condition: &Expr, is: bool) -> Address {
+        if let Form::Binary(operator, _) = condition.form
+            && is_comparison(operator)
+            && let Some(operation) = operation_of(condition)
+        {
+            let (operands, orders) = (self.operands(condition), Orders::where_is(operator, is));
+            let jump =
+                Instruction::JumpIfOrder { left: operands[0], right: operands[1], orders, is, target: 0 };
+            return self.emit_with(jump, operation, operands, condition.span);
         }
-        self.names.truncate(outer);
-    }
-
-    fn comprehension(&mut self, clauses: &[Clause], item: &Expr, to: Register, span: Span) {
-        self.emit(Instruction::BeginList, span);
-        // The `Next` of each loop, the innermost last. The first clause is always a loop.
-        let mut loops: Vec<Address> = Vec::new();
-        for clause in clauses {
-            match clause {
-                Clause::For(source) => {
-                    let (whole, zero) = (self.operand(source), self.number(0.0));
-                    let (list, count, to) = (self.temporary(), self.temporary(), self.temporary());
-                    self.emit_with(
-                        Instruction::Compute { to: list },
-                        Operation::Members,
-                        vec![whole],
-                        source.span,
-                    );
-                    self.emit(Instruction::Copy { to: count, from: zero }, span);
-                    let target = loops.last().copied().unwrap_or(0);
-                    loops.push(self.emit(Instruction::Next { to, list, count, target }, span));
-                    self.names.push(to);
-                }
-                Clause::If(condition) => {
-                    let skips = self.branch(condition, false);
-                    self.aim(&skips, loops[loops.len() - 1]);
-                }
-            }
-        }
-        let from = self.operand(item);
-        self.emit(Instruction::Push { from }, span);
-        self.emit(Instruction::Jump { target: loops[loops.len() - 1] }, span);
-        self.land(&loops[..1]);
-        self.emit(Instruction::EndList { to }, span);
-    }
-
-    fn call(&mut self, link: &FunctionLink, arguments: &[Option<Expr>], to: Register, span: Span) {
-        let functions = link.functions().unwrap_or_default();
-        let function = functions.get(link.at).and_then(OwnFunction::compiled);
-        let mut parameters = Vec::new();
-        for (at, argument) in arguments.iter().enumerate() {
-            let default = function.and_then(|function| function.defaults[at].as_ref());
-            let register = match (argument, default) {
-                (Some(argument), _) => self.operand(argument),
-                (None, Some(default)) => self.inside(&parameters, |lowering| lowering.operand(default)),
-                (None, None) => self.temporary(),
-            };
-            parameters.push(register);
-        }
-        match function {
-            Some(function)
-                if self.program.code.len() < LONG_PROGRAM && is_small(&functions, link.at, SMALL_DEPTH) =>
-            {
-                self.inside(&parameters, |lowering| lowering.put(&function.body, to));
-            }
-            _ => {
-                self.program.link = Some(link.clone());
-                self.emit_with(
-                    Instruction::Call { to, function: link.at as u32 },
-                    Operation::Nothing,
-                    parameters,
-                    span,
-                );
-            }
-        }
-    }
-
-    /// Lowers a part of a function, which sees its parameters and none of its caller's names.
-    fn inside<T>(&mut self, parameters: &[Register], lower: impl FnOnce(&mut Self) -> T) -> T {
-        let callers = std::mem::replace(&mut self.names, parameters.to_vec());
-        let outcome = lower(self);
-        self.names = callers;
-        outcome
+        let test = self.operand(condition);
+        self.emit(Instruction::JumpIf { test, is, target: 0 }, condition.span)
     }
 }
 
-fn instruction_for(operation: &Operation, operands: Operands) -> Instruction {
-    match operation {
+fn instruction_for(operation: &Operation, to: Register, operands: &[Register]) -> Instruction {
+    let &[left, right] = operands else { return Instruction::Compute { to } };
+    let operands = Operands { to, left, right };
+    match *operation {
         Operation::Binary(Binary::Add, _) => Instruction::Add(operands),
         Operation::Binary(Binary::Subtract, _) => Instruction::Subtract(operands),
         Operation::Binary(Binary::Multiply, _) => Instruction::Multiply(operands),
         Operation::Binary(Binary::Divide, _) => Instruction::Divide(operands),
         Operation::Binary(Binary::Remainder, _) => Instruction::Remainder(operands),
-        Operation::Binary(Binary::In | Binary::Range, _) => Instruction::Compute { to: operands.to },
-        Operation::Binary(comparison, _) => Instruction::Compare(*comparison, operands),
+        Operation::Binary(operator, _) if is_comparison(operator) => {
+            Instruction::Compare(Orders::where_is(operator, true), operands)
+        }
         Operation::Index => Instruction::Index(operands),
-        _ => Instruction::Compute { to: operands.to },
+        _ => Instruction::Compute { to },
     }
 }

@@ -8,10 +8,13 @@
 //! beside it, which says how to do the same for any values, with the functions that the plain evaluator uses. So
 //! there is one definition of what an operator means, and of how it fails.
 
+mod blocks;
 mod lower;
+mod registers;
 
 use std::sync::Arc;
 
+use super::operators::{TOLERANCE, compare};
 use super::{DataFunction, Expr, Field, FunctionLink, Keys, Pure, Value};
 use crate::source::Span;
 use crate::syntax::grammar::{Binary, Unary};
@@ -33,21 +36,40 @@ pub struct Program {
 }
 
 /// The registers of an operator.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Operands {
     pub to: Register,
     pub left: Register,
     pub right: Register,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// Some of "less", "equal" and "greater", a bit each. So one instruction serves for all comparisons of numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orders(u8);
+
+impl Orders {
+    /// Those for which a comparison comes out as `wanted`.
+    fn where_is(comparison: Binary, wanted: bool) -> Self {
+        let bit = |left: u8| u8::from(compare(comparison, left.into(), 1.0) == wanted) << left;
+        Self(bit(0) | bit(1) | bit(2))
+    }
+
+    /// Whether two numbers stand in one of these orders.
+    #[inline(always)]
+    pub fn has(self, left: f64, right: f64) -> bool {
+        let apart = left - right;
+        self.0 >> (u8::from(apart >= -TOLERANCE) + u8::from(apart > TOLERANCE)) & 1 != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Instruction {
     Add(Operands),
     Subtract(Operands),
     Multiply(Operands),
     Divide(Operands),
     Remainder(Operands),
-    Compare(Binary, Operands),
+    Compare(Orders, Operands),
     Index(Operands),
     Copy {
         to: Register,
@@ -74,10 +96,20 @@ pub enum Instruction {
         is: bool,
         target: Address,
     },
+    /// Jumps if the comparison of its site comes out as `is`. For numbers, `orders` says when that is.
+    JumpIfOrder {
+        left: Register,
+        right: Register,
+        orders: Orders,
+        is: bool,
+        target: Address,
+    },
     /// Begins a list, to which `Push` adds until `EndList`.
     BeginList,
+    /// Ends a round of a loop, so it also jumps.
     Push {
         from: Register,
+        target: Address,
     },
     EndList {
         to: Register,

@@ -1,27 +1,28 @@
 //! Runs a [`Program`]: the register code of a function, a `let` or a comprehension.
 //!
-//! The frames of all calls under way lie one after another in one list of registers. What a program asks of the
-//! world goes to the plain evaluator, which may meet another block and start a second machine. Only that nests on
-//! the real stack, and it has a much lower limit than recursion has.
+//! The frames of all calls under way lie one after another in one list of registers. A frame stays there when
+//! its call returns, so the next call of the same function finds its numbers and vars in place and needs only its
+//! arguments.
+//!
+//! What a program asks of the world goes to the plain evaluator, which may meet another block and start a second
+//! machine. Only that nests on the real stack, and it has a much lower limit than recursion has.
 
 mod numbers;
+mod sites;
+
+use smallvec::{SmallVec, smallvec};
 
 use super::Evaluator;
 use super::scope::Scope;
-use crate::script::operators::{members, unary};
-use crate::script::program::{Instruction, Operation, Program, Register, Site};
-use crate::script::{BlockExpr, Expr, Failure, MOST_LIST_ITEMS, Value};
+use crate::script::program::{Instruction, Program, Register};
+use crate::script::{BlockExpr, Expr, Failure, MOST_LIST_ITEMS, OwnFunction, Value};
 use crate::syntax::grammar::Binary;
 use crate::world::budget::FRACTIONS_PER_STEP;
-use numbers::{arithmetic, comparison, number_in_list, put_number};
+use numbers::{arithmetic, comparison, copy, item_of_list, put_number, two_numbers};
 
 /// How deep calls of functions may nest, and how many registers they may hold together.
 const MOST_CALLS: usize = 20_000;
 const MOST_REGISTERS: usize = 2_000_000;
-/// How many levels of expressions may lie between machines that run inside one another, each machine counting as
-/// [`MACHINE_HEIGHT`] more. So many fit in a stack of 1 MiB in an unoptimised build.
-const MOST_HEIGHT: usize = 280;
-const MACHINE_HEIGHT: usize = 8;
 /// A machine pays the budget whenever it has run so many instructions.
 const WORK_PER_PAYMENT: usize = 4_096;
 
@@ -57,19 +58,22 @@ struct Buffers {
     work: usize,
 }
 
-/// A call under way.
+/// A call that is under way, or the last that was at its depth.
 #[derive(Clone, Copy)]
 struct Frame<'a> {
+    function: u32,
     program: &'a Program,
-    next: usize,
     /// Where its registers begin.
     base: usize,
+    /// While it calls another: where it goes on, and the register that waits for the result.
+    next: usize,
+    waiting: Register,
 }
 
 /// Why the instructions of one frame have stopped.
 enum Exit {
-    Call { to: Register, function: usize },
-    Return(Value),
+    Call { to: Register, function: u32 },
+    Return { from: Register },
 }
 
 impl Evaluator<'_> {
@@ -98,40 +102,46 @@ impl Evaluator<'_> {
     fn run(&mut self, program: &Program, machine: &mut Machine, scope: &Scope<'_>) -> Result<Value, Failure> {
         let Machine { registers, buffers } = machine;
         let functions = program.link.as_ref().and_then(|link| link.functions());
-        let mut frame = Frame { program, next: 0, base: 0 };
-        // Each with the register that waits for the result.
-        let mut callers: Vec<(Frame<'_>, Register)> = Vec::new();
+        let first = Frame { function: u32::MAX, program, base: 0, next: 0, waiting: 0 };
+        let mut frames: SmallVec<[Frame<'_>; 8]> = smallvec![first];
+        let (mut depth, mut program, mut base, mut next) = (0, program, 0, 0);
         loop {
-            let own = &mut registers[frame.base..];
-            match self.run_frame(frame.program, &mut frame.next, own, buffers, scope)? {
-                Exit::Return(value) => {
-                    let Some((caller, to)) = callers.pop() else {
-                        self.pay(&mut buffers.work)?;
-                        return Ok(value);
-                    };
-                    registers.truncate(frame.base);
-                    registers[caller.base + to as usize] = value;
-                    frame = caller;
+            match self.run_frame(program, &mut next, &mut registers[base..], buffers, scope)? {
+                Exit::Return { from } if depth == 0 => {
+                    self.pay(&mut buffers.work)?;
+                    return Ok(std::mem::take(&mut registers[from as usize]));
+                }
+                Exit::Return { from } => {
+                    depth -= 1;
+                    let caller = &frames[depth];
+                    copy(registers, caller.base + caller.waiting as usize, base + from as usize);
+                    (program, base, next) = (caller.program, caller.base, caller.next);
                 }
                 Exit::Call { to, function } => {
-                    let (site, base) = (&frame.program.sites[frame.next - 1], registers.len());
-                    if callers.len() >= MOST_CALLS || base > MOST_REGISTERS {
-                        return Err(too_deep(callers.len()).at(site.span));
+                    let (site, top) = (&program.sites[next - 1], base + program.frame.len());
+                    let caller = &mut frames[depth];
+                    (caller.next, caller.waiting) = (next, to);
+                    depth += 1;
+                    program = match frames.get(depth) {
+                        Some(last) if last.function == function => last.program,
+                        _ => {
+                            let callee = callee(functions.as_deref(), function, depth, top);
+                            let program = callee.map_err(|failure| failure.at(site.span))?;
+                            frames.truncate(depth);
+                            frames.push(Frame { function, program, base: top, ..first });
+                            registers.truncate(top);
+                            registers.extend_from_slice(&program.frame);
+                            program
+                        }
+                    };
+                    for (at, &argument) in site.operands.iter().enumerate() {
+                        copy(registers, top + at, base + argument as usize);
                     }
-                    let callee = functions.as_ref().and_then(|functions| functions[function].program());
-                    let callee = callee
-                        .ok_or_else(|| Failure::new("this function is gone", "declare it with `fn`"))?;
-                    for &argument in &site.operands {
-                        let value = registers[frame.base + argument as usize].clone();
-                        registers.push(value);
-                    }
-                    registers.extend_from_slice(&callee.frame[site.operands.len()..]);
-                    buffers.work += callee.frame.len() / 2;
+                    buffers.work += program.frame.len() / 2;
                     if buffers.work >= WORK_PER_PAYMENT {
                         self.pay(&mut buffers.work).map_err(|failure| failure.at(site.span))?;
                     }
-                    callers.push((frame, to));
-                    frame = Frame { program: callee, next: 0, base };
+                    (base, next) = (top, 0);
                 }
             }
         }
@@ -142,6 +152,7 @@ impl Evaluator<'_> {
     }
 
     /// Runs instructions from `resume` on, until one calls or returns.
+    #[inline(always)]
     fn run_frame(
         &mut self,
         program: &Program,
@@ -162,8 +173,8 @@ impl Evaluator<'_> {
                 Instruction::Multiply(it) if arithmetic(Binary::Multiply, it, registers) => continue,
                 Instruction::Divide(it) if arithmetic(Binary::Divide, it, registers) => continue,
                 Instruction::Remainder(it) if arithmetic(Binary::Remainder, it, registers) => continue,
-                Instruction::Compare(operator, it) if comparison(operator, it, registers) => continue,
-                Instruction::Index(it) if number_in_list(it, registers) => continue,
+                Instruction::Compare(orders, it) if comparison(orders, it, registers) => continue,
+                Instruction::Index(it) if item_of_list(it, registers) => continue,
                 Instruction::Fetch { to } if !matches!(registers[to as usize], Value::None) => continue,
                 Instruction::Add(it)
                 | Instruction::Subtract(it)
@@ -174,10 +185,7 @@ impl Evaluator<'_> {
                 | Instruction::Index(it) => it.to,
                 Instruction::Compute { to } | Instruction::Fetch { to } => to,
                 Instruction::Copy { to, from } => {
-                    match registers[from as usize] {
-                        Value::Number(number) => put_number(&mut registers[to as usize], number),
-                        _ => registers[to as usize] = registers[from as usize].clone(),
-                    }
+                    copy(registers, to as usize, from as usize);
                     continue;
                 }
                 Instruction::SetFlag { to, flag } => {
@@ -194,12 +202,27 @@ impl Evaluator<'_> {
                     }
                     continue;
                 }
+                Instruction::JumpIfOrder { left, right, orders, is, target } => {
+                    let jumps = match two_numbers(registers, left, right) {
+                        Some((left, right)) => orders.has(left, right),
+                        None => {
+                            let value =
+                                self.at_site(&program.sites[at], registers, &mut buffers.operands, scope);
+                            value.map_err(placed)?.is_true() == is
+                        }
+                    };
+                    if jumps {
+                        next = target as usize;
+                    }
+                    continue;
+                }
                 Instruction::BeginList => {
                     buffers.lists.push(Vec::new());
                     continue;
                 }
-                Instruction::Push { from } => {
+                Instruction::Push { from, target } => {
                     push(&mut buffers.lists, &registers[from as usize]).map_err(placed)?;
+                    next = target as usize;
                     continue;
                 }
                 Instruction::EndList { to } => {
@@ -216,10 +239,8 @@ impl Evaluator<'_> {
                     }
                     continue;
                 }
-                Instruction::Call { to, function } => break Exit::Call { to, function: function as usize },
-                Instruction::Return { from } => {
-                    break Exit::Return(std::mem::take(&mut registers[from as usize]));
-                }
+                Instruction::Call { to, function } => break Exit::Call { to, function },
+                Instruction::Return { from } => break Exit::Return { from },
             };
             let value = self.at_site(&program.sites[at], registers, &mut buffers.operands, scope);
             registers[to as usize] = value.map_err(placed)?;
@@ -232,70 +253,13 @@ impl Evaluator<'_> {
     #[inline]
     fn next_member(&self, registers: &mut [Value], to: Register, list: Register, count: Register) -> bool {
         let done = registers[count as usize].as_number().unwrap_or_default();
-        match registers[list as usize].items().get(done as u32 as usize) {
+        match registers[list as usize].items().get(done as i32 as usize) {
             Some(&Value::Number(number)) => put_number(&mut registers[to as usize], number),
             Some(item) => registers[to as usize] = self.unless_gone(item.clone()),
             None => return false,
         }
         put_number(&mut registers[count as usize], done + 1.0);
         true
-    }
-
-    /// Does what an instruction means, whatever its operands are.
-    #[inline(never)]
-    fn at_site(
-        &mut self,
-        site: &Site,
-        registers: &[Value],
-        buffer: &mut Vec<Value>,
-        scope: &Scope<'_>,
-    ) -> Result<Value, Failure> {
-        let operand = |at: usize| &registers[site.operands[at] as usize];
-        let value = match &site.operation {
-            Operation::Constant(value) => value.clone(),
-            Operation::Unary(operator) => unary(*operator, operand(0))?,
-            Operation::Binary(operator, sides) => {
-                self.binary(*operator, sides.as_deref(), operand(0), operand(1))?
-            }
-            Operation::Index => self.item_of(operand(0), operand(1))?,
-            Operation::Field(field) => self.field_of(operand(0), field, scope)?,
-            Operation::Members if matches!(operand(0), Value::List(_)) => operand(0).clone(),
-            Operation::Members => {
-                let members = members(operand(0))?.into_owned();
-                self.sim.budget.spend(members.len() / 4)?;
-                Value::table_list(members)?
-            }
-            operation => {
-                buffer.extend(site.operands.iter().map(|&register| registers[register as usize].clone()));
-                let outcome = self.with_operands(operation, buffer, scope);
-                buffer.clear();
-                outcome?
-            }
-        };
-        Ok(self.unless_gone(value))
-    }
-
-    fn with_operands(
-        &mut self,
-        operation: &Operation,
-        values: &mut Vec<Value>,
-        scope: &Scope<'_>,
-    ) -> Result<Value, Failure> {
-        let Operation::Evaluate { expr, height } = operation else {
-            return super::operations::apply(self.sim, operation, values);
-        };
-        if self.variables.machines.height + height > MOST_HEIGHT {
-            return Err(Failure::new(
-                "functions call one another from inside built-in ones, such as `pick` or `count`, past the nesting limit",
-                "call the function first and name its result: `let(n = deeper(x), pick(n, 0))`",
-            ));
-        }
-        std::mem::swap(&mut self.variables.machines.visible, values);
-        self.variables.machines.height += height + MACHINE_HEIGHT;
-        let outcome = self.eval(expr, scope);
-        self.variables.machines.height -= height + MACHINE_HEIGHT;
-        std::mem::swap(&mut self.variables.machines.visible, values);
-        outcome
     }
 }
 
@@ -308,11 +272,21 @@ fn push(lists: &mut [Vec<Value>], item: &Value) -> Result<(), Failure> {
     Ok(())
 }
 
-#[cold]
-fn too_deep(calls: usize) -> Failure {
-    let message = match calls >= MOST_CALLS {
-        true => "calls of functions nest deeper than the limit of 20,000",
-        false => "calls of functions nest so deep that they pass the limit of 2,000,000 values under way",
-    };
-    Failure::new(message, "a function that calls itself needs a case that does not: `if(n <= 0, 0, …)`")
+/// The program for a call at this depth, whose registers would begin at `base`.
+fn callee(
+    functions: Option<&Vec<OwnFunction>>,
+    function: u32,
+    depth: usize,
+    base: usize,
+) -> Result<&Program, Failure> {
+    if depth > MOST_CALLS || base > MOST_REGISTERS {
+        let message = match depth > MOST_CALLS {
+            true => "calls of functions nest deeper than the limit of 20,000",
+            false => "calls of functions nest so deep that they pass the limit of 2,000,000 values under way",
+        };
+        let help = "a function that calls itself needs a case that does not: `if(n <= 0, 0, …)`";
+        return Err(Failure::new(message, help));
+    }
+    let program = functions.and_then(|functions| functions[function as usize].program());
+    program.ok_or_else(|| Failure::new("this function is gone", "declare it with `fn`"))
 }
