@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Game, Loader, Notice, Registry, Reload, State};
 use crate::math::Random;
 use crate::script::Button;
-use crate::source::{MemoryFiles, Name};
+use crate::source::MemoryFiles;
 use crate::world::Input;
 
 /// Numbers that any actor can read.
@@ -129,7 +129,7 @@ fn play(seed: u64) {
     let mut snapshots: Option<[State; 2]> = None;
     for tick in 0..240 {
         let mut input = Input::default();
-        let mut tap = |key: &str| input.press(Button::called(Name::new(key)).unwrap());
+        let mut tap = |key: &str| input.press(Button::named(key).unwrap());
         // Bursts and long calms, since a value that has been restless waits before it settles again.
         match author.below(if tick % 80 < 20 { 30 } else { 200 }) {
             0..16 => tap(&KEYS[author.below(KEYS.len())..][..1]),
