@@ -15,12 +15,12 @@ use crate::world::Input;
 const SHARED: &str = "g; h; list[0]; len(list); bag.gold; twice(g); hero.hp; hero.x; hero.y; hero.width; hero.rotation; \
     hero.opacity; hero.depth; hero.speed; hero.scale.x; hero.velocity.x; hero.angular_velocity; hero.animation_speed; \
     if(hero.visible, 1, 0); if(hero.paused, 1, 0); if(hero.active, 1, 0); if(hero.color == red, 1, 0); \
-    if(hero.tint == red, 1, 0); if(hero.flip == \"x\", 1, 0); len(hero.text); hero.text_size; chosen.hp; \
+    if(hero.tint == red, 1, 0); if(hero.flip == \"x\", 1, 0); len(hero.text); hero.font_size; chosen.hp; \
     if(chosen == none, 1, 2); len(\"{party}\"); stage.width / 100; pawn.out; last.out; 6 / g; count(pawn)";
 /// Those that mean something of its own to each.
 const OWN: &str =
     "hp; out; x; y; index; opacity; depth; width; height; if(visible, 1, 0); parent.x; self.speed; live[1]";
-const TARGETS: &str = "x; y; rotation; opacity; depth; speed; width; height; text_size; text; var.hp; scale";
+const TARGETS: &str = "x; y; rotation; opacity; depth; speed; width; height; font_size; text; var.hp; scale";
 const SWITCHES: &str = "visible; paused; active";
 const ACTIONS: &str = "set(g = (g + 1) % 3); set(h += 1); set(list[0] += 1); set(list += 2); set(list = reverse(list)); \
     set(bag.gold += 1); set(hero.hp = (hero.hp + 1) % 4); set(hero.x += 1); with(hero, down(3, 60)); \
@@ -28,7 +28,7 @@ const ACTIONS: &str = "set(g = (g + 1) % 3); set(h += 1); set(list[0] += 1); set
     set(hero.speed += 1); set(hero.scale += 1); set(hero.velocity.x = 60 - hero.velocity.x); \
     set(hero.angular_velocity = 60 - hero.angular_velocity); set(hero.animation_speed += 1); \
     set(hero.visible = not hero.visible); set(hero.paused = not hero.paused); set(hero.active = not hero.active); \
-    set(hero.color = red); set(hero.tint = red); set(hero.flip = x); set(hero.text += \"a\"); set(hero.text_size += 1); \
+    set(hero.color = red); set(hero.tint = red); set(hero.flip = x); set(hero.text += \"a\"); set(hero.font_size += 1); \
     set(chosen = pick(all(pawn))); set(party = all(pawn)); destroy(chosen); set(chosen.hp += 1); set(chosen.x += 1); \
     set(chosen.out = 9); set(chosen.opacity = 0.5); set(chosen.parent = hero); set(chosen.paused = not chosen.paused); \
     each(pawn, set(hp += 1)); each(pawn, set(paused = not paused)); each(pawn, set(active = true, visible = true)); \
@@ -82,7 +82,7 @@ impl Author {
     fn scene(&mut self) -> Vec<String> {
         let mut stage = "[stage]\nsize = 200, 200\non press(f4) = save\non press(f10) = load\n".to_owned();
         for key in KEYS.chars() {
-            stage += &format!("on press(key.{key}) = {}, {}\n", self.pick(ACTIONS), self.pick(ACTIONS));
+            stage += &format!("on press({key}) = {}, {}\n", self.pick(ACTIONS), self.pick(ACTIONS));
         }
         let vars = "[vars]\ng = 1\nh = 2\nlist = [1, 2]\nbag = (gold = 0)\nchosen = none\nparty = []\n\
             live = {«[g, h + hero.hp]»}\n[scripts]\nfn twice(n) = 2 * n + h\n[hero]\nvar.hp = 3\ntext = \"h\"\n";
