@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Game, Loader, Notice, Registry, Reload, State};
 use crate::math::Random;
+use crate::scene::Key;
 use crate::script::Button;
 use crate::source::MemoryFiles;
 use crate::world::Input;
@@ -104,6 +105,14 @@ fn loaders(sections: &[String]) -> [Loader; 2] {
     })
 }
 
+fn start(sections: &[String]) -> [Game; 2] {
+    loaders(sections).map(|loader| {
+        let loaded = loader.load("main.txt");
+        let game = Game::start(loader, &loaded, None, 0);
+        game.unwrap_or_else(|| panic!("{}\n{:?}", sections.concat(), loaded.problems()))
+    })
+}
+
 /// The state, the keys that it leaves out, and what has been logged or has failed.
 fn observe(game: &mut Game) -> (String, Vec<String>) {
     let said = game.take_notices().into_iter().filter_map(|notice| match notice {
@@ -121,11 +130,7 @@ fn observe(game: &mut Game) -> (String, Vec<String>) {
 fn play(seed: u64) {
     let mut author = Author(Random::new(seed));
     let mut sections = author.scene();
-    let mut games = loaders(&sections).map(|loader| {
-        let loaded = loader.load("main.txt");
-        let game = Game::start(loader, &loaded, None, 0);
-        game.unwrap_or_else(|| panic!("{}\n{:?}", sections.concat(), loaded.problems()))
-    });
+    let mut games = start(&sections);
     let mut snapshots: Option<[State; 2]> = None;
     for tick in 0..240 {
         let mut input = Input::default();
@@ -162,4 +167,26 @@ fn play(seed: u64) {
 fn settling_changes_nothing() {
     let seeds = if std::env::var_os("PAPERSTAGE_FULL_TESTS").is_some() { 300 } else { 8 };
     (0..seeds).for_each(play);
+}
+
+#[test]
+fn a_reader_of_any_key_hears_what_changes_it() {
+    let changes: Vec<&str> = ACTIONS
+        .split("; ")
+        .filter(|it| it.starts_with("set(hero.") || it.starts_with("set(stage."))
+        .collect();
+    // Each change comes after a calm in which all have settled.
+    let script: String = changes.iter().map(|change| format!("wait(40t), {change}, ")).collect();
+    let mut sections = vec![format!("[stage]\nscript = {script}wait(1)\n[hero]\nvar.hp = 3\ntext = \"h\"\n")];
+    for (at, key) in Key::ALL.iter().enumerate() {
+        sections.push(format!("[reader{at}]\nvar.seen = {{«[hero.{0}, stage.{0}]»}}\n", key.name()));
+    }
+    let mut games = start(&sections);
+    for change in changes {
+        let [settling, polled] = games.each_mut().map(|game| {
+            (0..40).for_each(|_| game.tick(&Input::default()));
+            observe(game)
+        });
+        assert_eq!(settling, polled, "{change}");
+    }
 }

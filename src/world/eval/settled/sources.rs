@@ -54,7 +54,8 @@ impl Source {
 }
 
 /// All that reading a key depends on, as `Simulation::key` does it. Nothing if that is more than alarms cover, which
-/// is also the answer for a new column.
+/// is also the answer for a new column. A shared key that falls back on other keys must be listed here;
+/// `engine/settled_tests.rs` finds one that is not.
 pub fn parts_read(key: Key) -> Option<&'static [Part]> {
     Some(match key {
         Key::X | Key::Y | Key::Position => &[Part::Position],
@@ -75,7 +76,7 @@ pub fn parts_read(key: Key) -> Option<&'static [Part]> {
         Key::AnimationSpeed => &[Part::AnimationSpeed],
         Key::Visible | Key::Active | Key::Paused | Key::Flip => &[Part::Switches],
         Key::Camera | Key::CameraPosition | Key::CameraZoom | Key::CameraBounds => return None,
-        Key::Parent | Key::Count | Key::Seed => return None,
+        Key::Parent | Key::Count | Key::Seed | Key::TrailWidth | Key::TrailColor => return None,
         _ if key.is_column() => return None,
         _ => &[Part::SharedKeys],
     })
