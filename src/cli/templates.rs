@@ -38,6 +38,7 @@ impl Template {
         let moved = move |text: &str| {
             text.replace(&format!("scenes/{name}/"), "scenes/")
                 .replace(&format!("scenes/{name}.txt"), "scenes/main.txt")
+                .replace("src/cli/", "tests/")
                 .replace("../parts/", "parts/")
                 .replace("../../assets/", "../assets/")
         };
@@ -218,7 +219,8 @@ const SCREENS: Embedded = embed! {
     "scenes/parts/screens/slots.txt",
     "scenes/parts/screens/style.txt",
     "scenes/parts/screens/title.txt",
-    "tests/screens.play",
+    // It needs a scene `main` to go back to, which a new game has and the samples have not.
+    "src/cli/screens.play",
 };
 
 const COMMON: Embedded = embed! {
@@ -262,8 +264,9 @@ mod tests {
                 inside("scenes").into_iter().filter(|path| path.starts_with(&format!("scenes/{name}."))),
             );
             if !template.screens().is_empty() {
-                wanted
-                    .extend(inside("scenes/parts/screens").into_iter().chain(["tests/screens.play".into()]));
+                wanted.extend(
+                    inside("scenes/parts/screens").into_iter().chain(["src/cli/screens.play".into()]),
+                );
             }
             let is_its_test =
                 |path: &String| path.starts_with(&format!("tests/{name}")) && path.ends_with(".play");

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::Loader;
 use crate::diagnostic::{Diagnostic, Problem, Severity};
-use crate::scene::{Analysis, Key, STAGE, Strings, Target, reaching_translate};
+use crate::scene::{Analysis, Key, STAGE, Scene, Strings, Target, reaching_translate};
 use crate::script::Op;
 use crate::script::phrase::Readable;
-use crate::source::{MemoryFiles, Name, Reader, TEXT_LIMIT, join};
+use crate::source::{MemoryFiles, Name, Reader, Span, TEXT_LIMIT, join};
 
 #[derive(Default)]
 pub struct GameTexts {
@@ -47,8 +47,12 @@ impl GameTexts {
             readable.sort_by_key(|text| text.span);
             readable.extend(reaching_translate(scene));
             let mut missing = crate::diagnostic::Diagnostics::default();
+            let is_said_elsewhere = said_elsewhere(scene);
             for text in &readable {
                 texts.sources.extend(listed.insert(text.source.clone()).then(|| text.source.clone()));
+                if is_said_elsewhere(text.span) {
+                    continue;
+                }
                 let warning = scene.strings.as_deref().and_then(|strings| untranslated(strings, text));
                 if let Some(warning) = warning.filter(|_| warned_of.insert(text.source.clone())) {
                     missing.push(warning);
@@ -97,6 +101,17 @@ impl GameTexts {
             Err(_) => {}
         }
         analysis
+    }
+}
+
+/// Tells whether a place is in a talk that only other scenes play, which may have other `strings`.
+fn said_elsewhere(scene: &Scene) -> impl Fn(Span) -> bool {
+    let mut headings: BTreeMap<Span, bool> =
+        scene.code.talks.all().iter().map(|talk| (talk.word.span, false)).collect();
+    headings.extend(scene.talks_of_other_scenes().iter().map(|talk| (talk.word.span, true)));
+    move |span| {
+        let above = headings.range(..=span).next_back();
+        above.is_some_and(|(heading, &is_elsewhere)| is_elsewhere && heading.file == span.file)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Loaded, Loader};
 use crate::diagnostic::{Diagnostic, Diagnostics, Problem, Severity};
 use crate::scene::Scene;
-use crate::script::{Expr, Node, Op, UnitId};
+use crate::script::{Expr, Op, UnitId};
 use crate::source::{Found, Name, Reader, Reads, Sources, Span, TEXT_LIMIT, Unreadable};
 use crate::syntax::{is_scene_file, scene_files};
 use crate::world::{SceneEntry, World};
@@ -30,30 +30,15 @@ fn go_targets(scene: &Scene) -> impl Iterator<Item = GoTarget<'_>> {
     }
     // A program may have given the name to a step of its own.
     let go = scene.vocabulary.step(Name::exact("go")).filter(|(_, step)| step.position("at") == Some(1));
-    let unplayed = unplayed_units(scene);
+    // A talk's `go` is looked up from the scenes that play it.
+    let unplayed: BTreeSet<UnitId> =
+        scene.talks_of_other_scenes().iter().flat_map(|talk| talk.units.clone()).collect();
     scene.code.nodes.iter().zip(0..).filter_map(move |(node, id)| match &node.op {
         Op::Step(step, arguments) if *step == go?.0 && !unplayed.contains(&scene.code.unit_id_of(id)) => {
             Some(GoTarget { scene: constant(&arguments[0])?, at: constant(&arguments[1]) })
         }
         _ => None,
     })
-}
-
-/// The lines of talks that belong to other scenes, whose `go` is looked up from there. A scene that works out a
-/// talk's name may play any.
-fn unplayed_units(scene: &Scene) -> BTreeSet<UnitId> {
-    let ranges = &scene.code.talks.unplayed_units;
-    let talk = scene.vocabulary.step(Name::exact("talk")).map(|(step, _)| step);
-    let works_out_a_talk = |node: &Node| match &node.op {
-        Op::Step(step, arguments) if Some(*step) == talk => {
-            arguments.first().and_then(Option::as_ref).is_some_and(|name| name.as_constant().is_none())
-        }
-        _ => false,
-    };
-    if ranges.is_empty() || scene.code.nodes.iter().any(works_out_a_talk) {
-        return BTreeSet::new();
-    }
-    ranges.iter().cloned().flatten().collect()
 }
 
 /// Looks for a scene like any file, then beside the current scene, then in `scenes/`.

@@ -4,8 +4,9 @@
 //! lacks. So a talk's problems are a scene's own only if the scene plays it. The others are set aside, and count
 //! only where no scene of the game can play that talk.
 
+use super::Scene;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::script::{Code, TalkFindings};
+use crate::script::{Code, Node, Op, Talk, TalkFindings};
 use crate::source::Name;
 
 /// The talks that nothing in a scene starts, and that have problems there.
@@ -41,8 +42,8 @@ pub fn settle(
         }
     }
 
-    let unreached = code.talks.all().iter().filter(|talk| !is_reached[talk.script]);
-    code.talks.unplayed_units = unreached.map(|talk| talk.units.clone()).collect();
+    let talks = code.talks.all();
+    code.talks.unnamed = (0..talks.len()).filter(|&at| !is_reached[talks[at].script]).collect();
 
     let (mut played, mut unplayed) = (Vec::new(), Vec::new());
     for (talk, found) in code.talks.all().iter().zip(of_talks) {
@@ -54,4 +55,23 @@ pub fn settle(
         }
     }
     (played, unplayed)
+}
+
+impl Scene {
+    /// The talks that belong to other scenes. There are none for a scene that works out a talk's name, since it may
+    /// play any.
+    pub fn talks_of_other_scenes(&self) -> Vec<&Talk> {
+        let Code { talks, nodes, .. } = &self.code;
+        let talk = self.vocabulary.step(Name::exact("talk")).map(|(step, _)| step);
+        let works_out_a_talk = |node: &Node| match &node.op {
+            Op::Step(step, arguments) if Some(*step) == talk => {
+                arguments.first().and_then(Option::as_ref).is_some_and(|name| name.as_constant().is_none())
+            }
+            _ => false,
+        };
+        if talks.unnamed.is_empty() || nodes.iter().any(works_out_a_talk) {
+            return Vec::new();
+        }
+        talks.unnamed.iter().map(|&at| &talks.all()[at]).collect()
+    }
 }

@@ -31,8 +31,8 @@ pub const TALK_FIELDS: [(Spellings, &str); 7] = [
 pub struct Talks {
     all: Vec<Talk>,
     places: NameMap<usize>,
-    /// The units of the talks that no script of the scene names.
-    pub unplayed_units: Vec<Range<UnitId>>,
+    /// The places of the talks that no script of the scene names.
+    pub unnamed: Vec<usize>,
 }
 
 /// One `== name`.

@@ -78,6 +78,17 @@ fn check_lists_what_is_missing_and_braces_that_differ() {
 }
 
 #[test]
+fn a_talk_is_checked_against_the_strings_of_the_scenes_that_play_it() {
+    let project = game("strings = strings.csv\nlanguage = en");
+    project.write("assets/strings.csv", "source,en\n");
+    project.write("scenes/other.txt", "[stage]\nscript = aside\n");
+    project.write("scripts/a.talk", format!("== aside\n旁白\n{TALK}"));
+    let outcome = project.run("check .");
+    let said = format!("{}{}", outcome.stdout, outcome.stderr);
+    assert!(said.contains("你來了") && !said.contains("旁白"), "{said}");
+}
+
+#[test]
 fn a_source_column_that_has_been_moved_is_an_error() {
     let project = game("strings = strings.csv");
     project.write("assets/strings.csv", "en,source\nYes,是\n");

@@ -221,7 +221,7 @@ fn chinese_and_spaced_names_work_from_new_to_pack() {
     passes(&["pack", "許功蓋 的 遊戲", "-o", "給 朋友.zip"]);
     let [loose, packed] = ["許功蓋 的 遊戲", "給 朋友.zip"].map(|game| {
         assert!(passes(&["check", game]).stderr.contains("no problems"));
-        assert!(passes(&["test", game]).stdout.contains("2 passed"));
+        assert!(passes(&["test", game]).stdout.contains("3 passed"));
         let scene = format!("{game}/scenes/第 一 關.txt");
         passes(&["render", &scene, "--at", "1t", "-o", "截 圖.png"]);
         (passes(&["trace", &scene, "--at", "5t"]).json(), fs::read(project.path("截 圖.png")).unwrap())

@@ -11,6 +11,7 @@ use skrifa::font::{Blob, Font};
 use skrifa::raw::{FontRef, TableProvider};
 use skrifa::{GlyphId, Tag};
 
+use super::pairs::Pairs;
 use super::shape::Plans;
 use crate::assets::AssetError;
 
@@ -27,6 +28,7 @@ pub(super) struct Face {
     pub id: u64,
     pub font: Font,
     pub plans: Plans,
+    pub pairs: Pairs,
     /// How heavy its letters are, where 400 is regular.
     pub weight: f32,
     pub has_colours: bool,
@@ -78,9 +80,18 @@ impl Face {
         };
         let has_colours = has_any(&[b"COLR", b"SVG ", b"sbix", b"CBDT"]);
         let has_pictures = has_colours || has_any(&[b"EBDT", b"bdat"]);
-        let (plans, other_weights) = Default::default();
-        let mut face =
-            Self { id: new_id(), font, plans, weight, has_colours, has_pictures, ascii: 0, other_weights };
+        let (plans, pairs, other_weights) = Default::default();
+        let mut face = Self {
+            id: new_id(),
+            font,
+            plans,
+            pairs,
+            weight,
+            has_colours,
+            has_pictures,
+            ascii: 0,
+            other_weights,
+        };
         if face.is_blank() {
             let message = match has_pictures {
                 true => "this is a colour or bitmap font with no outlines, so it would draw nothing",
@@ -112,8 +123,8 @@ impl Face {
             kept.remove(0);
         }
         let font = self.font.instance_builder().variations([(WEIGHT, weight)]).build();
-        let (plans, other_weights) = Default::default();
-        let face = Arc::new(Self { id: new_id(), font, plans, weight, other_weights, ..**self });
+        let (plans, pairs, other_weights) = Default::default();
+        let face = Arc::new(Self { id: new_id(), font, plans, pairs, weight, other_weights, ..**self });
         kept.push(face.clone());
         face
     }

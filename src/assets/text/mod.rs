@@ -15,6 +15,7 @@ mod layout;
 mod letters;
 mod mask;
 mod outline;
+mod pairs;
 mod pieces;
 mod raster;
 mod ruby;

@@ -9,10 +9,12 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use smallvec::SmallVec;
 
 use super::face::Face;
 use super::font::{Font, Glyph, Typeface};
 use super::letters::{Letter, Letters, Source, is_invisible};
+use super::pairs::Kerned;
 use super::styling::Styling;
 use crate::math::Vec2;
 
@@ -114,16 +116,23 @@ impl Font {
 impl Letters {
     /// Gives each letter its advance and its glyphs, which are places in the list returned.
     pub fn shape(&mut self, text: &str, styling: &Styling) -> Vec<Shaped> {
+        self.shape_runs(text, styling, true)
+    }
+
+    /// The same. Without `by_pairs`, every run goes to the shaper whole.
+    pub fn shape_runs(&mut self, text: &str, styling: &Styling, by_pairs: bool) -> Vec<Shaped> {
         let mut glyphs = Vec::with_capacity(self.letters.len());
         let mut start = 0;
         while start < self.letters.len() {
             start = match self.letters[start].source {
                 Source::Typeface(at) if let Typeface::Outlines(face) = &self.typefaces[usize::from(at)] => {
                     let (face, (end, kind)) = (face.clone(), self.run_from(start));
-                    BUFFER.with_borrow_mut(|buffer| {
-                        self.shape_run(&face, text, start..end, kind, buffer);
-                        self.take_glyphs((at, &face), start..end, kind, buffer, &mut glyphs);
-                    });
+                    if !(by_pairs && self.shape_by_pairs((at, &face), start..end, kind, &mut glyphs)) {
+                        BUFFER.with_borrow_mut(|buffer| {
+                            self.shape_run(&face, text, start..end, kind, buffer);
+                            self.take_glyphs((at, &face), start..end, kind, buffer, &mut glyphs);
+                        });
+                    }
                     end
                 }
                 _ => {
@@ -193,17 +202,38 @@ impl Letters {
             buffer.set_pre_context(&text[..self.letters[run.start].byte as usize]);
             buffer.set_post_context(&text[after..]);
         }
-        buffer.set_direction(kind.direction());
-        buffer.set_script(kind.script);
-        let plan = plan(face, kind);
-        if harfrust::shape(&ShaperFont::new(&face.font), buffer, ShapeOptions::new().plan(Some(&plan)))
-            .is_err()
-        {
-            buffer.clear();
+        shape_buffer(face, kind, buffer);
+    }
+
+    /// Gives a run of ASCII its glyphs from the face's known pairs, and says whether it could.
+    fn shape_by_pairs(
+        &mut self,
+        (face_at, face): (u8, &Face),
+        run: Range<usize>,
+        kind: RunKind,
+        glyphs: &mut Vec<Shaped>,
+    ) -> bool {
+        let end = run.end + usize::from(self.continues(run.end - 1));
+        let is_plain = |letter: &Letter| letter.letter.is_ascii() && !letter.is_joined;
+        if !kind.is_simple() || !self.letters[run.start..end].iter().all(is_plain) {
+            return false;
         }
-        if kind.is_simple() {
-            move_offsets_into_advances(buffer);
+        let mut found: SmallVec<[Kerned; 32]> = SmallVec::new();
+        for at in run.clone() {
+            let pair = (self.letters[at].letter, self.letters[..end].get(at + 1).map(|next| next.letter));
+            let Some(kerned) = face.pairs.get(kind.script.is_some(), pair, || shape_pair(face, kind, pair))
+            else {
+                return false;
+            };
+            found.push(kerned);
         }
+        let (em, units_per_em) = (self.em_of(run.start), f64::from(face.font.units_per_em()));
+        for (letter, kerned) in self.letters[run].iter_mut().zip(found) {
+            letter.glyphs = glyphs.len() as u32..glyphs.len() as u32 + 1;
+            letter.advance = kerned.advance / units_per_em * em + kerned.kerning / units_per_em * em;
+            glyphs.push(Shaped { glyph: Glyph::Own { face: face_at, id: kerned.glyph }, offset: Vec2::ZERO });
+        }
+        true
     }
 
     /// Hands the glyphs in `buffer` to the letters of their run.
@@ -277,6 +307,38 @@ impl Letters {
             }
         }
     }
+}
+
+/// Turns the letters in `buffer` into glyphs.
+fn shape_buffer(face: &Face, kind: RunKind, buffer: &mut Buffer) {
+    buffer.set_direction(kind.direction());
+    buffer.set_script(kind.script);
+    let plan = plan(face, kind);
+    if harfrust::shape(&ShaperFont::new(&face.font), buffer, ShapeOptions::new().plan(Some(&plan))).is_err() {
+        buffer.clear();
+    }
+    if kind.is_simple() {
+        move_offsets_into_advances(buffer);
+    }
+}
+
+/// Nothing, if the font does more to the pair than change the first letter's advance.
+fn shape_pair(face: &Face, kind: RunKind, (first, second): (char, Option<char>)) -> Option<Kerned> {
+    let mut buffer = Buffer::default();
+    buffer.push(first.into(), 0);
+    if let Some(second) = second {
+        buffer.push(second.into(), 1);
+    }
+    shape_buffer(face, kind, &mut buffer);
+    let (infos, positions) = (buffer.glyph_infos(), buffer.glyph_positions());
+    if infos.len() != 1 + usize::from(second.is_some())
+        || positions.iter().any(|position| position.x_offset != 0 || position.y_offset != 0)
+        || second.is_some() && f64::from(positions[1].x_advance) != face.advance(infos[1].glyph_id)
+    {
+        return None;
+    }
+    let (glyph, advance) = (infos[0].glyph_id, face.advance(infos[0].glyph_id));
+    Some(Kerned { glyph, advance, kerning: f64::from(positions[0].x_advance) - advance })
 }
 
 /// Gives all of a pair's kerning to its first letter. A shaper may share it between the two, which sets them in the

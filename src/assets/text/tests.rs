@@ -7,9 +7,9 @@ use skrifa::{GlyphId, Tag};
 use super::face::Face;
 use super::font::Glyph;
 use super::layout::Placed;
-use super::letters::Letter;
+use super::letters::{Letter, Letters};
 use super::wrap;
-use super::{Align, Font, Layout, TextStyle};
+use super::{Align, Font, Layout, Styling, TextStyle};
 use crate::assets::testing::corruptions;
 use crate::assets::{Sprite, premultiply};
 use crate::math::{Color, Vec2, mix};
@@ -95,6 +95,24 @@ fn lines_align_and_space() {
 fn pairs_are_kerned() {
     let second = |text| set(text, sized(100.0)).glyphs[1].origin.x;
     assert!(second("To") < second("TH") - 3.0);
+}
+
+#[test]
+fn known_pairs_give_what_the_shaper_gives_a_whole_run() {
+    let alphabet: Vec<_> = (' '..='~').chain("AVTo.1é好".chars()).collect();
+    for seed in 0..300 {
+        let text: String =
+            (0..seed % 12).map(|at| alphabet[mix(seed, at) as usize % alphabet.len()]).collect();
+        let [by_pairs, whole] = [true, false].map(|by_pairs| {
+            let mut letters = Letters::new(&Font::builtin(), &text, &Styling::default(), &sized(13.0));
+            let glyphs = letters.shape_runs(&text, &Styling::default(), by_pairs);
+            (
+                format!("{:?}", letters.letters),
+                glyphs.iter().map(|it| (it.glyph, it.offset)).collect::<Vec<_>>(),
+            )
+        });
+        assert_eq!(by_pairs, whole, "{text:?}");
+    }
 }
 
 #[test]

@@ -155,7 +155,7 @@ impl Strings {
                 let Part::Words(words) = part else { continue };
                 if words.contains('[') {
                     let named = |(_, token)| {
-                        if let Token::Image(file) = token { Some(String::from(file)) } else { None }
+                        if let Token::Image(file) = token { Some(file) } else { None }
                     };
                     images.extend(
                         markup::tokens(words)
