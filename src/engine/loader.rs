@@ -65,8 +65,7 @@ impl Loader {
 
     pub fn load_at(&self, address: &Address) -> Loaded {
         let (analysis, reads) = self.analyse_at(address);
-        let problems = resolve(&analysis.problems, &analysis.sources);
-        Loaded { scene: analysis.scene, problems, reads, files: analysis.outline.files }
+        Loaded::new(&analysis, reads)
     }
 
     pub fn analyse(&self, path: &str) -> (Analysis, Reads) {
@@ -142,6 +141,16 @@ fn resolve(problems: &Diagnostics, sources: &Sources) -> Vec<Problem> {
 }
 
 impl Loaded {
+    pub fn new(analysis: &Analysis, reads: Reads) -> Self {
+        let problems = resolve(&analysis.problems, &analysis.sources);
+        Self { scene: analysis.scene.clone(), problems, reads, files: analysis.outline.files.clone() }
+    }
+
+    #[cfg(feature = "desktop")]
+    pub fn scene(&self) -> Option<&Arc<Scene>> {
+        self.scene.as_ref()
+    }
+
     /// Whether there is no error. There may be warnings.
     pub fn is_ok(&self) -> bool {
         self.scene.is_some()

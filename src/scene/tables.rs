@@ -184,13 +184,15 @@ fn value_of_table(table: Table) -> Result<(Value, Vec<usize>), Failure> {
 }
 
 fn value_of_rows(Rows { headings, cells, starts, ids }: Rows) -> Result<(Value, Vec<usize>), Failure> {
-    let (width, mut cells) = (headings.len(), cells.into_iter());
     let headings = Arc::new(keys_of(Keys::headings(), headings)?);
-    let mut rows = Vec::with_capacity(starts.len());
-    for _ in &starts {
-        let mut values = Vec::with_capacity(width);
-        for cell in cells.by_ref().take(width) {
-            values.push(value_of(cell)?);
+    let mut rows = Vec::with_capacity(cells.len());
+    for row in cells {
+        let mut values = Vec::with_capacity(row.len());
+        for cell in row {
+            values.push(match cell {
+                Data::Number(number) => Value::Number(number),
+                other => value_of(other)?,
+            });
         }
         rows.push(Value::table_record(headings.clone(), values)?);
     }

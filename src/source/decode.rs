@@ -1,6 +1,7 @@
 //! Turns a file's bytes into text, whichever way its editor saved it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use encoding_rs::{BIG5, Encoding as Charset, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -42,7 +43,7 @@ pub(super) fn decode(
     path: &str,
     bytes: &[u8],
     knows: &dyn Fn(&str) -> bool,
-) -> (String, Encoding, Option<Undecodable>) {
+) -> (Arc<str>, Encoding, Option<Undecodable>) {
     if let Some((_, what)) = NOT_TEXT.iter().find(|(start, _)| bytes.starts_with(start)) {
         return not_text(what);
     }
@@ -56,16 +57,16 @@ pub(super) fn decode(
         return not_text("binary data, not text");
     }
     // DOS tools end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\u{1a}').to_owned();
+    let text: Arc<str> = text.trim_end_matches('\u{1a}').into();
     let problem = unknown_label(&text)
         .or_else(|| damaged.then(|| damage(&text, encoding)))
         .or_else(|| charset.is_none().then(|| guessed(path, &text, encoding)));
     (text, encoding, problem)
 }
 
-fn not_text(what: &str) -> (String, Encoding, Option<Undecodable>) {
+fn not_text(what: &str) -> (Arc<str>, Encoding, Option<Undecodable>) {
     let problem = Undecodable::new(0..0, format!("this file is {what}"), SAVE_AS_TEXT);
-    (String::new(), Encoding { charset: UTF_8, bom_length: 0 }, Some(problem))
+    (Arc::default(), Encoding { charset: UTF_8, bom_length: 0 }, Some(problem))
 }
 
 /// UTF-16 shows by its zero bytes, and its byte order by the signs that every scene, map and atlas has.
@@ -140,7 +141,10 @@ fn charset_named(label: &str) -> Option<&'static Charset> {
 }
 
 fn is_binary(text: &str) -> bool {
-    let controls = text.bytes().filter(|byte| matches!(byte, 1..=8 | 14..=25 | 28..=31)).count();
+    let is_control = |byte: &u8| matches!(byte, 1..=8 | 14..=25 | 28..=31);
+    // Counted in single bytes, many are looked at in one step.
+    let in_chunk = |chunk: &[u8]| chunk.iter().fold(0, |sum, byte| sum + u8::from(is_control(byte)));
+    let controls: usize = text.as_bytes().chunks(128).map(in_chunk).map(usize::from).sum();
     text.contains('\0') || controls > 4 && controls > text.len() / 50
 }
 

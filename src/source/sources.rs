@@ -20,7 +20,8 @@ pub struct SourceFile {
     /// Without a byte order mark; line ends are as they were. Empty if the file is not text.
     pub text: Arc<str>,
     pub encoding: Encoding,
-    bytes: Box<[u8]>,
+    /// As it was saved. For plain UTF-8 that is the text itself.
+    bytes: Arc<[u8]>,
     index: OnceLock<Index>,
 }
 
@@ -40,8 +41,8 @@ impl Sources {
         knows: &dyn Fn(&str) -> bool,
     ) -> (FileId, Option<Undecodable>) {
         let (text, encoding, problem) = decode(&path, bytes, knows);
-        let file =
-            SourceFile { path, text: text.into(), encoding, bytes: bytes.into(), index: OnceLock::new() };
+        let bytes = if bytes == text.as_bytes() { text.clone().into() } else { bytes.into() };
+        let file = SourceFile { path, text, encoding, bytes, index: OnceLock::new() };
         let files = Arc::make_mut(&mut self.0);
         files.push(Arc::new(file));
         (FileId(files.len() as u32 - 1), problem)

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::grid::{Cell, CellKind, trimmed};
 use super::numbers::{Reading, is_code};
 use super::problem::short;
-use super::sheet::Sheet;
+use super::sheet::{Column, Sheet};
 use super::{Data, DecimalSign, TableProblem};
 use crate::source::composed;
 
@@ -55,8 +55,8 @@ impl Signs {
 }
 
 impl Sheet<'_> {
-    /// The value of every cell, row after row. `key` is the column of the ids, which may hold anything.
-    pub(super) fn values(&mut self, key: Option<usize>, decimal: Option<DecimalSign>) -> Vec<Data> {
+    /// The values of each row. `key` is the column of the ids, which may hold anything.
+    pub(super) fn values(&mut self, key: Option<usize>, decimal: Option<DecimalSign>) -> Vec<Vec<Data>> {
         let tallies = self.tally();
         let of_numbers = || tallies.iter().filter(|tally| tally.numbers == tally.filled);
         let of_table = Signs {
@@ -77,24 +77,23 @@ impl Sheet<'_> {
                 Kind::Text
             });
         }
-        let mut values = Vec::with_capacity(self.rows.len() * kinds.len());
-        for &row in &self.rows {
-            for (column, &kind) in self.columns.iter().zip(&kinds) {
-                values.push(
-                    self.grid.cell(row, column.index).map_or(Data::None, |cell| self.value(cell, kind)),
-                );
-            }
-        }
-        values
+        let values_of = |&row: &usize| {
+            let cells = self.grid.cells(row);
+            let value = |(column, &kind): (&Column, &Kind)| {
+                Cell::among(cells, column.index).map_or(Data::None, |cell| self.value(cell, kind))
+            };
+            self.columns.iter().zip(&kinds).map(value).collect()
+        };
+        self.rows.iter().map(values_of).collect()
     }
 
     fn tally(&mut self) -> Vec<Tally> {
         let (grid, mut tallies) = (self.grid, vec![Tally::default(); self.columns.len()]);
         for at in 0..self.rows.len() {
-            let row = self.rows[at];
+            let (row, cells) = (self.rows[at], grid.cells(self.rows[at]));
             for (place, tally) in tallies.iter_mut().enumerate() {
-                let Some(cell) = grid.cell(row, self.columns[place].index) else { continue };
-                let text = trimmed(grid.text_of(cell));
+                let Some(cell) = Cell::among(cells, self.columns[place].index) else { continue };
+                let text = || trimmed(grid.text_of(cell));
                 tally.filled += 1;
                 let reading = self.reading(cell);
                 tally.numbers += usize::from(reading.is_some());
@@ -103,9 +102,11 @@ impl Sheet<'_> {
                     Some(Reading::Only(DecimalSign::Point, _)) => tally.signs.point = true,
                     Some(Reading::Only(DecimalSign::Comma, _)) => tally.signs.comma = true,
                     Some(Reading::Either { .. }) => _ = tally.first_unsure.get_or_insert(row),
-                    None if is_code(text) => tally.has_code = true,
+                    None if is_code(text()) => tally.has_code = true,
                     None => {
-                        tally.flags += usize::from(flag(text).is_some());
+                        // One other word is enough to show that the column is not of flags.
+                        let may_be_flags = tally.flags + 1 == tally.filled;
+                        tally.flags += usize::from(may_be_flags && flag(text()).is_some());
                         if !self.refuse_failed_formula(row, place, cell) {
                             tally.first_other.get_or_insert(row);
                         }
@@ -116,6 +117,7 @@ impl Sheet<'_> {
         tallies
     }
 
+    #[inline]
     pub(super) fn reading(&self, cell: &Cell) -> Option<Reading> {
         let text = self.grid.text_of(cell);
         match cell.kind {
@@ -125,6 +127,7 @@ impl Sheet<'_> {
         }
     }
 
+    #[inline]
     fn value(&self, cell: &Cell, kind: Kind) -> Data {
         let text = self.grid.text_of(cell);
         match kind {
@@ -195,6 +198,9 @@ fn flag(text: &str) -> Option<bool> {
 
 /// A cell's text without what the system that it was typed on has left in it.
 pub(super) fn cleaned(text: &str) -> Arc<str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return trimmed(text).into();
+    }
     let mut text = composed(trimmed(text));
     if text.contains(['\r', '\u{a0}']) {
         text = Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "));

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::grid::{CellKind, trimmed};
+use super::grid::trimmed;
 use super::{Grid, TableProblem};
 
 /// In the order in which they win a tie. Commas come late, since sentences and numbers have them too.
@@ -39,10 +39,9 @@ pub(super) fn read(text: &str, is_tsv: bool) -> Result<Grid, TableProblem> {
         let ended = body[..end].trim_end_matches(['\r', '\n']).len();
         number += count_line_ends(&body[ended..begins]) + u32::from(number == 0);
         end = reader.position().byte() as usize;
-        let mut filled = (0..).zip(&record).filter(|(_, field)| !trimmed(field).is_empty()).peekable();
-        if filled.peek().is_some() && !is_code_fence(&record) {
+        if record.iter().any(|field| !trimmed(field).is_empty()) && !is_code_fence(&record) {
             grid.begin_row(number, start + begins, record.len());
-            filled.try_for_each(|(column, field)| grid.push(column, CellKind::Typed, field))?;
+            grid.push_all(record.as_slice(), record.as_byte_record().iter().map(<[u8]>::len))?;
         }
     }
     Ok(grid)

@@ -107,7 +107,7 @@ fn rows(items: Vec<Node>, key: &KeyColumn, problems: &mut Vec<TableProblem>) -> 
     warn_of_quoted_numbers(&items, key.and_then(|key| headings.get(key)), problems);
 
     let starts = items.iter().map(|row| row.range.start).collect();
-    let mut cells = vec![Data::None; headings.len() * items.len()];
+    let mut cells = vec![vec![Data::None; headings.len()]; items.len()];
     // For each column, the last row that has filled it, and where.
     let mut filled: Vec<Option<(usize, Range<usize>)>> = vec![None; headings.len()];
     for (at, row) in items.into_iter().enumerate() {
@@ -120,7 +120,7 @@ fn rows(items: Vec<Node>, key: &KeyColumn, problems: &mut Vec<TableProblem>) -> 
             {
                 problems.push(repeated_key(&field, first));
             }
-            cells[at * headings.len() + place] = field.value.data;
+            cells[at][place] = field.value.data;
         }
     }
     Ok(Rows { headings, cells, starts, ids })

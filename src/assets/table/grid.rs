@@ -57,6 +57,17 @@ pub(super) struct Row {
     first_cell: u32,
 }
 
+impl Cell {
+    /// The one of a row's cells that is in a column.
+    #[inline]
+    pub fn among(cells: &[Self], column: usize) -> Option<&Self> {
+        // Most rows have no gaps.
+        let direct = cells.get(column).filter(|cell| cell.column as usize == column);
+        direct
+            .or_else(|| Some(&cells[cells.binary_search_by_key(&column, |cell| cell.column as usize).ok()?]))
+    }
+}
+
 impl Grid {
     /// Adds a row below the others. It must get a cell.
     pub(super) fn begin_row(&mut self, number: u32, start: usize, fields: usize) {
@@ -87,6 +98,26 @@ impl Grid {
         Ok(())
     }
 
+    /// Gives the last row all its cells, which lie one after another in `texts` and have these lengths.
+    pub(super) fn push_all(
+        &mut self,
+        texts: &str,
+        lengths: impl Iterator<Item = usize>,
+    ) -> Result<(), TableProblem> {
+        let mut end = self.text.len();
+        self.text.push_str(texts);
+        for (column, length) in (0..).zip(lengths) {
+            let start = end;
+            end += length;
+            if !trimmed(&self.text[start..end]).is_empty() {
+                Self::check_size(self.cells.len() + 1, end)?;
+                self.cells.push(Cell { column, kind: CellKind::Typed, start: start as u32, end: end as u32 });
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
     pub(super) fn check_size(cells: usize, bytes: usize) -> Result<(), TableProblem> {
         if cells > CELL_LIMIT + SPARE_CELLS {
             return Err(TableProblem::too_many_cells());
@@ -132,19 +163,17 @@ impl Grid {
     }
 
     /// The filled cells of a row, from the left.
+    #[inline]
     pub(super) fn cells(&self, row: usize) -> &[Cell] {
         let first = |row: usize| self.rows.get(row).map_or(self.cells.len(), |row| row.first_cell as usize);
         &self.cells[first(row)..first(row + 1)]
     }
 
     pub(super) fn cell(&self, row: usize, column: usize) -> Option<&Cell> {
-        let cells = self.cells(row);
-        // Most rows have no gaps.
-        let direct = cells.get(column).filter(|cell| cell.column as usize == column);
-        direct
-            .or_else(|| Some(&cells[cells.binary_search_by_key(&column, |cell| cell.column as usize).ok()?]))
+        Cell::among(self.cells(row), column)
     }
 
+    #[inline]
     pub(super) fn text_of(&self, cell: &Cell) -> &str {
         &self.text[cell.start as usize..cell.end as usize]
     }
@@ -175,6 +204,14 @@ impl Grid {
 }
 
 /// A text without the spaces round it, the invisible ones of pasted text too.
+#[inline]
 pub(super) fn trimmed(text: &str) -> &str {
+    match (text.as_bytes().first(), text.as_bytes().last()) {
+        (Some(first), Some(last)) if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => without_spaces(text),
+    }
+}
+
+fn without_spaces(text: &str) -> &str {
     text.trim_matches(|sign: char| sign.is_whitespace() || matches!(sign, '\u{200b}' | '\u{feff}'))
 }

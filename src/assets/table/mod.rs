@@ -96,8 +96,8 @@ pub struct Field {
 pub struct Rows {
     /// No two are the same, whatever their letter case and with a space as `_`.
     pub headings: Vec<Arc<str>>,
-    /// One cell for each heading, row after row.
-    pub cells: Vec<Data>,
+    /// For each row, one cell for each heading.
+    pub cells: Vec<Vec<Data>>,
     /// Where each row starts in the text.
     pub starts: Vec<usize>,
     /// The id of each row, all different. A list has none.

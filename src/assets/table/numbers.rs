@@ -29,25 +29,48 @@ pub(super) enum Reading {
 
 impl Reading {
     /// Nothing if a trimmed text is no number. One with zeros in front, such as `007`, is not.
+    #[inline]
     pub fn of(text: &str) -> Option<Self> {
-        if is_digits(text) {
-            return if is_code(text) { None } else { text.parse().ok().map(Self::Plain) };
+        match text.as_bytes().first()? {
+            b'0'..=b'9' => Self::of_plain(text).or_else(|| Self::of_any(text)),
+            // A currency has its `$` third at the latest.
+            first if first.is_ascii_alphabetic() && !text.bytes().take(3).any(|it| it == b'$') => None,
+            _ => Self::of_any(text),
         }
-        // The commonest kind of fraction needs none of the search below.
-        if let Some((whole, fraction)) = text.split_once('.')
-            && is_digits(whole)
-            && is_digits(fraction)
-            && !is_code(whole)
-            && text.len() <= LONGEST
-        {
-            let point: f64 = text.parse().ok()?;
-            let may_be_thousands = fraction.len() == 3 && whole.len() <= 3 && whole != "0";
-            return Some(if may_be_thousands {
-                Self::Either { point, comma: (point * 1000.0).round() }
-            } else {
-                Self::Only(DecimalSign::Point, point)
-            });
+    }
+
+    /// The commonest kinds, `1250` and `12.5`, which need none of the search below.
+    #[inline]
+    fn of_plain(text: &str) -> Option<Self> {
+        let (mut digits, mut whole) = (0_i64, text.len());
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'0'..=b'9' => digits = digits.wrapping_mul(10).wrapping_add(i64::from(byte - b'0')),
+                b'.' if whole == text.len() && at + 1 < text.len() => whole = at,
+                _ => return None,
+            }
         }
+        let starts_with_zero = text.starts_with('0');
+        if whole > MOST_DIGITS || whole > 1 && starts_with_zero || text.len() > LONGEST {
+            return None;
+        }
+        let Some(fraction) = text.len().checked_sub(whole + 1) else {
+            return Some(Self::Plain(digits as f64));
+        };
+        // A few digits and a power of ten are both exact, so their quotient is rounded as a parser would round it.
+        let point = match text.len() <= MOST_DIGITS {
+            true => digits as f64 / 10_i64.pow(fraction as u32) as f64,
+            false => text.parse().ok()?,
+        };
+        let may_be_thousands = fraction == 3 && whole <= 3 && !starts_with_zero;
+        Some(if may_be_thousands {
+            Self::Either { point, comma: digits as f64 }
+        } else {
+            Self::Only(DecimalSign::Point, point)
+        })
+    }
+
+    fn of_any(text: &str) -> Option<Self> {
         let starts_as_word = text.starts_with(|first: char| first.is_alphabetic()) && !text.contains('$');
         if text.len() > LONGEST || starts_as_word {
             return None;
@@ -136,4 +159,21 @@ fn unsigned(text: &str, decimal: char, group: char, exponent: i32) -> Option<f64
     // One parse rounds once, so `7%` is exactly what `0.07` is.
     let plain = format!("0{}.{}e{exponent}", whole.replace(is_separator, ""), fraction.unwrap_or("0"));
     plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::mix;
+
+    #[test]
+    fn the_short_cuts_read_as_the_whole_search_does() {
+        const PIECES: [&str; 12] = ["0", "1", "7", "25", "000", "999", "123456", ".", ".", "US$", "$", "e"];
+        for round in 0..20_000 {
+            let piece = |at| PIECES[(mix(round, at) % PIECES.len() as u64) as usize];
+            let text: String = (0..=round % 6).map(piece).collect();
+            let both = |it: Reading| [DecimalSign::Point, DecimalSign::Comma].map(|sign| it.value(sign));
+            assert_eq!(Reading::of(&text).map(both), Reading::of_any(&text).map(both), "{text}");
+        }
+    }
 }

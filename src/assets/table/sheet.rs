@@ -108,9 +108,10 @@ impl Sheet<'_> {
         let (grid, header) = (self.grid, self.header);
         let mut is_unheaded_said = self.columns[0].index > 0 && self.counts_rows(self.columns[0].index - 1);
         let mut is_long_said = false;
+        let mut has_heading = vec![false; grid.width(header)];
+        self.columns.iter().for_each(|column| has_heading[column.index] = true);
+        let is_headed = |column: u32| has_heading.get(column as usize) == Some(&true);
         for row in header + 1..grid.row_count() {
-            let is_headed =
-                |column: u32| self.columns.binary_search_by_key(&(column as usize), |own| own.index).is_ok();
             let is_heading =
                 |column: u32| grid.text(row, column as usize) == grid.text(header, column as usize);
             let mut filled = grid.cells(row).iter().map(|cell| cell.column);

@@ -1,5 +1,6 @@
 //! A workbench on the desktop: its files are on disk and watched, and it has the speaker and the user's saves.
 
+mod reloader;
 #[cfg(test)]
 mod tests;
 
@@ -11,7 +12,7 @@ use std::time::Duration;
 use super::saves::SaveFolder;
 use super::sound::speaker;
 use super::system::{clock, fresh_seed};
-use super::watch::{Detection, Load, Watcher};
+use super::watch::{Detection, Watcher};
 use super::{Location, Recording};
 use crate::diagnostic::Problem;
 use crate::engine::{Address, Game, Loaded, Loader, Notice, Playback, Saves, TickInput};
@@ -21,6 +22,7 @@ use crate::source::Reads;
 use crate::workbench::editor::Workbench;
 use crate::workbench::host::{Event, Host};
 use crate::workbench::live::Settings;
+use reloader::SceneReloader;
 
 /// Is told what happens in a running game, and may end it.
 pub trait Listener {
@@ -68,15 +70,17 @@ impl<L: Listener> DesktopGame<L> {
         listener: L,
     ) -> Self {
         let address = Arc::new(Mutex::new(Address { path: scene.into(), ..Address::default() }));
-        let (shared_address, shared_loader) = (address.clone(), loader.clone());
-        let load = move |scene: &str| {
-            let address = shared_address.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            shared_loader.load_at(&Address { path: scene.into(), ..address })
-        };
+        let reloader = SceneReloader::new(loader.clone(), address.clone(), first);
         let mut host = DesktopHost {
             location: location.clone(),
             listener,
-            watcher: Watcher::start(location.folder.clone(), options.detection, scene, first.reads(), load),
+            watcher: Watcher::start(
+                location.folder.clone(),
+                options.detection,
+                scene,
+                first.reads(),
+                reloader,
+            ),
             address,
             speaker: speaker(options.on_silence),
             keeps_saves: options.keeps_saves,
@@ -179,15 +183,5 @@ impl<L: Listener> Host for DesktopHost<L> {
         if let Some(recording) = &mut self.recording {
             recording.add(moment, input, last, scene);
         }
-    }
-}
-
-impl Load for Loaded {
-    fn reads(&self) -> &Reads {
-        self.reads()
-    }
-
-    fn is_ok(&self) -> bool {
-        self.is_ok()
     }
 }

@@ -12,18 +12,28 @@ use crate::world::stage::{Actors, NONE, Slot, Stage, flag, lost_mark};
 /// An actor whose children are to be put in the new scene's order.
 pub struct Family {
     parent: Slot,
-    /// The definitions of its children whose `count` is as it was.
-    same_counts: HashSet<DefId>,
+    /// The definitions of its children that are new or have another `count`, in order.
+    due: Vec<DefId>,
 }
 
 impl Merge {
     /// Gives an actor its new definition, and its children theirs; those that have none are set aside.
     pub(super) fn redefine(&mut self, runner: &mut Runner<'_>, slot: Slot, old: &Arc<Scene>, id: DefId) {
         let actors = &mut runner.sim.stage.actors;
-        let (new, was) = (self.new.clone(), actors.definition.get(slot));
+        let was = actors.definition.get(slot);
         self.kept.push((slot, old.clone(), was));
         actors.definition.set(slot, id);
         actors.mark(slot, flag::ALIVE, true);
+        let is_leaf = actors.first_child.get(slot) == NONE && self.new.definition(id).end == id + 1;
+        if !is_leaf || !self.returning.is_empty() {
+            self.redefine_children(runner, slot, old, was);
+        }
+        runner.sim.stage.outdate_lists(slot);
+    }
+
+    fn redefine_children(&mut self, runner: &mut Runner<'_>, slot: Slot, old: &Arc<Scene>, was: DefId) {
+        let actors = &mut runner.sim.stage.actors;
+        let (new, id) = (self.new.clone(), actors.definition.get(slot));
         let removed_scene = self.removed_scene.clone();
         let mut children: Vec<(Slot, bool)> = actors.children(slot).map(|child| (child, false)).collect();
         let returning = self.returning.remove(&actors.id(slot)).unwrap_or_default();
@@ -33,13 +43,14 @@ impl Merge {
         let count = |scene: &Scene, id: DefId| {
             scene.definition(id).count.map(|count| scene.binding(count).fingerprint)
         };
-        let is_same = |&child: &DefId| {
+        let is_same = |child: DefId| {
             let before = old.child(was, new.definition(child).word.name);
             before.is_some_and(|before| {
                 count(old, before) == count(&new, child) && old.definition(before).list.is_none()
             })
         };
-        let same_counts: HashSet<DefId> = new.children(id).filter(is_same).collect();
+        let is_due = |&child: &DefId| new.definition(child).list.is_none() && !is_same(child);
+        let due = new.children(id).filter(is_due).collect();
         for (child, is_returning) in children {
             let scene = if is_returning { &removed_scene } else { old };
             let before = scene.definition(runner.sim.stage.actors.definition.get(child));
@@ -64,9 +75,8 @@ impl Merge {
                 }
             }
         }
-        runner.sim.stage.outdate_lists(slot);
         if new.definition(id).end > id + 1 {
-            self.parents.push(Family { parent: slot, same_counts });
+            self.parents.push(Family { parent: slot, due });
         }
     }
 
@@ -82,14 +92,17 @@ impl Merge {
     /// Gives the new `count` of each child's definition whose `count` has changed.
     fn make_missing_children(&self, runner: &mut Runner<'_>, family: &Family) -> HashMap<DefId, u32> {
         let (actors, parent) = (&runner.sim.stage.actors, family.parent);
-        let declared = actors.children(parent).filter(|&child| !actors.is_added(child));
+        if family.due.is_empty() {
+            return HashMap::new();
+        }
+        let is_due = |child: &Slot| family.due.binary_search(&actors.definition.get(*child)).is_ok();
+        let declared = actors.children(parent).filter(is_due).filter(|&child| !actors.is_added(child));
         let present: HashSet<(DefId, u32)> = declared.map(|child| declared_place(actors, child)).collect();
         let lost: HashSet<Name> = actors.lost.at(parent).iter().copied().collect();
         let numbered = |child: Slot| (actors.definition.get(child), actors.copy.get(child));
-        let mut taken: HashSet<(DefId, u32)> = actors.children(parent).map(numbered).collect();
+        let mut taken: HashSet<(DefId, u32)> = actors.children(parent).filter(is_due).map(numbered).collect();
         let mut counts = HashMap::new();
-        let is_due = |id: &DefId| !family.same_counts.contains(id) && self.new.definition(*id).list.is_none();
-        for id in self.new.children(actors.definition.get(parent)).filter(is_due) {
+        for &id in &family.due {
             let (count, name) = (runner.spawner().count_of(id, parent), self.new.definition(id).word.name);
             counts.extend(count.map(|count| (id, count)));
             for index in (0..count.unwrap_or(1)).map(|index| count.map(|_| index)) {

@@ -33,6 +33,8 @@ const PAUSE: Duration = Duration::from_millis(3);
 const GRACE: Duration = Duration::from_millis(200);
 /// Files that never stop changing are shown this often all the same.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// How long the game is left alone with the processors, to merge a save and draw it.
+const TIME_TO_SHOW: Duration = Duration::from_millis(30);
 /// How often the files are looked at unprompted, since some drives send no events.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 const POLL_EVERY: Duration = Duration::from_millis(100);
@@ -49,6 +51,14 @@ pub enum Detection {
 pub trait Load: Send + 'static {
     fn reads(&self) -> &Reads;
     fn is_ok(&self) -> bool;
+}
+
+/// Makes the loads, on the watcher's thread.
+pub trait Reloader<L>: Send + 'static {
+    fn load(&mut self, scene: &str) -> L;
+
+    /// Does what can wait until nothing else is going on.
+    fn tidy(&mut self) {}
 }
 
 enum Message {
@@ -71,7 +81,7 @@ impl<L: Load> Watcher<L> {
         detection: Detection,
         scene: &str,
         reads: &Reads,
-        load: impl FnMut(&str) -> L + Send + 'static,
+        reloader: impl Reloader<L>,
     ) -> Self {
         let (messages, inbox) = mpsc::channel();
         let (outbox, saves) = mpsc::channel();
@@ -81,7 +91,7 @@ impl<L: Load> Watcher<L> {
         let watch = move || {
             let events = Events::new(folder.clone(), (detection == Detection::Events).then_some(sender));
             WatchThread { inbox, events, detector: ChangeDetector::new(folder), scene: name, reads }
-                .run(load, &outbox)
+                .run(reloader, &outbox)
         };
         if is_wanted {
             // Without the thread the game still plays.
@@ -131,14 +141,14 @@ struct WatchThread {
 impl WatchThread {
     fn run<L: Load>(
         mut self,
-        mut load: impl FnMut(&str) -> L,
+        mut reloader: impl Reloader<L>,
         outbox: &Sender<(String, L)>,
     ) -> Result<(), Stopped> {
         self.events.follow(&self.reads);
         let mut had_event = false;
         loop {
             if had_event || self.detector.differs(&self.reads) {
-                let save = self.finished_save(&mut load)?;
+                let save = self.finished_save(&mut reloader)?;
                 // A name that comes and goes in a listed folder, an editor's backup say, changes no file.
                 self.reads.folders.clone_from(&save.reads().folders);
                 if self.has_changed_file(save.reads()) {
@@ -147,7 +157,12 @@ impl WatchThread {
                 } else {
                     self.events.follow(&self.reads);
                 }
+                had_event = self.wait_for_event(TIME_TO_SHOW)?;
+                if had_event {
+                    continue;
+                }
             }
+            reloader.tidy();
             had_event =
                 self.wait_for_event(if self.events.are_reliable() { LOOK_EVERY } else { POLL_EVERY })?;
         }
@@ -161,13 +176,13 @@ impl WatchThread {
     }
 
     /// Loads until the files have kept still throughout a load.
-    fn finished_save<L: Load>(&mut self, load: &mut impl FnMut(&str) -> L) -> Result<L, Stopped> {
+    fn finished_save<L: Load>(&mut self, reloader: &mut impl Reloader<L>) -> Result<L, Stopped> {
         let deadline = Instant::now() + LONGEST_WAIT;
         loop {
             self.wait_for_quiet(deadline)?;
             // The load counts toward the quiet time, so a large scene waits for no more than that.
             let (scene, quiet_until) = (self.scene.clone(), Instant::now() + (QUIET - PAUSE));
-            let save = load(&scene);
+            let save = reloader.load(&scene);
             self.events.follow(save.reads());
             let grace = if self.looks_unfinished(&save) {
                 GRACE

@@ -39,6 +39,12 @@ fn game(files: &[(&str, &str)]) -> tempfile::TempDir {
     game
 }
 
+impl<F: FnMut(&str) -> Texts + Send + 'static> Reloader<Texts> for F {
+    fn load(&mut self, scene: &str) -> Texts {
+        self(scene)
+    }
+}
+
 /// Watches `main`, and calls `meanwhile` at the end of each load.
 fn watch(
     root: &Path,
@@ -46,7 +52,7 @@ fn watch(
     mut meanwhile: impl FnMut(&Path) + Send + 'static,
 ) -> Watcher<Texts> {
     let (first, root) = (load(root, "main"), root.to_owned());
-    Watcher::start(Folder::new(&root), detection, "main", &first.1, move |scene| {
+    Watcher::start(Folder::new(&root), detection, "main", &first.1, move |scene: &str| {
         let texts = load(&root, scene);
         meanwhile(&root);
         texts
