@@ -21,6 +21,7 @@ from typing import Any
 
 sys.dont_write_bytecode = True
 import edits
+import effects
 import engines
 import flow
 import growth
@@ -316,6 +317,11 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         "Texts|Changing|Still|Of half a 60 Hz frame",
         lambda bench: texts.texts(bench.binary, bench.rounds),
     ),
+    "blur": (
+        "Radius|Threads|Paperstage, a whole frame|OpenCV, the blur alone|Ratio",
+        lambda bench: effects.blur(bench.binary, bench.folder, bench.rounds),
+    ),
+    "effects": ("Effect|Two threads|One", lambda bench: effects.costs(bench.binary, bench.folder, bench.rounds)),
     "growth": ("Input|Size|At that size|At ten times|Growth", lambda bench: growth.growth(bench.binary, bench.rounds)),
     "limits": ("Limit|Seconds|Peak MiB|Refused", lambda bench: growth.limits(bench.binary, bench.rounds)),
     "tables": (MEASURES, lambda bench: tables.tables(bench.binary, bench.rounds)),

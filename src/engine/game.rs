@@ -299,11 +299,16 @@ impl Game {
             )
         } else if list.is_nested_too_deep() {
             (
-                "flattened, recoloured and turned, clipped groups lie more than the limit of 16 deep",
+                "effects, masks and turned clips lie more than the limit of 16 deep",
                 "those past it are not drawn; give `flatten` and effects to fewer of the groups",
             )
         } else if let Some(problem) = self.view.lighting.problem() {
             problem
+        } else if list.lacks_effects() {
+            (
+                "the blurs, glows, shadows and outlines of one frame are over the limit of 64,000,000 pixels",
+                "actors past it are not drawn; give the effect to their parent, once for all of them",
+            )
         } else if list.lacks_texts() {
             (
                 "the texts of one frame are over the limit of 64,000,000 pixels",

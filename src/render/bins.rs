@@ -7,7 +7,7 @@
 //! it is flipped only where the item starts and where it stops, for 64 items at a time, and a running exclusive
 //! or along the rows and columns gives the bits in between.
 
-use super::DrawList;
+use super::item::{Bounds, Placement};
 use super::strip::HEIGHT;
 use super::tile::TILE_WIDTH;
 
@@ -27,21 +27,24 @@ pub struct Bins {
 }
 
 impl Bins {
-    pub fn sort(&mut self, list: &DrawList) {
-        self.words_per_line = list.placements.len().div_ceil(WORD_BITS);
-        self.first_column = (list.height() as usize).div_ceil(HEIGHT) + 1;
-        let lines = self.first_column + (list.width() as usize).div_ceil(TILE_WIDTH) + 1;
+    /// Sorts placements into the tiles of an area that holds them all.
+    #[inline(always)]
+    pub fn sort(&mut self, placements: &[Placement], area: Bounds) {
+        let [width, height] = area.size();
+        self.words_per_line = placements.len().div_ceil(WORD_BITS);
+        self.first_column = height.div_ceil(HEIGHT) + 1;
+        let lines = self.first_column + width.div_ceil(TILE_WIDTH) + 1;
         self.changes.resize(lines, 0);
         // Writing them all at once takes them back from the workers' caches sooner than one by one.
         self.words.clear();
         self.words.resize(lines * self.words_per_line, 0);
-        for (word, placements) in list.placements.chunks(WORD_BITS).enumerate() {
+        for (word, placements) in placements.chunks(WORD_BITS).enumerate() {
             let (rows, columns) = self.changes.split_at_mut(self.first_column);
             for (bit, placement) in placements.iter().enumerate() {
-                rows[usize::from(placement.bounds.top) / HEIGHT] ^= 1 << bit;
-                rows[usize::from(placement.bounds.bottom).div_ceil(HEIGHT)] ^= 1 << bit;
-                columns[usize::from(placement.bounds.left) / TILE_WIDTH] ^= 1 << bit;
-                columns[usize::from(placement.bounds.right).div_ceil(TILE_WIDTH)] ^= 1 << bit;
+                rows[usize::from(placement.bounds.top - area.top) / HEIGHT] ^= 1 << bit;
+                rows[usize::from(placement.bounds.bottom - area.top).div_ceil(HEIGHT)] ^= 1 << bit;
+                columns[usize::from(placement.bounds.left - area.left) / TILE_WIDTH] ^= 1 << bit;
+                columns[usize::from(placement.bounds.right - area.left).div_ceil(TILE_WIDTH)] ^= 1 << bit;
             }
             let mut present = 0;
             for (line, change) in self.changes.iter_mut().enumerate() {

@@ -39,7 +39,7 @@ pub const NO_HOLE: f32 = -1.0;
 /// Where a group begins or ends, among the placements. `reference.rs` has the rule of each.
 ///
 /// A layer is `BeginLayer`, its contents, `EndLayer`. A rotated clip is `BeginClip`, its contents, `BeginMask`,
-/// the shape to which they are cut, `EndClip`.
+/// the shape to which they are cut, `EndClip`. A layer's contents may end with `BeginMask`, any items, `EndMask`.
 #[derive(Clone, Copy, Debug)]
 pub enum Marker {
     BeginLayer,
@@ -51,11 +51,20 @@ pub enum Marker {
     BeginClip,
     BeginMask,
     EndClip,
+    EndMask,
+    /// Blends the picture of the offscreen with this index and fingerprint, less so many columns and rows.
+    Picture {
+        index: u32,
+        fingerprint: u64,
+        cut: [u16; 2],
+        tint: u32,
+        blend: Blend,
+    },
     Lighting(Lighting),
     /// Stands last in a layer or in the frame, and changes all of it.
     Recolor {
         overlay: u32,
-        saturation: u32,
+        saturation: f32,
     },
 }
 
@@ -69,7 +78,14 @@ impl Marker {
             Self::BeginMask => 3,
             Self::EndClip => 4,
             Self::Lighting(lighting) => lighting.fingerprint(),
-            Self::Recolor { overlay, saturation } => combine(combine(overlay.into(), saturation.into()), 7),
+            Self::Recolor { overlay, saturation } => {
+                combine(combine(overlay.into(), saturation.to_bits().into()), 7)
+            }
+            Self::EndMask => 8,
+            Self::Picture { index: _, fingerprint, cut: [columns, rows], tint, blend } => {
+                let paint = u64::from(tint) | u64::from(columns) << 32 | u64::from(rows) << 48;
+                combine(fingerprint, combine(paint, blend as u64))
+            }
         }
     }
 }
@@ -254,6 +270,11 @@ impl Bounds {
     #[inline(always)]
     pub fn area(self) -> u64 {
         u64::from(self.right - self.left) * u64::from(self.bottom - self.top)
+    }
+
+    /// The width and the height.
+    pub fn size(self) -> [usize; 2] {
+        [self.right - self.left, self.bottom - self.top].map(usize::from)
     }
 
     /// The smallest bounds that hold both.

@@ -4,6 +4,7 @@
 //! each pixel is in `reference.rs`; everything else is a faster way to the same pixels.
 
 mod bins;
+mod effects;
 mod flatten;
 mod frame;
 mod gradient;
@@ -11,6 +12,7 @@ mod item;
 mod lanes;
 mod lighting;
 mod list;
+mod offscreen;
 mod paint;
 mod pixel;
 #[cfg(test)]
@@ -23,6 +25,7 @@ mod tests;
 mod tile;
 mod workers;
 
+pub use effects::{Effects, Glow, Outline, Shadow};
 pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
 pub use gradient::{Fill, Gradient, MOST_COLORS};

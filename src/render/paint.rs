@@ -1,5 +1,6 @@
 //! How an item's pixels are coloured, sampled and combined with what is behind them.
 
+use crate::assets::premultiply;
 use crate::math::Color;
 
 /// How a pixel combines with the one behind it.
@@ -55,16 +56,23 @@ impl Default for Layer {
         Self {
             opacity: 1.0,
             blend: Blend::Normal,
-            recolor: Recolor { overlay: Color::CLEAR, saturation: 255 },
+            recolor: Recolor { overlay: Color::CLEAR, saturation: 1.0 },
         }
     }
 }
 
+impl Layer {
+    /// What its picture is multiplied by.
+    pub(super) fn tint(&self) -> u32 {
+        premultiply(Color::WHITE.faded(self.opacity))
+    }
+}
+
 /// A change to the colours of a picture that keeps its shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Recolor {
     /// Covers the picture as far as it is opaque.
     pub overlay: Color,
-    /// From 0, which is grey, to 255, which changes nothing.
-    pub saturation: u8,
+    /// 0 is grey, 1 changes nothing, and more is more vivid.
+    pub saturation: f64,
 }

@@ -3,32 +3,43 @@
 //! An item draws only within its bounds. That is the whole rule of an upright clip, since the list has cut the
 //! bounds of all that is in it. Other groups work on whole pictures here, whatever the bounds of their markers.
 
+mod effects;
 mod gradients;
 mod lights;
 
-use super::item::{Bounds, Edge, Item, Kind, Marker, Ramp, smooth_limits};
+use super::item::{Bounds, Edge, Item, Kind, Marker, Placement, Ramp, smooth_limits};
 use super::{DrawList, Frame, pixel};
 use crate::assets::Sprite;
 
 pub fn draw(list: &DrawList) -> Frame {
     let mut frame = Frame::new(list.width(), list.height());
-    frame.pixels_mut().fill(list.background);
-    let mut set_aside = Vec::new();
-    for place in &list.placements {
+    let size = [list.width() as usize, list.height() as usize];
+    frame.pixels_mut().copy_from_slice(&draw_placements(list, &list.placements, size, list.background));
+    frame
+}
+
+fn draw_placements(
+    list: &DrawList,
+    placements: &[Placement],
+    [width, height]: [usize; 2],
+    background: u32,
+) -> Vec<u32> {
+    let (mut picture, mut set_aside) = (vec![background; width * height], Vec::new());
+    for place in placements {
         if let Some(marker) = list.marker(place) {
-            apply(list, marker, place.bounds, frame.pixels_mut(), &mut set_aside);
+            apply(list, marker, place.bounds, width, &mut picture, &mut set_aside);
             continue;
         }
         let item = list.item(place);
         for y in place.bounds.top..place.bounds.bottom {
             for x in place.bounds.left..place.bounds.right {
-                let back = &mut frame.pixels_mut()[usize::from(y) * list.width() as usize + usize::from(x)];
+                let back = &mut picture[usize::from(y) * width + usize::from(x)];
                 *back =
                     pixel::blend(item.blend(), shade(list, item, place.bounds, x.into(), y.into()), *back);
             }
         }
     }
-    frame
+    picture
 }
 
 /// Begins or ends a group. `picture` is the one being drawn on, and `set_aside` a stack of those that wait.
@@ -36,6 +47,7 @@ fn apply(
     list: &DrawList,
     marker: Marker,
     bounds: Bounds,
+    width: usize,
     picture: &mut [u32],
     set_aside: &mut Vec<Vec<u32>>,
 ) {
@@ -44,16 +56,25 @@ fn apply(
             lights::apply(list, lighting, bounds, list.width() as usize, picture, set_aside)
         }
         Marker::Recolor { overlay, saturation } => {
-            for pixel in picture {
-                let [alpha, red, green, blue] = pixel.to_be_bytes().map(u32::from);
-                let grey = (77 * red + 150 * green + 29 * blue) / 256 * 0x01_0101;
-                let faded =
-                    pixel::add(pixel::scale(*pixel, saturation), pixel::scale(grey, 255 - saturation));
-                let covered = pixel::add(pixel::scale(faded, !overlay >> 24), pixel::scale(overlay, alpha));
-                *pixel = (covered & 0xff_ffff) | (alpha << 24);
+            picture.iter_mut().for_each(|pixel| *pixel = effects::recolor(*pixel, overlay, saturation));
+        }
+        // An offscreen's picture is blended as a sprite would be.
+        Marker::Picture { index, cut: [columns, rows], tint, blend, .. } => {
+            let front = effects::picture(list, &list.offscreens.all[index as usize]);
+            for (y, row) in (bounds.top..bounds.bottom).zip(&front[rows.into()..]) {
+                for (x, &front) in (bounds.left..bounds.right).zip(&row[columns.into()..]) {
+                    let back = &mut picture[usize::from(y) * width + usize::from(x)];
+                    *back = pixel::blend(blend, pixel::times(front, tint), *back);
+                }
             }
         }
-        // A layer, and the mask of a clip, are drawn on a clear picture.
+        // What was drawn before a mask is kept as far as the mask is opaque.
+        Marker::EndMask => {
+            for (pixel, masked) in picture.iter_mut().zip(set_aside.pop().unwrap()) {
+                *pixel = pixel::scale(masked, *pixel >> 24);
+            }
+        }
+        // A layer and a mask are drawn on a clear picture.
         Marker::BeginLayer | Marker::BeginMask => {
             set_aside.push(picture.to_vec());
             picture.fill(0);

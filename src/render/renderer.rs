@@ -12,8 +12,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::bins::Bins;
 use super::frame::CACHE_LINE;
-use super::item::{Placement, combine};
+use super::item::{Bounds, Placement, combine};
 use super::lanes::{Kernel, Lanes, Vectors};
+use super::offscreen::{BlurMemory, OutlineMemory, Picture, Pictures, Team};
 use super::strip::HEIGHT;
 use super::tile::{Backdrops, PREFETCHED, TILE_WIDTH, Tile};
 use super::{DrawList, Frame, Workers};
@@ -31,17 +32,20 @@ pub struct Renderer {
     fingerprint: Option<u64>,
     tile_fingerprints: Vec<Option<u64>>,
     bins: Bins,
+    pictures: Pictures,
     memories: Vec<Mutex<WorkerMemory>>,
 }
 
 /// What one worker needs. It shares no cache line with another's, which would go to and fro at every write.
 #[repr(align(256))]
-struct WorkerMemory {
-    tile: Tile,
-    backdrops: Backdrops,
-    indices: Vec<u32>,
+pub(super) struct WorkerMemory {
+    pub tile: Tile,
+    pub backdrops: Backdrops,
+    pub indices: Vec<u32>,
     /// Copies of the tile's placements, which lie far apart in the list.
-    placements: Vec<Placement>,
+    pub placements: Vec<Placement>,
+    pub blur: BlurMemory,
+    pub outline: OutlineMemory,
 }
 
 /// The rows of tiles that nobody has taken yet: their pixels and their fingerprints.
@@ -68,23 +72,28 @@ impl Renderer {
         {
             return &self.frame;
         }
-        self.bins.sort(list);
+        self.bins
+            .sort(&list.placements, Bounds { left: 0, top: 0, right: width as u16, bottom: height as u16 });
         let memory = || {
             Mutex::new(WorkerMemory {
                 tile: Tile::default(),
                 backdrops: Backdrops::default(),
                 indices: Vec::with_capacity(TILE_CAPACITY),
                 placements: Vec::with_capacity(TILE_CAPACITY),
+                blur: BlurMemory::default(),
+                outline: OutlineMemory::default(),
             })
         };
         self.memories.resize_with(workers.count(), memory);
+        self.pictures.update(list, &Team { vectors: self.vectors, workers, memories: &self.memories });
         let fingerprints = self.tile_fingerprints.chunks_mut(width.div_ceil(TILE_WIDTH));
         let bands =
             &Mutex::new(self.frame.pixels_mut().chunks_mut(width * HEIGHT).zip(fingerprints).enumerate());
         let changed = AtomicBool::new(false);
         workers.run(&|worker| {
             let memory = &mut lock(&self.memories[worker]);
-            self.vectors.run(WorkerJob { worker, list, bins: &self.bins, bands, memory, changed: &changed });
+            let (bins, pictures) = (&self.bins, self.pictures.all());
+            self.vectors.run(WorkerJob { worker, list, bins, pictures, bands, memory, changed: &changed });
         });
         self.changed |= changed.into_inner();
         &self.frame
@@ -114,6 +123,7 @@ struct WorkerJob<'a, 'frame> {
     worker: usize,
     list: &'a DrawList,
     bins: &'a Bins,
+    pictures: &'a [Picture],
     bands: &'a Mutex<Bands<'frame>>,
     memory: &'a mut WorkerMemory,
     changed: &'a AtomicBool,
@@ -151,16 +161,14 @@ impl Kernel for WorkerJob<'_, '_> {
                     if list.markers.is_empty() {
                         memory.tile.draw::<V>(list, placements, corner, Some(list.background));
                     } else {
-                        V::out_of_line(
-                            #[inline(always)]
-                            || {
-                                memory.tile.draw_with_groups::<V>(
-                                    list,
-                                    placements,
-                                    corner,
-                                    &mut memory.backdrops,
-                                )
-                            },
+                        let (pictures, backdrops) = (self.pictures, &mut memory.backdrops);
+                        memory.tile.draw_with_groups::<V>(
+                            list,
+                            pictures,
+                            placements,
+                            corner,
+                            list.background,
+                            backdrops,
                         );
                     }
                     V::out_of_line(
@@ -185,6 +193,6 @@ fn warm_cache<T>(values: &[T], word: impl Fn(&T) -> u32) {
 }
 
 /// A worker's panic reaches the caller anyway, so the others need not panic too.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -63,6 +63,7 @@ impl Kind {
             (Self::Light, _) => light(value)?,
             (Self::Gradient, _) => gradient(value)?,
             (Self::Outline, _) => outline(value)?,
+            (Self::Effect(effect), _) => effect.coerce(value)?,
             (Self::Hitbox, _) => hitbox(value)?,
             (
                 Self::Text

@@ -59,6 +59,8 @@ pub enum Kind {
     Light,
     /// One colour or several, which become a list.
     Gradient,
+    /// The numbers and the colour of an effect, as many of them as are given.
+    Effect(super::Effect),
     /// `box(w, h)` or `circle(r)`, which become a list of that word, the size and the offset; `polygon(…)`, which
     /// becomes that word and a list of corners; the text `shape`; or `none`.
     Hitbox,
@@ -150,6 +152,7 @@ impl Kind {
             Self::Light => ("a radius of 0 or more and perhaps a colour", "130, #ffe8b0"),
             Self::Gradient => ("from 1 to 8 colours", "gold, orange, red"),
             Self::Outline => ("a colour and perhaps a width", "black, 2"),
+            Self::Effect(effect) => effect.describe(),
             Self::Hitbox => (
                 "`box(w, h)`, `circle(r)`, a `polygon` of 3 to 1,024 corners, `shape` or `none`",
                 "box(20, 30, at=(0, 5))",

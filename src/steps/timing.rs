@@ -91,7 +91,7 @@ impl Reversal {
     }
 }
 
-fn ease(start: &Start<'_>) -> Ease {
+pub fn ease(start: &Start<'_>) -> Ease {
     start.choice("ease").map_or(Ease::Linear, |at| Ease::ALL[at])
 }
 

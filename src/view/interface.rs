@@ -30,11 +30,11 @@ impl Painter<'_> {
     #[inline(never)]
     pub(super) fn interface_subtree(&mut self, slot: Slot, own: &Inherited) {
         let (world, raised) = (self.world, &mut self.view.raised);
-        let layout = world.layout_settings(slot);
+        let (layout, later) = (world.layout_settings(slot), self.view.layers.outside(*own));
         if world.interface_state().dragged == Some(world.actors.id(slot)) {
-            raised.dragged = Some((slot, *own));
+            raised.dragged = Some((slot, later));
         } else if layout.is_modal || layout.pin.is_some() && !raised.is_drawing {
-            raised.waiting.push((slot, *own));
+            raised.waiting.push((slot, later));
         } else {
             self.interface_actor(slot, own);
         }
@@ -55,7 +55,7 @@ impl Painter<'_> {
         self.view.raised.is_drawing = false;
     }
 
-    fn interface_actor(&mut self, slot: Slot, own: &Inherited) {
+    pub(super) fn interface_actor(&mut self, slot: Slot, own: &Inherited) {
         self.as_one_picture(slot, own, |painter, own| painter.interface_contents(slot, own));
     }
 

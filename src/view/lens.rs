@@ -23,6 +23,8 @@ pub fn lens(world: &World, plane: Option<Plane>, scale: f64) -> Affine {
 pub struct Lenses {
     scale: f64,
     rounding: Option<Vec2>,
+    /// That of the effects being drawn.
+    shift: Vec2,
     /// The frame, in its own pixels.
     pub frame: Rect,
 }
@@ -31,7 +33,13 @@ impl Lenses {
     pub(super) fn new(world: &World, scale: f64, snapping: &Snapping) -> Self {
         let size = shown(world).size() * scale;
         let frame = Rect::new(Vec2::ZERO, Vec2::new(size.x.round().max(1.0), size.y.round().max(1.0)));
-        Self { scale, rounding: snapping.camera_rounding, frame }
+        Self { scale, rounding: snapping.camera_rounding, shift: Vec2::ZERO, frame }
+    }
+
+    /// These lenses, with all that they show moved by some pixels of the frame.
+    pub(super) fn shifted(self, shift: Vec2) -> Self {
+        let frame = Rect { min: self.frame.min + shift, max: self.frame.max + shift };
+        Self { shift: self.shift + shift, frame, ..self }
     }
 
     pub fn of(&self, world: &World, plane: Option<Plane>) -> Affine {
@@ -40,7 +48,8 @@ impl Lenses {
             let level = self.of(world, None);
             return with_parallax(level, (self.frame.centre() - level.point(origin)).times(Vec2::ONE - pace));
         }
-        Affine::translation(-shown(world).min * self.scale) * world.lens(plane, self.scale, self.rounding)
+        Affine::translation(self.shift - shown(world).min * self.scale)
+            * world.lens(plane, self.scale, self.rounding)
     }
 }
 

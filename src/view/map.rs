@@ -86,16 +86,15 @@ impl<'a> Painter<'a> {
 
     /// `outer` is what the map's parent hands down.
     pub(super) fn piece(&mut self, piece: Piece, outer: &Inherited) {
-        let Some(placed) =
-            self.inherit(piece.map, outer).and_then(|own| self.place_layer(piece.map, piece.layer, &own))
-        else {
-            return;
-        };
-        match piece.part {
-            Part::Layer => self.layer(&placed),
-            Part::Tile(tile) => self.tile(&placed, &tile),
-            Part::Object(at) => self.object(&placed, at),
-        }
+        let Some(own) = self.inherit(piece.map, outer) else { return };
+        self.as_one_picture(piece.map, &own, |painter, own| {
+            let Some(placed) = painter.place_layer(piece.map, piece.layer, own) else { return };
+            match piece.part {
+                Part::Layer => painter.layer(&placed),
+                Part::Tile(tile) => painter.tile(&placed, &tile),
+                Part::Object(at) => painter.object(&placed, at),
+            }
+        });
     }
 
     fn place_layer(&self, slot: Slot, at: usize, own: &Inherited) -> Option<PlacedLayer<'a>> {
@@ -197,9 +196,11 @@ impl<'a> Painter<'a> {
             false => outer.transform,
         };
         let own = outer.handed_to(actors, slot, cell * place);
-        if !(is_turned && self.turned_box(slot, &own)) {
-            self.actor(slot, &own);
-        }
+        self.as_one_picture(slot, &own, |painter, own| {
+            if !(is_turned && painter.turned_box(slot, own)) {
+                painter.actor(slot, own);
+            }
+        });
     }
 
     fn object(&mut self, placed: &PlacedLayer<'_>, at: usize) {

@@ -16,6 +16,7 @@ mod interface;
 mod lens;
 mod lights;
 mod map;
+mod masks;
 mod model;
 mod panel;
 mod plain;
@@ -41,7 +42,7 @@ pub use model::{Canvas, Model};
 use crate::math::{Affine, Color, Rect, Vec2};
 use crate::render::{DrawList, Filter};
 use crate::source::NameMap;
-use crate::world::{Actors, NONE, Plane, ROOT, Slot, World, flag};
+use crate::world::{Actors, NONE, Plane, Slot, World, flag};
 use lens::Lenses;
 use snapping::Snapping;
 
@@ -61,6 +62,8 @@ pub struct View {
     /// The parts of maps that are among them, which have no slot.
     pieces: Vec<map::Piece>,
     raised: interface::Raised,
+    layers: effects::OpenLayers,
+    masks: masks::Masks,
     pub lighting: lights::Lighting,
     trails: trails::TrailMemory,
     previous_picture: Option<transitions::PreviousPicture>,
@@ -138,6 +141,7 @@ impl View {
     pub fn fill(&mut self, world: &World, models: &Models, list: &mut DrawList, scale: f64) {
         self.dolls.begin(&world.library);
         self.instances.begin();
+        self.masks.begin();
         let snapping = Snapping::new(world, scale);
         let lenses = Lenses::new(world, scale, &snapping);
         let (frame, filter) = (lenses.frame, world.stage_settings().filter);
@@ -151,7 +155,7 @@ impl View {
             painter.graph_paper(&lenses.of(world, Some(Plane::Fixed)));
         }
         painter.lit_level(&Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
-        painter.list.recolor_frame(effects::recolor(world, ROOT));
+        painter.stage_effects(&Inherited { transform, tint: Color::WHITE, opacity: 1.0 });
         painter.raised_actors();
         painter.talk_box();
         painter.transition();
@@ -176,7 +180,7 @@ impl Painter<'_> {
     fn subtree(&mut self, slot: Slot, outer: &Inherited) {
         let Some(own) = self.inherit(slot, outer) else { return };
         let actors = &self.world.actors;
-        if actors.is(slot, flag::INTERFACE) || !self.world.look(slot).is_plain() {
+        if actors.is(slot, flag::INTERFACE | flag::FLASHING) || !self.world.look(slot).is_plain() {
             return self.subtree_with_trail(slot, &own);
         }
         let has_children = actors.first_child.get(slot) != NONE;

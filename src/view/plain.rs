@@ -16,7 +16,7 @@ impl Painter<'_> {
     pub(super) fn plain(&mut self, slot: Slot, outer: &Inherited) -> bool {
         let (world, actors) = (self.world, &self.world.actors);
         let has_children = actors.first_child.differs(slot);
-        if actors.is(slot, flag::INACTIVE | flag::HIDDEN | flag::INTERFACE)
+        if actors.is(slot, flag::INACTIVE | flag::HIDDEN | flag::INTERFACE | flag::FLASHING)
             || !world.is_only_moved(slot)
             || has_children && self.must_sort(slot)
         {

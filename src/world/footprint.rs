@@ -29,6 +29,7 @@ impl World {
             + self.trails.footprint()
             + self.transition.previous.as_ref().map_or(0, |previous| previous.footprint())
             + self.actors.flags.written().len() * per_slot
+            + self.sim.flashes.footprint()
             + own_keys * PER_SHARED_KEYS
             + self.scripts.frame_capacity() * PER_FRAME
             + 2 * self.scripts.locals().bytes()

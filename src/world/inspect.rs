@@ -73,6 +73,11 @@ impl World {
         self.sim.camera.followed(self)
     }
 
+    /// The colour of the flash that covers an actor, if one does.
+    pub fn flash(&self, slot: Slot) -> Option<crate::math::Color> {
+        self.sim.flashes.color(self.actors.id(slot))
+    }
+
     /// Each body that stands on a solid, and that solid.
     pub fn riders(&self) -> impl Iterator<Item = (Slot, Slot)> {
         self.sim.physics.riders(self)

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `input`, `budget`, `region`, `plane`, `who`, `shared_keys`, `effects`, `stopwatch`, `kept`, `saves` | Plain values that the rest share |
 //! | `stage` | The actors: their fields, their tree, their geometry, and finding them |
-//! | `events`, `maps`, `camera`, `animation`, `physics`, `interface`, `translation`, `talk`, `trails` | What acts on actors without a script |
+//! | `events`, `maps`, `camera`, `flashes`, `animation`, `physics`, `interface`, `translation`, `talk`, `trails` | What acts on actors without a script |
 //! | `simulation` | All of the above as one thing to borrow, and the keys that reach into them |
 //! | `layout`, `eval`, `spawn` | Sizes and places in menus; expressions and vars; making actors |
 //! | `step`, `rhai`, `runner`, `talk_player`, `triggers` | Steps and their pools; running scripts, talks and handlers |
@@ -23,6 +23,7 @@ mod controls;
 mod effects;
 mod eval;
 mod events;
+mod flashes;
 mod footprint;
 mod input;
 mod inspect;

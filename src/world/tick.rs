@@ -17,6 +17,7 @@ impl World {
             return self.stand_still();
         };
         self.sim.begin_tick(input);
+        self.sim.flashes.fade(&mut self.sim.stage);
         self.work_controls();
         self.talk_player().hear_and_play();
         self.run_scripts();

@@ -21,6 +21,7 @@ const PARTS: [&str; 33] = [
     "events",
     "maps",
     "camera",
+    "flashes",
     "animation",
     "physics",
     "interface",

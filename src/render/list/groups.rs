@@ -8,32 +8,41 @@
 //! Their bounds are those of the group's contents, which are known only when it is popped.
 
 use super::{DrawList, ITEM_WORK, Scissor, floor};
-use crate::assets::premultiply;
-use crate::math::{Affine, Color, Rect, Vec2};
+use crate::math::{Affine, Rect, Vec2};
+use crate::render::effects::Passes;
 use crate::render::item::{Bounds, Item, Marker, Placement};
 use crate::render::{Layer, Paint};
 
-/// How many layers and rotated clips may lie one within another. Each level takes 16 KiB for each thread.
+/// How many groups, other than upright clips, may lie one within another. Each level takes 16 KiB for each thread.
 pub const MOST_NESTED: usize = 16;
 
 /// A group that has been pushed and not yet popped.
 #[derive(Clone, Debug)]
 pub(super) struct OpenGroup {
     kind: GroupKind,
-    outer_scissor: Scissor,
+    pub(super) outer_scissor: Scissor,
+    outer_size: [u16; 2],
     /// The number of placements, and the list's fingerprint, before the group began.
     pub(super) start: usize,
-    outer_fingerprint: u64,
+    pub(super) outer_fingerprint: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum GroupKind {
+#[derive(Clone, Debug)]
+pub(super) enum GroupKind {
     /// An upright clip, or a group of which nothing can show. It has no markers.
     Scissor,
     Layer(Layer),
     RotatedClip {
         transform: Affine,
         size: Vec2,
+    },
+    /// The mask of contents with these bounds.
+    Mask(Bounds),
+    /// A layer with effects, which `offscreen.rs` opens and closes. Its contents are moved by `shift`.
+    Offscreen {
+        layer: Layer,
+        passes: Passes,
+        shift: [i32; 2],
     },
 }
 
@@ -62,17 +71,42 @@ impl DrawList {
         self.push_group(GroupKind::Layer(layer), shown);
     }
 
-    /// Ends the clip or the layer that was pushed last. All must be ended before the list is drawn.
+    /// Keeps what the layer that was pushed last holds so far only where what follows is opaque. That is not shown.
+    ///
+    /// Says whether there is anything to mask. Either way it must be popped.
+    pub fn push_mask(&mut self) -> bool {
+        let layer = self.open_groups.last().filter(|group| matches!(group.kind, GroupKind::Layer(_)));
+        match layer.and_then(|layer| self.bounds_from(layer.start + 1)) {
+            Some(bounds) => self.push_group(GroupKind::Mask(bounds), Some(bounds)),
+            None => self.push_group(GroupKind::Scissor, None),
+        }
+        self.unclipped().is_some()
+    }
+
+    /// Counts some things toward the frame's limit, shown or not, and says whether the frame is still within it.
+    pub fn affords_visits(&mut self, count: usize) -> bool {
+        self.affords(count as u64 * ITEM_WORK)
+    }
+
+    /// Ends the group that was pushed last. All must be ended before the list is drawn.
     pub fn pop(&mut self) {
-        let group = self.open_groups.pop().expect("every pop follows a push");
-        match group.kind {
+        let mut group = self.open_groups.pop().expect("every pop follows a push");
+        let kind = std::mem::replace(&mut group.kind, GroupKind::Scissor);
+        self.nested -= usize::from(!matches!(kind, GroupKind::Scissor));
+        match kind {
             GroupKind::Scissor => {}
-            GroupKind::Layer(Layer { opacity, blend, recolor }) => {
+            GroupKind::Layer(layer) => {
                 if let Some(bounds) = self.close(&group) {
-                    self.recolor(recolor, bounds);
-                    let tint = premultiply(Color::WHITE.faded(opacity));
-                    self.push_marker(Marker::EndLayer { tint, blend }, bounds);
+                    self.recolor(layer.recolor, bounds);
+                    self.push_marker(Marker::EndLayer { tint: layer.tint(), blend: layer.blend }, bounds);
                 }
+            }
+            GroupKind::Mask(bounds) => {
+                self.work += 2 * bounds.area();
+                self.push_marker(Marker::EndMask, bounds);
+            }
+            GroupKind::Offscreen { layer, passes, shift } => {
+                self.close_offscreen(&group, layer, passes, shift)
             }
             GroupKind::RotatedClip { transform, size } => {
                 if let Some(bounds) = self.close(&group) {
@@ -84,6 +118,7 @@ impl DrawList {
             }
         }
         self.scissor = group.outer_scissor;
+        [self.width, self.height] = group.outer_size;
     }
 
     /// Whether a group was left out, with its contents, for lying within [`MOST_NESTED`] others.
@@ -94,10 +129,11 @@ impl DrawList {
 
 impl DrawList {
     /// Opens a group whose contents can show only within `shown`.
-    fn push_group(&mut self, kind: GroupKind, shown: Option<Bounds>) {
+    pub(super) fn push_group(&mut self, kind: GroupKind, shown: Option<Bounds>) {
         let mut group = OpenGroup {
             kind: GroupKind::Scissor,
             outer_scissor: self.scissor,
+            outer_size: [self.width, self.height],
             start: self.placements.len(),
             outer_fingerprint: self.fingerprint,
         };
@@ -106,30 +142,40 @@ impl DrawList {
             match kind {
                 GroupKind::Scissor => self.scissor = shown.into(),
                 _ if self.nested == MOST_NESTED => self.is_nested_too_deep = true,
-                GroupKind::Layer(_) => self.open(&mut group, kind, Marker::BeginLayer, shown),
-                GroupKind::RotatedClip { .. } => self.open(&mut group, kind, Marker::BeginClip, shown),
+                _ => self.open(&mut group, kind, shown),
             }
         }
         self.open_groups.push(group);
     }
 
     /// Begins a group that has markers. All of them are paid for now, so that it can always be closed.
-    fn open(&mut self, group: &mut OpenGroup, kind: GroupKind, marker: Marker, shown: Bounds) {
+    fn open(&mut self, group: &mut OpenGroup, kind: GroupKind, shown: Bounds) {
         if self.affords(3 * ITEM_WORK) {
+            match kind {
+                GroupKind::Layer(_) => self.push_marker(Marker::BeginLayer, shown),
+                GroupKind::RotatedClip { .. } => self.push_marker(Marker::BeginClip, shown),
+                GroupKind::Mask(_) => self.push_marker(Marker::BeginMask, shown),
+                GroupKind::Scissor | GroupKind::Offscreen { .. } => {}
+            }
             group.kind = kind;
             self.nested += 1;
             self.scissor = shown.into();
-            self.push_marker(marker, shown);
         }
+    }
+
+    /// The bounds of the placements from this one on, if there are any.
+    pub(super) fn bounds_from(&self, first: usize) -> Option<Bounds> {
+        self.placements[first..].iter().map(|placement| placement.bounds).reduce(Bounds::union)
     }
 
     /// Shrinks a group's opening marker to its contents and gives their bounds. If it has none, removes it.
     fn close(&mut self, group: &OpenGroup) -> Option<Bounds> {
-        self.nested -= 1;
-        let contents = self.placements[group.start + 1..].iter().map(|placement| placement.bounds);
-        let Some(bounds) = contents.reduce(Bounds::union) else {
+        let Some(bounds) = self.bounds_from(group.start + 1) else {
+            // Later markers may be those of an offscreen.
+            if self.item(&self.placements[group.start]).link() + 1 == self.markers.len() {
+                self.markers.pop();
+            }
             self.placements.pop();
-            self.markers.pop();
             self.fingerprint = group.outer_fingerprint;
             return None;
         };

@@ -6,6 +6,7 @@
 mod groups;
 mod lights;
 mod mipmaps;
+mod offscreen;
 mod outline;
 mod polygons;
 mod recolor;
@@ -19,6 +20,8 @@ pub use groups::MOST_NESTED;
 use groups::OpenGroup;
 pub use lights::{Light, ListPosition};
 pub use mipmaps::is_below_half_size;
+use offscreen::Offscreens;
+pub use offscreen::{BLOCK, Offscreen};
 pub use polygons::sides_of_ellipse;
 pub use sprites::{PreparedSprite, whole_pixel};
 
@@ -33,6 +36,7 @@ use crate::math::{Affine, Color, Rect, Vec2};
 /// Whatever is off the frame, clear, flat or not finite is left out.
 #[derive(Clone, Debug, Default)]
 pub struct DrawList {
+    /// The frame's size; within an offscreen, how far its shifted coordinates go.
     width: u16,
     height: u16,
     pub(super) background: u32,
@@ -44,6 +48,7 @@ pub struct DrawList {
     pub(super) gradients: Vec<PackedGradient>,
     /// Empty unless a layer or a rotated clip has something in it.
     pub(super) markers: Vec<Marker>,
+    pub(super) offscreens: Offscreens,
     /// A fingerprint of the whole list.
     pub(super) fingerprint: u64,
     /// Where in `sprites` a sprite may be found already, by the low bits of its id.
@@ -97,6 +102,7 @@ impl DrawList {
         self.edges.clear();
         self.gradients.clear();
         self.markers.clear();
+        self.offscreens.clear();
         self.scissor = Bounds { left: 0, top: 0, right: self.width, bottom: self.height }.into();
         self.open_groups.clear();
         (self.nested, self.is_nested_too_deep) = (0, false);

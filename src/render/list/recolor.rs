@@ -15,7 +15,10 @@ impl DrawList {
 
     pub(super) fn recolor(&mut self, recolor: Recolor, bounds: Bounds) {
         if recolor != Layer::default().recolor && self.affords(ITEM_WORK + bounds.area()) {
-            let (overlay, saturation) = (premultiply(recolor.overlay), recolor.saturation.into());
+            // At 256 every channel that is not grey is at an end of its range already.
+            let saturation =
+                if recolor.saturation > 0.0 { recolor.saturation.min(256.0) as f32 } else { 0.0 };
+            let overlay = premultiply(recolor.overlay);
             self.push_marker(Marker::Recolor { overlay, saturation }, bounds);
         }
     }

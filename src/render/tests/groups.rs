@@ -8,12 +8,12 @@ use crate::math::{Affine, Color, Random, Vec2};
 use crate::render::list::MOST_NESTED;
 use crate::render::{Alone, Blend, DrawList, Filter, Frame, Layer, Paint, Renderer};
 
-const RED: Color = Color::rgba(255, 0, 0, 255);
+pub const RED: Color = Color::rgba(255, 0, 0, 255);
 const GREEN: Color = Color::rgba(0, 255, 0, 255);
-const BLUE: Color = Color::rgba(0, 0, 255, 255);
-const BLENDS: [Blend; 4] = [Blend::Normal, Blend::Normal, Blend::Add, Blend::Multiply];
+pub const BLUE: Color = Color::rgba(0, 0, 255, 255);
+pub const BLENDS: [Blend; 4] = [Blend::Normal, Blend::Normal, Blend::Add, Blend::Multiply];
 
-fn draw(width: u32, height: u32, background: Color, fill: impl FnOnce(&mut DrawList)) -> Frame {
+pub fn draw(width: u32, height: u32, background: Color, fill: impl FnOnce(&mut DrawList)) -> Frame {
     let mut list = DrawList::default();
     list.begin(width, height, background);
     fill(&mut list);
@@ -239,7 +239,7 @@ fn lights_and_recolouring_match_the_reference() {
         let sprites = [(); 3].map(|()| dice.sprite());
         let steps: Vec<u64> = (0..10).map(|step| seed * 100 + step).collect();
         let [inner, outer] = [(); 2]
-            .map(|()| crate::render::Recolor { overlay: dice.color(), saturation: dice.below(256) as u8 });
+            .map(|()| crate::render::Recolor { overlay: dice.color(), saturation: dice.between(0.0, 3.0) });
         list.begin(60 + dice.below(140), 20 + dice.below(60), dice.color());
         list.push_layer(Layer { recolor: inner, ..Layer::default() });
         fill_with_groups(&mut list, &sprites, &steps, false);

@@ -17,6 +17,7 @@ use super::{Pixels, Tile, effects, strip_left, strips};
 use crate::render::DrawList;
 use crate::render::item::{Bounds, Marker, Placement};
 use crate::render::lanes::Lanes;
+use crate::render::offscreen::Picture;
 use crate::render::strip::{Blender, HEIGHT, Sink, Strip, columns, rows};
 
 /// A stack of the pixels that open groups have set aside. Each level is allocated when it is first needed, and
@@ -44,35 +45,43 @@ impl Backdrops {
 }
 
 impl Tile {
-    /// Draws all the placements of the tile whose top left is at `corner`, on the list's background.
+    /// Draws all the placements of the tile whose top left is at `corner`. `pictures` are those of the list's offscreens.
     #[inline(always)]
     pub fn draw_with_groups<V: Lanes>(
         &mut self,
         list: &DrawList,
+        pictures: &[Picture],
         placements: &[Placement],
         corner: [i32; 2],
+        background: u32,
         backdrops: &mut Backdrops,
     ) {
-        backdrops.depth = 0;
-        let mut background = Some(list.background);
-        let mut run_start = 0;
-        for (at, placement) in placements.iter().enumerate() {
-            let Some(marker) = list.marker(placement) else { continue };
-            if run_start < at || background.is_some() {
-                self.draw::<V>(list, &placements[run_start..at], corner, background.take());
-            }
-            run_start = at + 1;
-            self.apply::<V>(list, marker, placement.bounds, corner, backdrops);
-        }
-        if run_start < placements.len() || background.is_some() {
-            self.draw::<V>(list, &placements[run_start..], corner, background);
-        }
+        V::out_of_line(
+            #[inline(always)]
+            || {
+                backdrops.depth = 0;
+                let mut background = Some(background);
+                let mut run_start = 0;
+                for (at, placement) in placements.iter().enumerate() {
+                    let Some(marker) = list.marker(placement) else { continue };
+                    if run_start < at || background.is_some() {
+                        self.draw::<V>(list, &placements[run_start..at], corner, background.take());
+                    }
+                    run_start = at + 1;
+                    self.apply::<V>(list, pictures, marker, placement.bounds, corner, backdrops);
+                }
+                if run_start < placements.len() || background.is_some() {
+                    self.draw::<V>(list, &placements[run_start..], corner, background);
+                }
+            },
+        );
     }
 
     #[inline(always)]
     fn apply<V: Lanes>(
         &mut self,
         list: &DrawList,
+        pictures: &[Picture],
         marker: Marker,
         bounds: Bounds,
         [left, top]: [i32; 2],
@@ -99,6 +108,28 @@ impl Tile {
                     Blender { strip, rows: rows(bounds, top), columns, tint, blend }.take(
                         #[inline(always)]
                         |rows| front.load::<V>(rows),
+                    );
+                }
+            }
+            Marker::EndMask => {
+                let mask = backdrops.pop();
+                swap(&mut self.strips, mask);
+                for index in touched {
+                    effects::mask::<V>(&mut self.strips[index], &mask[index]);
+                }
+            }
+            Marker::Picture { index, cut, tint, blend, .. } => {
+                let picture = &pictures[index as usize];
+                let y = top - i32::from(bounds.top) + i32::from(cut[1]);
+                for index in touched {
+                    let (strip, columns) =
+                        (&mut self.strips[index], columns::<V>(bounds, strip_left(left, index)));
+                    let x = strip_left(left, index) - i32::from(bounds.left) + i32::from(cut[0]);
+                    Blender { strip, rows: rows(bounds, top), columns, tint, blend }.take_cheap(
+                        #[inline(always)]
+                        |[first, last]| {
+                            V::load([picture.eight(x, y + first as i32), picture.eight(x, y + last as i32)])
+                        },
                     );
                 }
             }

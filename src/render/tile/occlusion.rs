@@ -70,7 +70,7 @@ impl Occlusion {
     /// Starts a tile, with only what is outside the frame hidden.
     #[inline(always)]
     pub fn clear<V: Lanes>(&mut self, list: &DrawList, left: i32, top: i32) {
-        let frame = Bounds { left: 0, top: 0, right: list.width() as u16, bottom: list.height() as u16 };
+        let frame = list.drawable();
         self.open_strips = 0;
         for index in 0..STRIPS {
             let inside = columns::<V>(frame, strip_left(left, index)) & V::splat(rows(frame, top));

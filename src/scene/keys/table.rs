@@ -8,7 +8,7 @@ use super::choices::{Flip, GradientStyle, Persistence, Shape, Side, Sort, TrailS
 use super::{KeyGroup, Mark};
 use crate::assets::Align;
 use crate::render::{Blend, Filter};
-use crate::script::{Access, Choice, FileKind, Holder, KeyDeclaration, Kind, Spellings};
+use crate::script::{Access, Choice, Effect, FileKind, Holder, KeyDeclaration, Kind, Spellings};
 
 macro_rules! keys {
     ($($key:ident: $names:literal, $holder:ident, $access:ident, $group:ident[$($mark:ident),*], $kind:expr, $default:literal, $help:literal;)*) => {
@@ -19,6 +19,11 @@ macro_rules! keys {
         impl Key {
             /// Every key, in the order of the table.
             pub const ALL: &[Self] = &[$(Self::$key,)*];
+
+            /// Those that make one picture of an actor and its children.
+            pub const EFFECTS: &[Self] = &[
+                Self::Flatten, Self::Saturation, Self::Overlay, Self::Mask, Self::Blur, Self::Glow, Self::Shadow, Self::PictureOutline,
+            ];
 
             #[inline]
             pub const fn group(self) -> KeyGroup {
@@ -94,8 +99,13 @@ keys! {
     Opacity: "opacity 不透明度", Both, Free, Column[Plain], Kind::Number, "1", "From 0 (clear) to 1. It multiplies down the tree.";
     Blend: "blend 混合", Actor, Free, Look[Plain], Kind::Choice(Blend::WORDS), "normal", "How the actor's colours join what is behind it.";
     Flatten: "flatten 平面化", Actor, Free, Look[], Kind::Flag, "false", "When true, the actor and its children are one picture, on which `opacity` and `blend` act whole.";
-    Saturation: "saturation 飽和度 饱和度", Both, Free, Look[], Kind::Size, "1", "From 0 (grey) to 1, for the actor and its children.";
-    Overlay: "overlay 覆蓋色 覆盖色", Both, Free, Look[], Kind::Color, "#ffffff00", "A colour that covers the actor and its children, as far as it is opaque. `flash` sets it.";
+    Saturation: "saturation 飽和度 饱和度", Both, Free, Look[], Kind::Size, "1", "0 makes the actor and its children grey, and more than 1 makes them more vivid.";
+    Overlay: "overlay 覆蓋色 覆盖色", Both, Free, Look[], Kind::Color, "#ffffff00", "A colour that covers the actor and its children, as far as it is opaque.";
+    Mask: "mask 遮罩 蒙版", Both, Free, Look[], Kind::Who, "", "The actor and its children show only where the picture of this one is, or of any with this tag. It may be hidden.";
+    Blur: "blur 模糊", Both, Free, Look[], Kind::Effect(Effect::Blur), "0", "Spreads each pixel of the actor and its children this far.";
+    Glow: "glow 光暈 光晕 發光 发光", Both, Free, Look[], Kind::Effect(Effect::Glow), "", "A halo round the actor and its children, in their own colours unless given one. On the stage, bright things shine.";
+    Shadow: "shadow 陰影 阴影", Both, Free, Look[], Kind::Effect(Effect::Shadow), "", "A drop shadow behind the actor and its children. `true` is a soft one, down and to the right.";
+    PictureOutline: "picture_outline 輪廓 轮廓", Both, Free, Look[], Kind::Effect(Effect::Outline), "", "A line round all that the actor and its children show, black and 2 pixels wide unless given.";
     Ambient: "ambient 環境光 环境光", Stage, Free, Stage[], Kind::Color, "white", "The level is multiplied by this colour plus its lights. What is `fixed` or pinned is not.";
     Light: "light 光源 燈光 灯光", Actor, Free, Look[Plain], Kind::Light, "", "A light that fades to nothing at its radius. It shows where the stage's `ambient` is darker than white.";
     LightScale: "light_scale 光源縮放 光源缩放", Actor, Free, Look[Plain], Kind::Size, "1", "Multiplies the radius of the `light`. Tween it for a flicker.";

@@ -17,7 +17,8 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
     for site in survey.sites.iter().filter(|site| site.expr.as_constant().is_none()) {
         if matches!(
             site.kind,
-            Kind::Color
+            Kind::Effect(_)
+                | Kind::Color
                 | Kind::Outline
                 | Kind::Light
                 | Kind::Gradient
@@ -124,7 +125,10 @@ fn check_word(
         Form::If(parts) => return inside(&parts[1..]),
         Form::Query(Query::Pick, parts) => return inside(parts),
         Form::Tuple(parts) | Form::List(parts)
-            if matches!(site.kind, Kind::Outline | Kind::Light | Kind::Gradient | Kind::Swaps) =>
+            if matches!(
+                site.kind,
+                Kind::Effect(_) | Kind::Outline | Kind::Light | Kind::Gradient | Kind::Swaps
+            ) =>
         {
             return inside(parts);
         }

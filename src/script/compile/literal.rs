@@ -3,7 +3,9 @@
 use super::Compiler;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::words::{NONE, choose, is_word};
-use crate::script::{Button, Expr, Form, Kind, Meaning, Value, color_named, color_names, menu_action};
+use crate::script::{
+    Button, Effect, Expr, Form, Kind, Meaning, Value, color_named, color_names, menu_action,
+};
 use crate::source::{Name, Span, fold, narrow};
 use crate::syntax::{Snippet, Word, grammar};
 
@@ -29,6 +31,10 @@ impl Compiler<'_> {
     /// A word that only this kind knows, such as `top-left` or `red`.
     pub(super) fn keyword(&mut self, text: &Snippet, kind: Kind) -> Option<Expr> {
         let (typed, span) = (text.text(), text.span());
+        if let Kind::Effect(effect) = kind {
+            let is_flag = effect == Effect::Blur || choose(Kind::Flag.words(), typed).is_some();
+            return self.keyword(text, if is_flag { Kind::Flag } else { Kind::Color });
+        }
         if kind.words().is_empty()
             && !matches!(kind, Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient)
         {

@@ -46,6 +46,8 @@ pub struct Look {
     /// None leaves it to the stage.
     pub filter: Option<Filter>,
     pub sorts_by_y: bool,
+    /// Whether it has a key that may make one picture of it and its children.
+    pub has_effects: bool,
 
     shows_anything: bool,
     is_plain: bool,
@@ -72,6 +74,7 @@ impl Look {
         self.blend = keys.choice(Key::Blend);
         self.filter = keys.given_choice(Key::Filter);
         self.sorts_by_y = keys.choice::<Sort>(Key::Sort) == Sort::ByFeet;
+        self.has_effects = keys.in_use().any(|key| Key::EFFECTS.contains(&key));
 
         // These two ask the key table rather than the fields above, so that they hold for a new key as it is.
         self.shows_anything =

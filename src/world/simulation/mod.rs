@@ -24,6 +24,7 @@ use crate::world::budget::Budget;
 use crate::world::camera::Camera;
 use crate::world::effects::Effects;
 use crate::world::events::Events;
+use crate::world::flashes::Flashes;
 use crate::world::input::{Freeze, Input, Typing};
 use crate::world::interface::Interface;
 use crate::world::kept::Kept;
@@ -49,6 +50,7 @@ pub struct Simulation {
     pub events: Events,
     pub maps: Maps,
     pub camera: Camera,
+    pub flashes: Flashes,
     pub animation: Animation,
     pub physics: Physics,
     pub interface: Interface,
@@ -71,6 +73,7 @@ impl Simulation {
             events: Events::default(),
             maps: Maps::default(),
             camera: Camera::default(),
+            flashes: Flashes::default(),
             animation: Animation::default(),
             physics: Physics::default(),
             interface: Interface::default(),

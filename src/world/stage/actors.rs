@@ -55,6 +55,8 @@ pub mod flag {
     pub const ASLEEP: u32 = 1 << 16;
     /// It is asleep, and its keys in braces have been evaluated in this tick for something that read them.
     pub const CAUGHT_UP: u32 = 1 << 17;
+    /// A flash covers it.
+    pub const FLASHING: u32 = 1 << 23;
     /// A bounce has turned it away from something on that side, since motions last had their turn.
     pub const MET_LEFT: u32 = 1 << 24;
     pub const MET_RIGHT: u32 = 1 << 25;
