@@ -18,6 +18,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 sys.dont_write_bytecode = True
 import edits
@@ -77,8 +78,8 @@ class Bench:
         return fastest([self.frames(scene, count, *options) for _ in range(self.rounds)])
 
 
-def workload(name: str, bench: Bench) -> Rows:
-    contenders = WORKLOADS[name]
+def workload(name: str, bench: Bench, contenders: str | None = None) -> Rows:
+    contenders = contenders or WORKLOADS[name]
     if not (scene := bench.folder / f"{name}.txt").exists():
         output(sys.executable, PEERS / "generate.py", bench.folder)
     chosen = [] if bench.all_peers else ["--peers", f"{contenders},memcpy"]
@@ -104,6 +105,16 @@ def workload(name: str, bench: Bench) -> Rows:
         f"{ours['p99_ms'] / ms:.1f}",
         f"{ms / floor:.1f}",
     ]
+
+
+def vectors(bench: Bench) -> Rows:
+    """The two workloads in which a peer comes near, with both sides held to each instruction set in turn."""
+    widest = bench.frames(bench.scene("[stage]"), 1)["vectors"]
+    for instructions in {"avx512": ["avx2", "avx512"]}.get(widest, [widest]):
+        with mock.patch.dict(os.environ, PAPERSTAGE_VECTORS=instructions):
+            for name in ("sprites", "translucent"):
+                for title, *figures in workload(name, bench, "blend2d,blend2d-mt,sdl2"):
+                    yield [f"{title}, {instructions}", *figures]
 
 
 def orbits(bench: Bench) -> Rows:
@@ -268,6 +279,7 @@ RIVALS = "Workload|Paperstage|Fastest peer|Ratio|One thread|Peer on one|Ratio|p9
 MEASURES = "Measure|Found"
 PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     **{name: (RIVALS, partial(workload, name)) for name in WORKLOADS},
+    "vectors": (RIVALS, vectors),
     "orbits": (MEASURES, orbits),
     "heap": (MEASURES, heap),
     "scale": ("Actors|Load and one frame|Update|Whole frame|Peak MiB", scale),

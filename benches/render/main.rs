@@ -41,11 +41,8 @@ const FRAMES: usize = 60;
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let vectors = match std::env::var("PAPERSTAGE_VECTORS").as_deref() {
-        Ok("portable") => Vectors::Portable,
-        Ok("avx2") => Vectors::Avx2,
-        _ => Vectors::default(),
-    };
+    let named = |name: String| Vectors::named(&name).expect("this processor has no such vectors");
+    let vectors = std::env::var("PAPERSTAGE_VECTORS").map_or_else(|_| Vectors::default(), named);
     let (one, all) = (Threads::new(1), Threads::new(0));
     println!("{vectors:?}; ms a frame: to fill the list, then the best, median and worst to draw it");
     println!("{:<18}{:>8}{:>24}{:>24}", "workload", "list", "one thread", "all threads");

@@ -7,8 +7,8 @@ use clap::value_parser;
 use super::batch::{GameArguments, fill};
 use super::output::{self, Stop};
 use crate::engine::Registry;
-use crate::host::desktop::Threads;
-use crate::render::{DrawList, Renderer, Workers};
+use crate::host::desktop::{Failure, Threads};
+use crate::render::{DrawList, Renderer, Vectors, Workers};
 
 /// Time whole frames, with no window, and print one JSON line
 #[derive(clap::Args)]
@@ -28,9 +28,10 @@ pub struct Bench {
 
 impl Bench {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
+        let vectors = chosen_vectors().map_err(Stop::Misused)?;
         let mut run = self.game.start(registry)?;
         let threads = Threads::new(self.threads.map_or(0, usize::from));
-        let (mut list, mut renderer) = (DrawList::default(), Renderer::default());
+        let (mut list, mut renderer) = (DrawList::default(), Renderer::with(vectors));
         // Tick 0 belongs to loading: it has no update, and drawing it prepares the text and the buffers.
         fill(&mut run.session.game, &mut list, 1.0)?;
         renderer.draw(&list, &threads);
@@ -58,10 +59,27 @@ impl Bench {
             "layouts": run.session.game.parts().0.world.layouts().passes().saturating_sub(layouts_at_start),
             "frames": self.frames,
             "threads": threads.count(),
+            "vectors": vectors.name(),
             "width": list.width(),
             "height": list.height(),
         }))
     }
+}
+
+/// The instructions that `PAPERSTAGE_VECTORS` names, or else the widest that the processor has.
+fn chosen_vectors() -> Result<Vectors, Failure> {
+    let Some(name) = std::env::var_os("PAPERSTAGE_VECTORS").filter(|name| !name.is_empty()) else {
+        return Ok(Vectors::default());
+    };
+    name.to_str().and_then(Vectors::named).ok_or_else(|| {
+        Failure::new(
+            format!("this processor has no vectors called `{}`", name.display()),
+            format!(
+                "`PAPERSTAGE_VECTORS` may be `portable`, `avx2` or `avx512`; the widest here is `{}`",
+                Vectors::default().name()
+            ),
+        )
+    })
 }
 
 /// The milliseconds within which this many in a hundred of the times lie.

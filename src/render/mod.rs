@@ -29,6 +29,8 @@ pub use effects::{Effects, Glow, Outline, Shadow};
 pub use flatten::{StackedSprite, flatten};
 pub use frame::{Frame, straight};
 pub use gradient::{Fill, Gradient, MOST_COLORS};
+#[cfg(feature = "desktop")]
+pub use lanes::Vectors;
 pub use list::{
     DrawList, Light, ListPosition, PreparedSprite, is_below_half_size, sides_of_ellipse, whole_pixel,
 };

@@ -53,7 +53,7 @@ type Bands<'a> = Enumerate<Zip<ChunksMut<'a, u32>, ChunksMut<'a, Option<u64>>>>;
 
 impl Renderer {
     /// A renderer held to one set of instructions, to compare them.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "desktop"))]
     pub fn with(vectors: Vectors) -> Self {
         Self { vectors, ..Self::default() }
     }
@@ -159,7 +159,7 @@ impl Kernel for WorkerJob<'_, '_> {
                     let (left, top) = (column * TILE_WIDTH, row * HEIGHT);
                     let corner = [left as i32, top as i32];
                     if list.markers.is_empty() {
-                        memory.tile.draw::<V>(list, placements, corner, Some(list.background));
+                        memory.tile.draw_to_frame::<V>(list, placements, corner, band);
                     } else {
                         let (pictures, backdrops) = (self.pictures, &mut memory.backdrops);
                         memory.tile.draw_with_groups::<V>(
@@ -170,11 +170,11 @@ impl Kernel for WorkerJob<'_, '_> {
                             list.background,
                             backdrops,
                         );
+                        V::out_of_line(
+                            #[inline(always)]
+                            || memory.tile.copy_to(band, list.width() as usize, left),
+                        );
                     }
-                    V::out_of_line(
-                        #[inline(always)]
-                        || memory.tile.copy_to(band, list.width() as usize, left),
-                    );
                     changed = true;
                 }
             }

@@ -281,6 +281,15 @@ fn bench_gives_one_line() {
 }
 
 #[test]
+fn bench_can_be_held_to_one_set_of_vectors() {
+    let project = Project::of(SLIDE);
+    let bench = |name| Outcome::of(project.command("bench --frames 1").env("PAPERSTAGE_VECTORS", name));
+    assert_eq!(bench("portable").json()[0]["vectors"], "portable");
+    let refused = bench("mmx");
+    assert!(refused.status == 2 && refused.stderr.contains("no vectors called `mmx`"), "{}", refused.stderr);
+}
+
+#[test]
 fn a_tag_of_another_level_is_no_mistake_in_the_game() {
     let hero = "[hero]\nsize = 9\npersistent = game\non hit(door) = hide\non hit(dor) = hide\n";
     let project = Project::new(&[("scenes/main.txt", hero), ("scenes/cave.txt", "[door]\n")]);

@@ -55,6 +55,8 @@ pub trait Lanes:
     fn less_than(self, other: Self) -> Self;
     /// The bits that are set anywhere in the first row.
     fn any(self) -> u32;
+    /// Two bits for each lane: whether its low 16 bits are not all 0, and its high. The second row's follow the first's.
+    fn nonzero_halves(self) -> u32;
     /// Gives each row the bits of both.
     fn merge_rows(self) -> Self;
     /// Reads the lanes as signed numbers.
@@ -148,6 +150,17 @@ impl Default for Vectors {
 }
 
 impl Vectors {
+    /// The set that has this name, if the machine has it.
+    #[cfg(feature = "desktop")]
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Portable, Self::Avx2, Self::Avx512].into_iter().find(|it| it.name() == name && it.is_present())
+    }
+
+    #[cfg(feature = "desktop")]
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
     pub fn is_present(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]

@@ -124,6 +124,11 @@ impl<const N: usize> Lanes for Portable<u32, N> {
             self.row(0).into_iter().fold(0, u32::bitor)
         }
 
+        fn nonzero_halves(self) -> u32 {
+            let halves = |lane: u32| u32::from(lane & 0xffff != 0) | u32::from(lane >> 16 != 0) << 1;
+            self.0.into_iter().rfold(0, |bits, lane| bits << 2 | halves(lane))
+        }
+
         fn merge_rows(self) -> Self {
             each(|i| self.0[i] | self.0[(i + WIDTH) % N])
         }

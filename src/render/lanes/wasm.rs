@@ -183,6 +183,12 @@ impl Lanes for Words {
     }
 
     #[inline(always)]
+    fn nonzero_halves(self) -> u32 {
+        let [low, high] = halves!(a = self => u16x8_bitmask(u16x8_ne(a, u16x8_splat(0))));
+        u32::from(low) | u32::from(high) << 8
+    }
+
+    #[inline(always)]
     fn times(self, other: Self) -> Self {
         Self(halves!(a = self, b = other => multiplied(a, doubled!(b, 0, 2), doubled!(b, 1, 3))))
     }

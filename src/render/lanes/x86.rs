@@ -88,6 +88,10 @@ trait Halves: Lanes {
     fn weighted(self, fractions: Self) -> Self;
     /// Rearranges the bytes of every four lanes; a place of 128 gives 0.
     fn shuffle(self, places: Self) -> Self;
+    /// Of every sixteen bytes, the first eight and the last eight as halves, with those of `high` above them.
+    fn unpacked(self, high: Self) -> [Self; 2];
+    /// Undoes that, for halves that hold one byte each.
+    fn packed(self, last: Self) -> Self;
 
     #[inline(always)]
     fn low_bytes(self) -> Self {
@@ -137,7 +141,8 @@ macro_rules! shared {
 
         #[inline(always)]
         fn times(self, other: Self) -> Self {
-            self.multiplied(other.fractions(0, 2), other.fractions(1, 3))
+            let ([first, last], amounts) = (self.unpacked(Self::splat(0)), other.unpacked(other));
+            first.weighted(amounts[0].halved()).packed(last.weighted(amounts[1].halved()))
         }
 
         #[inline(always)]
@@ -177,6 +182,10 @@ impl Halves for Avx2 {
         fn halved(self) -> Self { Self(_mm256_srli_epi16::<1>(self.0)) }
         fn weighted(self, fractions: Self) -> Self { Self(_mm256_mulhrs_epi16(self.0, fractions.0)) }
         fn shuffle(self, places: Self) -> Self { Self(_mm256_shuffle_epi8(self.0, places.0)) }
+        fn packed(self, last: Self) -> Self { Self(_mm256_packus_epi16(self.0, last.0)) }
+        fn unpacked(self, high: Self) -> [Self; 2] {
+            [Self(_mm256_unpacklo_epi8(self.0, high.0)), Self(_mm256_unpackhi_epi8(self.0, high.0))]
+        }
     }
 }
 
@@ -199,6 +208,11 @@ impl Lanes for Avx2 {
         fn real(self) -> Avx2Reals { Avx2Reals(_mm256_cvtepi32_ps(self.0)) }
         fn bits_as_real(self) -> Avx2Reals { Avx2Reals(_mm256_castsi256_ps(self.0)) }
         fn add_channels(self, other: Self) -> Self { Self(_mm256_adds_epu8(self.0, other.0)) }
+        fn nonzero_halves(self) -> u32 {
+            let zero = _mm256_cmpeq_epi16(self.0, _mm256_setzero_si256());
+            let bytes = _mm_packs_epi16(_mm256_castsi256_si128(zero), _mm256_extracti128_si256::<1>(zero));
+            _mm_movemask_epi8(bytes) as u32 ^ 0xffff
+        }
         fn any(self) -> u32 {
             let four = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
             let two = _mm_cvtsi128_si64(_mm_or_si128(four, _mm_unpackhi_epi64(four, four)));
@@ -250,6 +264,10 @@ impl Halves for Avx512 {
         fn halved(self) -> Self { Self(_mm512_srli_epi16::<1>(self.0)) }
         fn weighted(self, fractions: Self) -> Self { Self(_mm512_mulhrs_epi16(self.0, fractions.0)) }
         fn shuffle(self, places: Self) -> Self { Self(_mm512_shuffle_epi8(self.0, places.0)) }
+        fn packed(self, last: Self) -> Self { Self(_mm512_packus_epi16(self.0, last.0)) }
+        fn unpacked(self, high: Self) -> [Self; 2] {
+            [Self(_mm512_unpacklo_epi8(self.0, high.0)), Self(_mm512_unpackhi_epi8(self.0, high.0))]
+        }
     }
 }
 
@@ -267,6 +285,7 @@ impl Lanes for Avx512 {
         fn shift_right(self, bits: Self) -> Self { Self(_mm512_srlv_epi32(self.0, bits.0)) }
         fn less_than(self, other: Self) -> Self { Self::ones(_mm512_cmplt_epi32_mask(self.0, other.0)) }
         fn any(self) -> u32 { Avx2(_mm512_castsi512_si256(self.0)).any() }
+        fn nonzero_halves(self) -> u32 { _mm512_test_epi16_mask(self.0, self.0) }
         fn merge_rows(self) -> Self { self | Self(_mm512_shuffle_i64x2::<0b01_00_11_10>(self.0, self.0)) }
         fn real(self) -> Avx512Reals { Avx512Reals(_mm512_cvtepi32_ps(self.0)) }
         fn bits_as_real(self) -> Avx512Reals { Avx512Reals(_mm512_castsi512_ps(self.0)) }

@@ -1,5 +1,6 @@
 //! Tests of the renderer as a whole.
 
+mod crowds;
 mod effects;
 mod gradients;
 mod groups;

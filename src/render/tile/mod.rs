@@ -1,12 +1,14 @@
 //! Draws one tile in two passes: from the front, to find what shows, then from the back, to blend just that.
 //!
-//! [`Tile::draw`] splits the tile's placements into three runs, from the front:
+//! Apart from a crowd, which [`crowds`] draws, the tile's placements are split into three runs, from the front:
 //!
 //! 1. Tiny items and translucent sprites with nothing else before them. Nothing hides them and they hide next
 //!    to nothing, so they skip the first pass and are blended whole, last of all.
 //! 2. As many of the next as the first pass has memory for. See [`occlusion`].
 //! 3. The rest. Each is tested against what the second run hides and is blended at once, but hides nothing.
 
+mod crowds;
+mod drawing;
 mod effects;
 mod groups;
 mod lights;
@@ -14,6 +16,7 @@ mod occlusion;
 
 use std::ops::Range;
 
+use crowds::Crowd;
 pub use groups::Backdrops;
 use occlusion::{Occlusion, VisiblePart};
 
@@ -50,6 +53,7 @@ pub struct Tile {
     /// What the first pass found, from the front.
     parts: Box<[VisiblePart]>,
     tiny_items: Box<[TinyItem; BATCH]>,
+    crowd: Box<Crowd>,
 }
 
 impl Default for Tile {
@@ -59,17 +63,17 @@ impl Default for Tile {
             occlusion: Occlusion::default(),
             parts: vec![VisiblePart::default(); MOST_PARTS].into(),
             tiny_items: Box::default(),
+            crowd: Box::default(),
         }
     }
 }
 
 impl Tile {
-    /// Draws placements, none of them a group's marker, into the tile whose top left is at this pixel. They go
-    /// on a background or, without one, on what the tile holds already.
+    /// Does what [`Self::draw`] does, without looking for a crowd.
     ///
     /// Every caller goes through this one closure, so the kernels are compiled once for each instruction set.
     #[inline(always)]
-    pub fn draw<V: Lanes>(
+    fn draw_in_strips<V: Lanes>(
         &mut self,
         list: &DrawList,
         placements: &[Placement],
