@@ -276,6 +276,7 @@ def against(bench: Bench) -> Rows:
 
 
 RIVALS = "Workload|Paperstage|Fastest peer|Ratio|One thread|Peer on one|Ratio|p99 ÷ median|÷ `memcpy`"
+AGAINST_PEER = "Work|Paperstage|Peer|Speed over the peer"
 MEASURES = "Measure|Found"
 PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     **{name: (RIVALS, partial(workload, name)) for name in WORKLOADS},
@@ -320,6 +321,8 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
         "Question|Tick, with 1,000 askers|With 10,000|Growth",
         lambda bench: space.questions(bench.binary, bench.folder, bench.rounds),
     ),
+    "near": (AGAINST_PEER, lambda bench: space.near(bench.binary, bench.rounds)),
+    "boxes": (AGAINST_PEER, lambda bench: space.boxes(bench.binary, bench.rounds)),
     "digging": (
         "Change|Nanoseconds, on 40 × 40|On 1,000 × 1,000|Growth",
         lambda bench: space.changed_cells(bench.binary, bench.folder, bench.rounds),

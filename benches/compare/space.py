@@ -1,6 +1,7 @@
-"""The questions about space, changed cells, and the survivor game."""
+"""The questions about space, changed cells, rigid bodies, and the survivor game."""
 
 import json
+import resource
 import subprocess
 import time
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from display import HEIGHT, WIDTH, Display, display
 
 ROOT = Path(__file__).resolve().parents[2]
+PEERS = ROOT / "benches/peers/logic"
 BACKGROUND = 0x204060
 
 # The lines of an asker. Everyone moves in every tick, so no index is ever up to date by luck.
@@ -56,6 +58,37 @@ def questions(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:
             scene.write_text(crowd(count, lines))
             best[count] = min(best[count], timed(binary, scene, 40, "--threads", "1")["update_ms"])
         yield [f"`{name}`", f"{best[1_000]:.2f}", f"{best[10_000]:.2f}", f"{best[10_000] / best[1_000]:.1f} ×"]
+
+
+def peer_ms(*command: str | Path) -> float:
+    return float(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()[0])
+
+
+def against(name: str, peer: str, turns: list[tuple[float, float]]) -> list[str]:
+    ours, theirs = (min(side) for side in zip(*turns, strict=True))
+    return [name, f"{ours:.2f}", f"{peer}: {theirs:.2f}", f"**{theirs / ours:.2f} ×**"]
+
+
+def near(binary: Path, rounds: int) -> Iterator[list[str]]:
+    """The median tick of each side, in alternating runs."""
+    turns = [
+        (timed(binary, PEERS / "near.txt", 200, "--threads", "1")["update_ms"], peer_ms("luajit", PEERS / "near.lua"))
+        for _ in range(rounds)
+    ]
+    yield against("`near`: 5,000 actors ask about 5,000", "A grid under LuaJIT", turns)
+
+
+def boxes(binary: Path, rounds: int) -> Iterator[list[str]]:
+    """The mean processor time of a tick in the first five seconds, in which the pile falls and settles."""
+
+    def seconds_until(tick: int) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run([binary, "trace", PEERS / "boxes.txt", "--at", f"{tick}t"], capture_output=True, check=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    turns = [((seconds_until(300) - seconds_until(0)) * 1e3 / 300, peer_ms("love", PEERS / "boxes")) for _ in range(rounds)]
+    yield against("`boxes`: 1,000 rigid bodies", "Box2D in LÖVE", turns)
 
 
 def digger(side: int, changes: int) -> str:

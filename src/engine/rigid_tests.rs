@@ -7,7 +7,7 @@ use crate::source::MemoryFiles;
 use crate::world::{Input, World};
 
 /// Boxes of 16 pixels that fall into a pit, `across` in a row.
-fn pile(boxes: usize, across: usize) -> String {
+pub(super) fn pile(boxes: usize, across: usize) -> String {
     let width = across * 19 + 40;
     format!(
         "[stage]\nsize = {width}, 720\ngravity = 600\n\
@@ -40,7 +40,14 @@ fn copies_end_alike(scene: &str, ticks: usize) {
     let places =
         |world: &World| (world.actors.position.written().to_vec(), world.actors.rotation.written().to_vec());
     assert!(places(&copy) == places(&game.state().world), "a copy has gone another way");
-    assert!(play(&mut start(scene), ticks) == whole, "a second game has gone another way");
+    // Only drawing is shared among threads. This holds that the solver keeps nothing outside its world either.
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| {
+                assert!(play(&mut start(scene), ticks) == whole, "a second game has gone another way")
+            });
+        }
+    });
 }
 
 #[test]

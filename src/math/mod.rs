@@ -4,6 +4,7 @@ mod affine;
 mod color;
 mod ease;
 mod polygon;
+pub mod quads;
 mod random;
 mod rect;
 mod trig;

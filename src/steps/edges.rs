@@ -58,19 +58,20 @@ impl Routine for Bounce {
         Ok(start.value("tag").as_text().map(Name::new))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn is_settled(&self, tag: &Option<Name>, sim: &Simulation, slot: Slot) -> bool {
+        tag.is_none() && is_well_within(sim, slot)
+    }
+
     fn settle(&self, tag: &mut Option<Name>, context: &mut Context<'_>) {
         let (sim, slot) = (&mut *context.sim, context.slot);
         if let Some(tag) = *tag {
             return sim.physics.bounce_off(&mut sim.stage, &sim.maps, &mut sim.effects, slot, tag);
         }
-        if !is_well_within(sim, slot) {
-            bounce(sim, slot);
-        }
+        bounce(sim, slot);
     }
 }
 
-#[inline(never)]
 fn bounce(sim: &mut Simulation, slot: Slot) {
     let (bounds, size) = in_arena(sim, slot);
     if bounds.min.x >= 0.0 && bounds.min.y >= 0.0 && bounds.max.x <= size.x && bounds.max.y <= size.y {
@@ -120,11 +121,13 @@ impl Routine for Wrap {
         Ok(())
     }
 
+    #[inline(always)]
+    fn is_settled(&self, (): &(), sim: &Simulation, slot: Slot) -> bool {
+        is_well_within(sim, slot)
+    }
+
     fn settle(&self, (): &mut (), context: &mut Context<'_>) {
         let (sim, slot) = (&mut *context.sim, context.slot);
-        if is_well_within(sim, slot) {
-            return;
-        }
         let (bounds, size) = in_arena(sim, slot);
         let moved = sim.stage.parent_transform(slot).vector(sim.stage.actors.moved.get(slot));
         let shift = |low: f64, high: f64, side: f64, moved: f64| match side + high - low {

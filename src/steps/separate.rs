@@ -1,5 +1,6 @@
 //! Steering that keeps a crowd apart.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use super::Register;
@@ -48,18 +49,20 @@ impl Step for Separate {
             let size = sim.stage.bounds(slot).size();
             size.x.max(size.y)
         });
-        let members = sim.stage.members(&mut sim.budget, Sought::Tag(separating.tag))?;
+        let members = sim.stage.spots(&mut sim.budget, Sought::Tag(separating.tag))?;
         let (here, mut push, mut shares_its_place) = (sim.stage.world_position(slot), Vec2::ZERO, false);
         let cost = sim.stage.each_near(&members, &Rect::new(here, Vec2::ZERO).grown(distance), |other| {
-            let away = here - other.position;
-            if away.dot(away) < distance * distance && other.slot != slot {
-                let length = away.length();
-                shares_its_place |= length == 0.0;
-                if length > 0.0 {
-                    // Sums of snapped numbers are exact, so the order in which they are found does not matter.
-                    push += (away * (0.5 * (distance - length) / length)).snapped();
-                }
-            }
+            let (away, is_other) = (here - other.position, other.slot != slot);
+            let (is_near, length) = (is_other & (away.dot(away) < distance * distance), away.length());
+            shares_its_place |= is_near & (length == 0.0);
+            // Working out a share that is not wanted takes less time than a branch that cannot be predicted.
+            let share = select_unpredictable(
+                is_near & (length > 0.0),
+                away * (0.5 * (distance - length) / length),
+                Vec2::ZERO,
+            );
+            // Sums of snapped numbers are exact, so the order in which they are found does not matter.
+            push += share.snapped();
             ControlFlow::Continue(())
         });
         sim.budget.spend(cost)?;

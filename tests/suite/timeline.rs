@@ -71,6 +71,7 @@ mod in_the_window {
     use crate::window::{Screen, Shot};
 
     const OLD: u32 = 0xff78c8;
+    const TO_COME: u32 = 0x40e0ff;
 
     fn tick(state: &Value) -> u64 {
         state["tick"].as_u64().unwrap()
@@ -190,5 +191,28 @@ mod in_the_window {
             project.write("scenes/main.txt", jumper(300));
             screen.shows("both arcs", |shot| is_near(top(shot, PAST), 150) && is_near(top(shot, OLD), 75));
         }
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb and xdotool"]
+    fn a_tower_falls_anew_over_its_old_fall_when_its_friction_is_changed() {
+        let tower = |friction: f64| {
+            format!(
+                "[stage]\nsize = 400, 300\ngravity = 600\n[floor]\ny = 295\nsize = 4000, 10\nsolid = true\n\
+                [crate]\ncount = 4\nposition = 40, 280 - index * 20\nsize = 20\ncolor = red\nbody = rigid\n\
+                friction = {friction}\non press(space) = push(index * 60, 0)\n"
+            )
+        };
+        let (screen, project) = (Screen::start(), Project::of(&tower(0.9)));
+        let mut game = start(&screen, &project, "");
+        screen.act("key space");
+        game.until(|state| state["actors"][4]["y"].as_f64() > Some(270.0));
+        step_back(&screen, &mut game);
+        project.write("scenes/main.txt", tower(0.001));
+        // The crates now slide on, to the stage's edge.
+        let furthest = |shot: &Shot, color| (0..400).rfind(|&x| (200..300).any(|y| shot.at(x, y) == color));
+        screen.shows("both falls", |shot| {
+            furthest(shot, OLD).is_some_and(|x| (80..300).contains(&x)) && furthest(shot, TO_COME) > Some(380)
+        });
     }
 }

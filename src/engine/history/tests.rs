@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use super::{HISTORY_BUDGET, History};
 use crate::assets::{Bitmap, Image};
+use crate::engine::rigid_tests::pile;
 use crate::engine::{Game, InputChange, Loaded, Loader, Outbox, Registry, Reload, TickInput};
 use crate::math::{Color, Random, Vec2};
 use crate::scene::Asset;
@@ -253,6 +254,51 @@ fn rewinding_and_playing_forward_gives_the_same_state() {
             }
         });
     }
+}
+
+/// Goes back and forth, and finds the states and the pictures that were seen.
+fn rewinds_exactly(scene: &str, ticks: usize, moments: &[u64]) -> Bench {
+    let mut bench = Bench::start(scene, HISTORY_BUDGET);
+    let mut pictures = std::collections::BTreeMap::new();
+    for tick in 1..=ticks as u64 {
+        bench.play(TickInput::default());
+        if moments.contains(&tick) {
+            pictures.insert(tick, bench.game.draw().pixels().to_vec());
+        }
+    }
+    for moment in moments {
+        bench.visit(*moment);
+        assert!(bench.game.draw().pixels() == pictures[moment], "at {moment}");
+    }
+    assert!(pictures.values().zip(pictures.values().skip(1)).all(|(one, next)| one != next));
+    bench
+}
+
+#[test]
+fn a_dug_cell_is_whole_again_in_the_past() {
+    let scene = "[stage]\nsize = 60, 100\ngravity = 600\n\
+        [rock]\nactive = false\nsize = 10\ncolor = gray\nsolid = true\n\
+        [level]\nmap = blank(3, 9, \"#\")\ncell = 10\ny = 10\nlegend.\"#\" = tile(rock)\n\
+        var.shaft = {join([level[1, row] for row in range(9)], \"\")}\n\
+        script = repeat(8, wait(15t), set(self[1, index] = \".\"))\n\
+        [miner]\nposition = 15, 5\nsize = 6\ncolor = red\nbody = rigid\n";
+    let mut bench = rewinds_exactly(scene, 130, &[70, 14, 130, 31, 61]);
+    assert!(bench.game.state_json().contains(r#""shaft":"....#####""#));
+    // A new history that starts there digs on as the old one did.
+    let end = bench.seen[130].clone();
+    (61..130).for_each(|_| bench.play(TickInput::default()));
+    assert_eq!(bench.game.state_json(), end);
+}
+
+#[test]
+fn a_pile_is_the_same_after_a_rewind() {
+    rewinds_exactly(&pile(12, 3), 100, &[75, 20, 100]);
+}
+
+#[test]
+#[ignore = "takes minutes unless optimised"]
+fn slow_a_pile_of_a_thousand_is_the_same_after_a_rewind() {
+    rewinds_exactly(&pile(1000, 40), 100, &[75, 100]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::scene::{Key, Target};
 use crate::script::{Expr, Failure, Form, Query, Special, Value};
 use crate::source::Name;
 use crate::syntax::grammar::Binary;
-use crate::world::stage::{Members, Slot, Sought, Tagged};
+use crate::world::stage::{Members, Slot, Sought, Spot, Tagged};
 use crate::world::who::Who;
 
 /// A greater distance may be meant to take in the billion that stands for nobody.
@@ -98,11 +98,11 @@ impl Evaluator<'_> {
         if let Some((who, limit)) = condition.and_then(distance_limit)
             && self.settle_all(tag)?
         {
-            let members = self.sim.stage.members(&mut self.sim.budget, Sought::Tag(tag))?;
+            let members = self.sim.stage.spots(&mut self.sim.budget, Sought::Tag(tag))?;
             if let Some((centre, radius)) = self.circle(who, limit, &members, scope) {
                 let sim = &mut *self.sim;
                 // A start value that was worked out on the way may have moved someone.
-                let members = sim.stage.members(&mut sim.budget, Sought::Tag(tag))?;
+                let members = sim.stage.spots(&mut sim.budget, Sought::Tag(tag))?;
                 let (stage, area) = (&sim.stage, Rect::new(centre, Vec2::ZERO).grown(radius));
                 let is_near = |slot: Slot| (stage.world_position(slot) - centre).length() <= radius;
                 return Ok(Tagged::new(
@@ -137,7 +137,7 @@ impl Evaluator<'_> {
         &mut self,
         who: &Expr,
         limit: &Expr,
-        members: &Members,
+        members: &Members<Spot>,
         scope: &Scope<'_>,
     ) -> Option<(Vec2, f64)> {
         if !self.is_same_for_all(who, members, scope) || !self.is_same_for_all(limit, members, scope) {
@@ -158,7 +158,7 @@ impl Evaluator<'_> {
         centre.is_finite().then_some((centre, radius.max(0.0) * (1.0 + 1e-6) + 1e-6))
     }
 
-    fn is_same_for_all(&mut self, expr: &Expr, members: &Members, scope: &Scope<'_>) -> bool {
+    fn is_same_for_all(&mut self, expr: &Expr, members: &Members<Spot>, scope: &Scope<'_>) -> bool {
         match &expr.form {
             Form::Constant(_) | Form::Local(_) | Form::Parameter(_) | Form::Global(_) => true,
             Form::Special(special) => matches!(special, Special::Own | Special::Stage | Special::Time),

@@ -115,7 +115,7 @@ impl Physics {
     #[inline]
     pub(super) fn leg(&self, stage: &Stage, slot: Slot, parent_cache: &mut ParentCache) -> Option<Leg> {
         let (region, parent) = (stage.hitbox(slot)?, stage.actors.parent.get(slot));
-        let (mut transform, mut motion) = (stage.local_transform(slot), stage.actors.moved.get(slot));
+        let mut motion = stage.actors.moved.get(slot);
         if parent != ROOT {
             if parent_cache.slot != parent {
                 *parent_cache = ParentCache {
@@ -124,13 +124,16 @@ impl Physics {
                     motion: stage.motion(parent),
                 };
             }
-            transform = parent_cache.transform * transform;
             motion = parent_cache.transform.vector(motion) + parent_cache.motion;
         }
+        let collider = match stage.plain_position(slot) {
+            Some(position) if stage.is_only_moved(slot) => Collider::unturned(&region, position)?,
+            _ if parent == ROOT => Collider::new(&region, &stage.local_transform(slot))?,
+            _ => Collider::new(&region, &(parent_cache.transform * stage.local_transform(slot)))?,
+        };
         // One that has just been spawned has come from nowhere.
         let has_come = stage.actors.is(slot, flag::STARTED) && motion.dot(motion).is_finite();
-        let leg =
-            Leg::new(slot, Collider::new(&region, &transform)?, if has_come { motion } else { Vec2::ZERO });
+        let leg = Leg::new(slot, collider, if has_come { motion } else { Vec2::ZERO });
         Some(Leg { from: self.bends.of(slot).next().map_or(0.0, |bend| bend.time), ..leg })
     }
 
@@ -163,7 +166,7 @@ impl Physics {
         parent_cache: &mut ParentCache,
         mut each: impl FnMut(Leg),
     ) {
-        if stage.polygon(slot).is_none() {
+        if !stage.is_polygon(slot) {
             return self.each_leg(stage, slot, parent_cache, each);
         }
         let mut end = None;

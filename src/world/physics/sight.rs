@@ -101,7 +101,7 @@ impl Line {
                 [gone, length.min(gone + stretch)].map(|at| Rect::new(self.from + along * at, Vec2::ZERO));
             let (area, mut allowance) = (ends[0].union(&ends[1]).grown(2.0 * EDGE), Allowance::default());
             // A plain list gives everyone, whatever the area.
-            if gone == 0.0 || matches!(members, Members::Indexed(_)) {
+            if gone == 0.0 || matches!(members, Members::Indexed(..)) {
                 budget.spend(stage.each_near(&members, &area, |member| {
                     cast.meet_actor(member);
                     ControlFlow::Continue(())

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::contacts::may_block;
 use super::grid::Allowance;
 use super::tiles::each_tile;
+use crate::math::Rect;
 use crate::scene::Blocking;
 use crate::script::{Failure, Value};
 use crate::source::Name;
@@ -22,26 +23,41 @@ pub fn touching(
     tag: Name,
 ) -> Result<Value, Failure> {
     let Some(whole) = stage.collider(slot) else { return Ok(Value::None) };
-    let mut parts = SmallVec::<[Collider; 2]>::new();
-    stage.each_part(slot, &whole, |part| parts.push(part));
-    let (area, parts) = (whole.bounds(), parts.as_slice());
+    let (area, cut) = (whole.bounds(), stage.is_polygon(slot).then(|| parts_of(stage, slot, &whole)));
+    let parts = cut.as_deref().unwrap_or(std::slice::from_ref(&whole));
     let touches_actor = |stage: &Stage, other: &Member| {
-        let Some(collider) = other.collider.as_ref().filter(|_| other.slot != slot) else { return false };
+        let Some(collider) = &other.collider else { return false };
         let blocks = || may_block(stage, slot, other.slot);
-        if !other.is_polygon {
-            return touches(parts, collider, blocks);
+        if other.is_polygon {
+            return parts_of(stage, other.slot, collider).iter().any(|part| touches(parts, part, blocks));
         }
-        let mut is_touched = false;
-        stage
-            .each_part(other.slot, collider, |part| is_touched = is_touched || touches(parts, &part, blocks));
-        is_touched
+        touches(parts, collider, blocks)
     };
-    let actor = stage.find_first_near(budget, tag, &area, touches_actor)?;
+    let actor = stage.find_first_near(budget, (slot, tag), &area, touches_actor)?;
     if actor.is_some() || !maps.has_tiles() {
         return Ok(stage.actor_value(actor));
     }
-    let (mut on_tile, mut allowance, stage) = (false, Allowance::default(), &*stage);
-    each_tile(stage, maps, &area, Sought::Tag(tag), &mut allowance, |tile, leg| {
+    touches_tile(stage, maps, budget, (slot, tag), parts, &area)
+}
+
+#[inline(never)]
+fn parts_of(stage: &Stage, slot: Slot, whole: &Collider) -> SmallVec<[Collider; 2]> {
+    let mut parts = SmallVec::new();
+    stage.each_part(slot, whole, |part| parts.push(part));
+    parts
+}
+
+#[inline(never)]
+fn touches_tile(
+    stage: &Stage,
+    maps: &Maps,
+    budget: &mut Budget,
+    (slot, tag): (Slot, Name),
+    parts: &[Collider],
+    area: &Rect,
+) -> Result<Value, Failure> {
+    let (mut on_tile, mut allowance) = (false, Allowance::default());
+    each_tile(stage, maps, area, Sought::Tag(tag), &mut allowance, |tile, leg| {
         on_tile |=
             touches(parts, &leg.collider, || tile.blocking != Blocking::None && stage.body(slot).is_body);
     });
@@ -50,7 +66,7 @@ pub fn touching(
 }
 
 /// Edges that only meet count if one side blocks the other.
-#[inline]
+#[inline(always)]
 fn touches(parts: &[Collider], other: &Collider, blocks: impl Fn() -> bool) -> bool {
     parts.iter().any(|part| {
         let width = Pair(part, other).gap().width;

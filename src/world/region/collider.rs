@@ -55,6 +55,23 @@ impl Collider {
         })
     }
 
+    /// What [`Self::new`] gives for a transform that only moves.
+    #[inline(always)]
+    pub fn unturned(region: &Region, position: Vec2) -> Option<Self> {
+        let (half, centre) = (region.rect.size() * 0.5, position + region.rect.centre());
+        let is_usual = (half.x > 1e-12) & (half.y > 1e-12) & (centre.dot(centre) + half.dot(half) < 1e300);
+        if !is_usual || region.is_round && half.x != half.y {
+            return Self::seldom_unturned(region, position);
+        }
+        let form = if region.is_round { Form::Circle } else { Form::Box };
+        Some(Self { centre, across: Vec2::new(half.x, 0.0), down: Vec2::new(0.0, half.y), form })
+    }
+
+    #[inline(never)]
+    fn seldom_unturned(region: &Region, position: Vec2) -> Option<Self> {
+        Self::new(region, &Affine::translation(position))
+    }
+
     pub fn upright(rect: Rect) -> Self {
         let half = rect.size() * 0.5;
         Self {

@@ -110,6 +110,11 @@ macro_rules! arena {
                 $(visit(self.$tracked.changes());)*
             }
 
+            #[inline(always)]
+            pub(super) fn has_changes(&self) -> bool {
+                $(self.$tracked.has_changes())|*
+            }
+
             /// Frees a slot that is out of the tree. Ids of its actor are dead from now on.
             pub fn release(&mut self, slot: Slot) {
                 $(self.$tracked.reset(slot);)*

@@ -89,17 +89,45 @@ impl Stage {
         }
     }
 
-    /// Where an actor is on the stage.
-    #[inline]
-    pub fn world_position(&self, slot: Slot) -> Vec2 {
-        match self.actors.parent.get(slot) {
-            ROOT => self.actors.position.get(slot),
-            _ => self.parent_transform(slot).point(self.actors.position.get(slot)),
+    /// Where an actor's `x` and `y` count from, if it is a child of the stage, or of such a child that only moves its
+    /// own. Nearly all crowds are, and they then need no transform.
+    #[inline(always)]
+    pub fn plain_origin(&self, slot: Slot) -> Option<Vec2> {
+        let (actors, parent) = (&self.actors, self.actors.parent.get(slot));
+        if parent == ROOT {
+            return Some(Vec2::ZERO);
+        }
+        let is_plain = actors.parent.get(parent) == ROOT
+            && self.is_only_moved(parent)
+            && !actors.scrolled.differs(parent)
+            && !actors.is(slot, flag::ATTACHED);
+        is_plain.then(|| actors.position.get(parent))
+    }
+
+    /// Where an actor with a [`Self::plain_origin`] is on the stage.
+    #[inline(always)]
+    pub fn plain_position(&self, slot: Slot) -> Option<Vec2> {
+        let position = self.actors.position.get(slot);
+        if self.actors.parent.get(slot) == ROOT {
+            Some(position)
+        } else {
+            Some(self.plain_origin(slot)? + position)
         }
     }
 
+    /// Where an actor is on the stage.
+    #[inline]
+    pub fn world_position(&self, slot: Slot) -> Vec2 {
+        self.plain_position(slot)
+            .unwrap_or_else(|| self.parent_transform(slot).point(self.actors.position.get(slot)))
+    }
+
     /// A point of the stage in the coordinates of an actor's `x` and `y`.
+    #[inline]
     pub fn to_parent(&self, slot: Slot, point: Vec2) -> Vec2 {
+        if let Some(origin) = self.plain_origin(slot).filter(|_| point.is_finite()) {
+            return point - origin;
+        }
         self.parent_transform(slot).inverse().map_or(self.actors.position.get(slot), |back| back.point(point))
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Stage;
 use super::actors::{ROOT, Slot, flag};
-use crate::math::{Affine, Polygon, Rect, Vec2, triangle_bounds};
+use crate::math::{Polygon, Rect, Vec2, triangle_bounds};
 use crate::scene::{Pose, Shape};
 use crate::script::Failure;
 use crate::world::region::{Collider, Region};
@@ -72,6 +72,16 @@ impl Stage {
         }
     }
 
+    /// Whether it has a [`Self::polygon`].
+    #[inline(always)]
+    pub fn is_polygon(&self, slot: Slot) -> bool {
+        match self.body(slot).hitbox {
+            Hitbox::Polygon(_) => true,
+            Hitbox::Drawn(shape) => self.polygon_of_size(slot, shape).is_some(),
+            _ => false,
+        }
+    }
+
     /// With no `points`, a line runs across the actor's box and a polygon is an arrowhead in it.
     #[inline(never)]
     fn polygon_of_size(&self, slot: Slot, shape: Shape) -> Option<Polygon> {
@@ -86,14 +96,18 @@ impl Stage {
     }
 
     /// An actor's [`Self::hitbox`] on the stage.
-    #[inline]
+    #[inline(always)]
     pub fn collider(&self, slot: Slot) -> Option<Collider> {
         let region = self.hitbox(slot)?;
-        if self.actors.parent.get(slot) == ROOT && self.is_only_moved(slot) {
-            // With the transform known, most of the work is left out when this is compiled.
-            return Collider::new(&region, &Affine::translation(self.actors.position.get(slot)));
+        match self.plain_position(slot) {
+            Some(position) if self.is_only_moved(slot) => Collider::unturned(&region, position),
+            _ => self.turned_collider(slot, &region),
         }
-        Collider::new(&region, &self.transform(slot))
+    }
+
+    #[inline(never)]
+    fn turned_collider(&self, slot: Slot, region: &Region) -> Option<Collider> {
+        Collider::new(region, &self.transform(slot))
     }
 
     /// Gives the convex parts of an actor's hitbox on the stage. `whole` is its [`Self::collider`], which is the

@@ -64,7 +64,7 @@ impl Stage {
             Who::Nobody | Who::Point(_) => Ok(None),
             Who::Actor(id) => Ok(self.remembered(id)),
             Who::Named(name) => {
-                match self.only(from, name).filter(|&slot| slot != from && self.is_present(slot)) {
+                match self.only_as_lately(from, name).filter(|&slot| slot != from && self.is_present(slot)) {
                     Some(slot) => Ok(Some(slot)),
                     None => self.nearest(budget, from, name),
                 }

@@ -21,6 +21,7 @@ mod motion;
 mod names;
 mod paths;
 mod points;
+mod recent_names;
 mod reparent;
 mod space;
 mod tags;
@@ -36,7 +37,7 @@ pub use column::Column;
 pub use lists::{FollowedList, NOBODY};
 pub use lookup::{SCANNED_PER_STEP, Subjects};
 pub use points::nearest_facing;
-pub use space::{Member, Members, Sought};
+pub use space::{Member, Members, Sought, Spot};
 pub use tags::{TagIndex, Tagged};
 pub use tree::lost_mark;
 
@@ -89,6 +90,7 @@ pub struct Stage {
     declared: Vec<Option<ActorId>>,
     /// The declared children inside copies, by parent and definition, where there are too many to go through.
     declared_in_copies: BTreeMap<(Slot, DefId), ActorId>,
+    recent_names: recent_names::RecentNames,
     /// The next `#n` for each definition's path.
     serials: NameMap<u32>,
     /// Changes whenever actors come or go, or change their tags, `solid` or `body`.
@@ -130,6 +132,7 @@ impl Stage {
             doomed: Vec::new(),
             declared: vec![None; scene.definitions.len()],
             declared_in_copies: BTreeMap::new(),
+            recent_names: Default::default(),
             serials: NameMap::default(),
             version: 0,
             presence_changes: 0,
@@ -218,6 +221,7 @@ impl Stage {
         self.declared_keys = vec![None; new.definitions.len()];
         self.declared = vec![None; new.definitions.len()];
         self.declared_in_copies.clear();
+        self.recent_names = Default::default();
         self.patterns = None;
         self.listeners.forget();
         std::mem::replace(&mut self.scene, new)

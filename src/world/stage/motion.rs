@@ -4,23 +4,16 @@ use super::Stage;
 use super::actors::{ROOT, Slot, flag};
 use crate::math::Vec2;
 use crate::scene::{Key, Target};
-use crate::script::Value;
+use crate::script::{Failure, Value};
 use crate::world::effects::Effects;
 
 impl Stage {
     /// Moves each actor by its velocity, and lets its direction follow all that has moved it.
     pub fn apply_velocities(&mut self, effects: &mut Effects) {
         let tick = 1.0 / self.scene.rate;
-        for slot in 0..self.actors.velocity.written().len() as u32 {
-            let velocity = self.actors.velocity.get(slot);
-            if velocity != Vec2::ZERO
-                && self.actors.is(slot, flag::RUNNING)
-                && self.actors.is(slot, flag::STARTED)
-                && let Err(failure) = self.displace(slot, velocity * tick)
-            {
-                self.actors.velocity.reset(slot);
-                effects.report(failure.at(self.definition(slot).word.span));
-            }
+        for slot in self.move_by_velocities(tick) {
+            self.actors.velocity.reset(slot);
+            effects.report(Failure::not_finite().at(self.definition(slot).word.span));
         }
         for slot in 0..self.actors.angular_velocity.written().len() as u32 {
             let rotation = self.actors.rotation.get(slot) + self.actors.angular_velocity.get(slot) * tick;
@@ -42,13 +35,37 @@ impl Stage {
         }
     }
 
+    /// Does [`Self::displace`] for all at once. Gives those that it would have taken beyond all numbers.
+    fn move_by_velocities(&mut self, seconds: f64) -> Vec<Slot> {
+        const UNDER_WAY: u32 = flag::RUNNING | flag::STARTED;
+        let (actors, mut failed) = (&mut self.actors, Vec::new());
+        let velocities = actors.velocity.written();
+        let Some(last) = velocities.iter().rposition(|&velocity| velocity != Vec2::ZERO) else {
+            return failed;
+        };
+        actors.moved.at_mut(last as Slot);
+        let movers = actors.moved.written_mut().iter_mut().zip(velocities.iter().zip(actors.flags.written()));
+        for (slot, (moved, (&velocity, &flags))) in (0..).zip(movers) {
+            if velocity == Vec2::ZERO || flags & UNDER_WAY != UNDER_WAY {
+                continue;
+            }
+            let (position, by) = (actors.position.at_mut(slot), velocity * seconds);
+            if (*position + by).is_finite() {
+                (*position, *moved) = (*position + by, *moved + by);
+            } else {
+                failed.push(slot);
+            }
+        }
+        failed
+    }
+
     /// Moves an actor as a motion does, in its parent's coordinates.
     #[inline(always)]
-    pub fn displace(&mut self, slot: Slot, by: Vec2) -> Result<(), crate::script::Failure> {
+    pub fn displace(&mut self, slot: Slot, by: Vec2) -> Result<(), Failure> {
         let position = self.actors.position.at_mut(slot);
         let next = *position + by;
         if !next.is_finite() {
-            return Err(crate::script::Failure::not_finite());
+            return Err(Failure::not_finite());
         }
         *position = next;
         *self.actors.moved.at_mut(slot) += by;
@@ -135,6 +152,7 @@ impl Stage {
     pub fn in_parent(&self, slot: Slot, vector: Vec2) -> Vec2 {
         match self.actors.parent.get(slot) {
             ROOT => vector,
+            _ if self.plain_origin(slot).is_some() => vector,
             _ => self.parent_transform(slot).inverse().map_or(Vec2::ZERO, |back| back.vector(vector)),
         }
     }

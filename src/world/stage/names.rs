@@ -91,6 +91,7 @@ impl Stage {
 
     /// Lets a declared actor be found by its section, and keeps later copies from taking its `#n`.
     pub fn note_declared(&mut self, slot: Slot) {
+        self.recent_names = Default::default();
         let copy = self.actors.copy.get(slot);
         if copy != NONE {
             let serial = self.serials.entry(self.definition(slot).path).or_default();

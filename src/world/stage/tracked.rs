@@ -17,11 +17,19 @@ pub struct Tracked<T> {
 }
 
 /// The slots of one column that have been written to since [`Self::restart`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Changes {
     slots: Vec<u32>,
     /// How many more may be listed. At 0 the list is no longer complete.
     room: usize,
+    /// What `room` was before the first. It is never 0.
+    room_at_start: usize,
+}
+
+impl Default for Changes {
+    fn default() -> Self {
+        Self { slots: Vec::new(), room: 0, room_at_start: 1 }
+    }
 }
 
 impl Changes {
@@ -38,6 +46,12 @@ impl Changes {
         self.room = 0;
     }
 
+    /// Whether nothing is known to have changed, and nothing may have.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.room == self.room_at_start
+    }
+
     /// Nothing if some are missing.
     #[inline]
     pub fn slots(&self) -> Option<&[u32]> {
@@ -48,7 +62,7 @@ impl Changes {
     #[inline]
     pub fn restart(&mut self, room: usize) {
         self.slots.clear();
-        self.room = room;
+        (self.room, self.room_at_start) = (room, room);
     }
 }
 
@@ -74,6 +88,11 @@ impl<T: Clone> Tracked<T> {
     #[inline(always)]
     pub fn changes(&mut self) -> &mut Changes {
         &mut self.changes
+    }
+
+    #[inline(always)]
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
     }
 
     #[inline(always)]

@@ -12,6 +12,8 @@ pub use pool::{Placing, Pool, Steps};
 
 use crate::math::Vec2;
 use crate::script::Failure;
+use crate::world::simulation::Simulation;
+use crate::world::stage::Slot;
 
 /// Something that a script can do. One value serves every actor, so what differs goes in [`Self::State`].
 ///
@@ -85,6 +87,11 @@ pub trait Routine: Send + Sync + 'static {
     /// Under [`Self::GOES_ROUND`], goes on to the angle that has this unit vector.
     fn advance_to(&self, _state: &mut Self::State, _unit: Vec2) -> Progress {
         Progress::STILL
+    }
+
+    /// A quick test that [`Self::settle`] would do nothing.
+    fn is_settled(&self, _state: &Self::State, _sim: &Simulation, _slot: Slot) -> bool {
+        false
     }
 
     /// Runs once a tick, after all motions and velocities.

@@ -178,6 +178,20 @@ fn sweep<S: Routine>(
     evaluator.sim.stage.actors.mark(entry.slot, flag::AWAKE, true);
 }
 
+/// This loop only reads, so what is the same for every actor is worked out once, outside it.
+#[inline(never)]
+fn next_unsettled<'a, S: Routine>(
+    step: &S,
+    entries: &mut std::slice::IterMut<'a, Entry<S::State>>,
+    sim: &Simulation,
+) -> Option<&'a mut Entry<S::State>> {
+    let is_due = |entry: &Entry<S::State>| {
+        sim.stage.actors.is(entry.slot, flag::RUNNING) && !step.is_settled(&entry.state, sim, entry.slot)
+    };
+    let skipped = entries.as_slice().iter().position(is_due)?;
+    entries.nth(skipped)
+}
+
 impl<S: Routine> Pool for PoolOf<S> {
     fn start(&mut self, start: &mut Start<'_>, placing: &Placing) -> Result<Option<u32>, Failure> {
         let state = self.step.start(start)?;
@@ -252,12 +266,11 @@ impl<S: Routine> Pool for PoolOf<S> {
         }
         let evaluator = &mut Evaluator { sim, variables, locals };
         let tick = 1.0 / evaluator.sim.stage.scene.rate;
-        for entry in &mut self.entries {
-            if evaluator.sim.stage.actors.is(entry.slot, flag::RUNNING) {
-                let mut context = Context::new(evaluator, entry.slot, entry.frame);
-                (context.time, context.delta) = (entry.elapsed * tick, tick);
-                self.step.settle(&mut entry.state, &mut context);
-            }
+        let mut entries = self.entries.iter_mut();
+        while let Some(entry) = next_unsettled(&*self.step, &mut entries, evaluator.sim) {
+            let mut context = Context::new(evaluator, entry.slot, entry.frame);
+            (context.time, context.delta) = (entry.elapsed * tick, tick);
+            self.step.settle(&mut entry.state, &mut context);
         }
     }
 

@@ -8,6 +8,9 @@ use crate::world::stage::Stage;
 
 /// Rapier's tolerances are made for things of about a metre.
 const PIXELS_PER_METRE: f32 = 32.0;
+/// Contacts are springs, of so many hertz. At Rapier's own 30, the top of a stack of ten sinks by 3 pixels. A spring
+/// must be slower than the ticks to stay steady, so a low `rate` has softer ones.
+const STIFFNESS: (f64, f64) = (30.0, 45.0);
 /// In pixels a second.
 pub const TOP_SPEED: f64 = 64_000.0;
 
@@ -41,6 +44,8 @@ impl Clone for Buffers {
 impl Solver {
     pub fn configure(&mut self, stage: &Stage) {
         self.parameters.dt = (1.0 / stage.scene.rate) as f32;
+        self.parameters.contact_softness.natural_frequency =
+            (0.75 * stage.scene.rate).clamp(STIFFNESS.0, STIFFNESS.1) as f32;
         self.parameters.length_unit = PIXELS_PER_METRE;
         self.parameters.normalized_max_linear_velocity = TOP_SPEED as f32 / PIXELS_PER_METRE;
         let gravity = vector(stage.stage_settings().gravity);

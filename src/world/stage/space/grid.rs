@@ -1,179 +1,276 @@
-//! Numbered boxes in a grid that has no bounds, where any one of them can be moved at a fixed cost.
+//! Numbered boxes, sorted by place, where any one of them can still be moved.
 //!
-//! Boxes of like size share a level, whose cells are at least as large as they are. Each is filed once, under the
-//! cell of its top left corner, so a search also looks as far left and up as the level's largest box reaches. All
-//! cells share one table, and those that fall in one bucket of it are one linked list.
+//! Boxes of like size share a [`Level`], which puts each in a bucket. They are stored in the order of their buckets, so
+//! neighbours on the stage are neighbours in memory. A box that moves a little stays where it is stored, and searches
+//! look that much further. One that moves far, or comes late, is a *stray*: it goes at the end, where every search
+//! looks. The owner fills the grid again once the strays have cost more than that would.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use crate::math::Rect;
+use smallvec::SmallVec;
+
+use super::level::{Census, Level, USUAL_SPACING};
+use super::packed::{BLANK, Packed};
 use crate::world::region::Cover;
 use crate::world::stage::NONE;
 
-/// The cells of each level are twice as large as those of the one before. The last takes all the rest.
-const LEVELS: usize = 24;
-/// The finest cells are as large as the usual space between two boxes, within these bounds.
-const FINEST: (f64, f64) = (8.0, 32.0);
-/// The cell of a number that is not in the grid.
-const NO_CELL: u64 = u64::MAX;
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Node {
-    cover: Cover,
-    cell: u64,
-    /// Its neighbours in its bucket's list.
-    next: u32,
-    previous: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Level {
-    /// One over the side of a cell.
-    scale: f64,
-    /// The longest side of any box that has been here.
-    reach: f32,
-}
-
-impl Level {
-    /// The column or row. The offset keeps the number positive, where a cast rounds down.
-    #[inline(always)]
-    fn line(&self, place: f64) -> u64 {
-        (place * self.scale + (1u64 << 28) as f64).clamp(0.0, (1u64 << 29) as f64 - 1.0) as i64 as u64
-    }
-}
+/// The first class of sizes takes the boxes up to this one, and each next those four times as large.
+const SMALL: f32 = 32.0;
+/// The last takes all the rest.
+const CLASSES: usize = 12;
+/// How often the cells may be made finer in one filling.
+const MOST_REFINEMENTS: usize = 2;
 
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
-    /// By number.
-    nodes: Vec<Node>,
-    /// The first number in each bucket.
-    buckets: Vec<u32>,
-    /// How many buckets further on the cell below is.
-    stride: u64,
-    levels: [Level; LEVELS],
-    /// A bit for each level that has had a box.
-    used_levels: u32,
+    /// By number, as they were when the grid was filled. A number that had none has [`BLANK`].
+    filed: Vec<Cover>,
+    /// By number: where it is in `packed`, if anywhere. While the grid is being filled, its bucket.
+    places: Vec<u32>,
+    /// Those that hold anything.
+    levels: SmallVec<[Level; 2]>,
+    /// Which of `levels` each class has.
+    level_of: [u8; CLASSES],
+    /// Where each bucket begins in `packed`, and then the end of the last.
+    starts: Vec<u32>,
+    packed: Packed,
+    /// Where the strays begin in `packed`.
+    sorted: usize,
 }
 
-/// A level, a column and a row as one number.
 #[inline(always)]
-fn cell(level: usize, column: u64, row: u64) -> u64 {
-    (level as u64) << 58 | row << 29 | column
+fn class_of(size: f32) -> usize {
+    let exponent = |size: f32| (size.to_bits() >> 23) as usize;
+    ((exponent(size) + 2).saturating_sub(exponent(SMALL)) / 2).min(CLASSES - 1)
 }
 
 impl Grid {
-    /// Empties it, for about so many boxes that are spread over an area.
-    pub fn clear(&mut self, count: usize, area: Rect) {
-        let buckets = (2 * count + 32).next_power_of_two();
-        self.nodes.clear();
-        self.buckets.clear();
-        self.buckets.resize(buckets, NONE);
-        self.stride = ((buckets as f64).sqrt() * 1.618) as u64 | 1;
-        let spacing = (area.size().x * area.size().y / count as f64).sqrt();
-        let finest = if spacing.is_nan() { FINEST.0 } else { spacing.clamp(FINEST.0, FINEST.1) };
-        self.levels =
-            std::array::from_fn(|at| Level { scale: 1.0 / (finest * f64::from(1u32 << at)), reach: 0.0 });
-        self.used_levels = 0;
+    /// Files a box for each number that has one, and forgets all others.
+    #[inline]
+    pub fn fill(&mut self, covers: impl Iterator<Item = Option<Cover>>) {
+        self.filed.clear();
+        self.filed.extend(covers.map(|cover| cover.unwrap_or(BLANK)));
+        self.choose_levels();
+        for round in 0.. {
+            let pairs = self.count_buckets();
+            let levels = self.levels.iter_mut().zip(pairs).filter(|_| round < MOST_REFINEMENTS);
+            if !levels.fold(false, |is_refined, (level, pairs)| level.refine(pairs) | is_refined) {
+                break;
+            }
+        }
+        self.sort();
     }
 
-    /// Takes the next number, and files a box under it if there is one.
-    #[inline]
-    pub fn add(&mut self, cover: Option<Cover>) {
-        self.nodes.push(Node { cell: NO_CELL, ..Node::default() });
-        if let Some(cover) = cover {
-            self.shift(self.nodes.len() as u32 - 1, cover);
+    fn choose_levels(&mut self) {
+        let covers = || self.filed.iter().filter(|cover| cover.left != BLANK.left);
+        let (mut classes, mut all) = ([Census::EMPTY; CLASSES], Census::EMPTY);
+        covers().for_each(|cover| all.add(cover));
+        if class_of(all.shortest_side) == class_of(all.longest_side) {
+            classes[class_of(all.longest_side)] = all;
+        } else {
+            covers().for_each(|cover| classes[class_of(cover.size())].add(cover));
+        }
+        self.levels.clear();
+        self.level_of = [0; CLASSES];
+        for (class, census) in classes.iter().enumerate().filter(|(_, census)| census.count > 0) {
+            self.level_of[class] = self.levels.len() as u8;
+            self.levels.push(Level::new(census));
+        }
+        self.sorted = all.count;
+    }
+
+    /// Finds each box's bucket, and leaves the size of bucket `n` in `starts[n + 2]`. Gives for each level how many
+    /// pairs of its boxes share a bucket.
+    fn count_buckets(&mut self) -> [u64; CLASSES] {
+        let mut total = 0;
+        for level in &mut self.levels {
+            level.first = total;
+            total += level.buckets();
+        }
+        self.starts.clear();
+        self.starts.resize(total + 2, 0);
+        let (mut pairs, sizes) = ([0; CLASSES], &mut self.starts[2..]);
+        let mut count = |level: &Level, cover: &Cover, pairs: &mut u64| {
+            if cover.left == BLANK.left {
+                return NONE;
+            }
+            let bucket = level.bucket_of(cover);
+            *pairs += u64::from(sizes[bucket]);
+            sizes[bucket] += 1;
+            bucket as u32
+        };
+        self.places.clear();
+        match *self.levels.as_slice() {
+            [] => self.places.resize(self.filed.len(), NONE),
+            // This loop keeps all that it needs in registers.
+            [level] => self.places.extend(self.filed.iter().map(|cover| count(&level, cover, &mut pairs[0]))),
+            _ => self.places.extend(self.filed.iter().map(|cover| {
+                let at = usize::from(self.level_of[class_of(cover.size())]);
+                count(&self.levels[at], cover, &mut pairs[at])
+            })),
+        }
+        pairs
+    }
+
+    /// A counting sort. Putting a bucket's boxes in moves its entry of `starts` on to where the next one begins.
+    fn sort(&mut self) {
+        let mut sum = 0;
+        for start in &mut self.starts {
+            sum += *start;
+            *start = sum;
+        }
+        self.packed.resize(self.sorted);
+        for ((number, place), &cover) in (0..).zip(&mut self.places).zip(&self.filed) {
+            if *place != NONE {
+                let next = &mut self.starts[*place as usize + 1];
+                (*place, *next) = (*next, *next + 1);
+                self.packed.put(*place as usize, number, cover);
+            }
         }
     }
 
     #[inline]
-    pub fn has(&self, number: u32) -> bool {
-        self.nodes[number as usize].cell != NO_CELL
+    pub fn strays(&self) -> usize {
+        self.packed.len() - self.sorted
     }
 
-    /// Gives a number another box.
+    /// How far apart the smallest boxes usually are.
     #[inline]
-    pub fn shift(&mut self, number: u32, cover: Cover) {
-        let size = cover.size();
-        let at =
-            self.levels.iter().position(|level| f64::from(size) * level.scale <= 1.0).unwrap_or(LEVELS - 1);
-        let level = &mut self.levels[at];
-        if size > level.reach {
-            level.reach = size;
-        }
-        self.used_levels |= 1 << at;
-        let cell = cell(at, level.line(cover.left.into()), level.line(cover.top.into()));
-        if self.nodes[number as usize].cell == cell {
-            self.nodes[number as usize].cover = cover;
-            return;
-        }
-        self.remove(number);
-        let bucket = self.bucket(cell);
-        let next = std::mem::replace(&mut self.buckets[bucket], number);
-        // The first of a list needs no `previous`. Writing it there anyway spares a branch that is hard to predict.
-        self.nodes[if next == NONE { number } else { next } as usize].previous = number;
-        self.nodes[number as usize] = Node { cover, cell, next, previous: NONE };
+    pub fn spacing(&self) -> f64 {
+        self.levels.first().map_or(USUAL_SPACING.into(), Level::spacing)
     }
 
+    /// Gives a number another box, or its first.
+    #[inline]
+    pub fn put(&mut self, number: u32, cover: Cover) {
+        let at = number as usize;
+        if at >= self.places.len() {
+            self.places.resize(at + 1, NONE);
+        }
+        let place = self.places[at] as usize;
+        if place < self.sorted {
+            let filed = &self.filed[at];
+            if self.levels[usize::from(self.level_of[class_of(filed.size())])].stretch_to(filed, &cover) {
+                return self.packed.set(place, cover);
+            }
+            self.packed.set(place, BLANK);
+        } else if self.places[at] != NONE {
+            return self.packed.set(place, cover);
+        }
+        self.places[at] = self.packed.len() as u32;
+        self.packed.resize(self.packed.len() + 1);
+        self.packed.put(self.places[at] as usize, number, cover);
+    }
+
+    /// Takes a number's box away. It keeps its place, in case it comes back.
     #[inline]
     pub fn remove(&mut self, number: u32) {
-        let Node { cell, next, previous, .. } = self.nodes[number as usize];
-        if cell == NO_CELL {
-            return;
+        if let Some(&place) = self.places.get(number as usize).filter(|&&place| place != NONE) {
+            self.packed.set(place as usize, BLANK);
         }
-        self.nodes[number as usize].cell = NO_CELL;
-        if next != NONE {
-            self.nodes[next as usize].previous = previous;
+    }
+
+    /// Gives the number of each box that touches `area`, once. Gives back how much work that was.
+    #[inline(always)]
+    pub fn search(&self, area: Cover, mut found: impl FnMut(u32) -> ControlFlow<()>) -> usize {
+        if let [level] = self.levels.as_slice()
+            && self.strays() == 0
+            && let Some([upper, lower]) = level.two_rows(level.window(&area))
+        {
+            let mut work = 0;
+            let _ = self.packed.search(
+                [self.places_of(upper), self.places_of(lower)],
+                &area,
+                &mut work,
+                &mut found,
+            );
+            return work;
         }
-        if previous == NONE {
-            let bucket = self.bucket(cell);
-            self.buckets[bucket] = next;
-        } else {
-            self.nodes[previous as usize].next = next;
+        self.search_stretches(area, &mut found)
+    }
+
+    /// The same for any levels, rows and strays.
+    #[inline(never)]
+    fn search_stretches(&self, area: Cover, found: &mut impl FnMut(u32) -> ControlFlow<()>) -> usize {
+        let (mut work, mut waiting) = (0, self.sorted..self.packed.len());
+        let buckets = self.levels.iter().flat_map(|level| level.stretches(level.window(&area)));
+        let outcome = buckets.map(|buckets| self.places_of(buckets)).try_for_each(|places| {
+            work += 1;
+            if waiting.is_empty() {
+                waiting = places;
+                return ControlFlow::Continue(());
+            }
+            self.packed.search([std::mem::take(&mut waiting), places], &area, &mut work, found)
+        });
+        if outcome.is_continue() && !waiting.is_empty() {
+            let middle = waiting.start.midpoint(waiting.end);
+            let _ = self.packed.search([waiting.start..middle, middle..waiting.end], &area, &mut work, found);
         }
+        work
     }
 
     #[inline(always)]
-    fn bucket(&self, cell: u64) -> usize {
-        (cell >> 29).wrapping_mul(self.stride).wrapping_add(cell).wrapping_add((cell >> 58) * 7919) as usize
-            & (self.buckets.len() - 1)
+    fn places_of(&self, buckets: Range<usize>) -> Range<usize> {
+        self.starts[buckets.start] as usize..self.starts[buckets.end] as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Random, Rect, Vec2};
+
+    /// A box in one of the ways that crowds stand: evenly, in a row, in a column, in a heap, or in towns far apart.
+    fn any_box(random: &mut Random, layout: u64, sizes: f64) -> Cover {
+        let mut up_to = |most: f64| most * random.fraction();
+        let corner = match layout {
+            0 => Vec2::new(up_to(500.0) - 250.0, up_to(300.0)),
+            1 => Vec2::new(up_to(9000.0), 7.0),
+            2 => Vec2::new(-7.0, up_to(9000.0)),
+            3 => Vec2::new(up_to(3.0), up_to(3.0)).times(Vec2::ONE * up_to(1.02).floor().max(0.01) * 100.0),
+            4 => Vec2::new(up_to(200.0) + up_to(3.0).floor() * 1e5, up_to(200.0) + up_to(2.0).floor() * 3e4),
+            _ => Vec2::new(up_to(200.0), up_to(200.0)) + Vec2::ONE * (up_to(1.02).floor() * -1e18),
+        };
+        let size = sizes * up_to(1.0) * up_to(1.0) * up_to(1.0);
+        Cover::of(&Rect::new(corner, Vec2::new(size, up_to(size))))
     }
 
-    /// Gives the number of each box that touches `area`, once. Gives back how many boxes and cells it has looked at.
-    #[inline]
-    pub fn search(&self, area: &Cover, mut found: impl FnMut(u32) -> ControlFlow<()>) -> usize {
-        let (mut work, mut levels) = (0, self.used_levels);
-        while levels != 0 {
-            let at = levels.trailing_zeros() as usize;
-            levels &= levels - 1;
-            let level = &self.levels[at];
-            let reach = f64::from(level.reach) * 1.0001;
-            let lines = |low: f32, high: f32| level.line(f64::from(low) - reach)..level.line(high.into()) + 1;
-            let (columns, rows) = (lines(area.left, area.right), lines(area.top, area.bottom));
-            let cells = columns.end.saturating_sub(columns.start) * rows.end.saturating_sub(rows.start);
-            if cells > self.nodes.len() as u64 {
-                work += self.nodes.len();
-                for (number, node) in (0..).zip(&self.nodes) {
-                    if node.cell >> 58 == at as u64 && node.cover.touches(area) && found(number).is_break() {
-                        return work;
-                    }
-                }
-                continue;
-            }
-            work += cells as usize;
-            for row in rows {
-                for column in columns.clone() {
-                    let cell = cell(at, column, row);
-                    let mut number = self.buckets[self.bucket(cell)];
-                    while let Some(node) = self.nodes.get(number as usize) {
-                        work += 1;
-                        if (node.cell == cell) & node.cover.touches(area) && found(number).is_break() {
-                            return work;
-                        }
-                        number = node.next;
-                    }
+    #[test]
+    fn a_search_finds_what_testing_every_box_does() {
+        let (mut grid, mut found_any) = (Grid::default(), 0);
+        for seed in 0..72 {
+            let (mut random, layout) = (Random::new(seed), seed % 6);
+            let (sizes, count) =
+                ([0.0, 20.0, 3000.0][seed as usize / 6 % 3], [0, 1, 30, 400][seed as usize / 18]);
+            let mut boxes: Vec<Option<Cover>> =
+                (0..count).map(|at| (at % 11 != 5).then(|| any_box(&mut random, layout, sizes))).collect();
+            grid.fill(boxes.iter().copied());
+            for round in 0..150 {
+                let area = any_box(&mut random, layout, [0.0, 200.0, 1e6][round % 3]);
+                let mut found = Vec::new();
+                grid.search(area, |number| {
+                    found.push(number as usize);
+                    ControlFlow::Continue(())
+                });
+                found.sort_unstable();
+                let touches = |&at: &usize| boxes[at].is_some_and(|cover| cover.touches(&area));
+                assert_eq!(found, Vec::from_iter((0..boxes.len()).filter(touches)), "seed {seed}, {round}");
+                found_any += usize::from(!found.is_empty());
+
+                let (at, by) = ((random.fraction() * (boxes.len() + 1) as f64) as usize, random.fraction());
+                boxes.resize(boxes.len().max(at + 1), None);
+                let nudged = |it: Cover, by: f32| Cover { left: it.left + by, right: it.right + by, ..it };
+                boxes[at] = match (round % 5, boxes[at]) {
+                    (0, _) => None,
+                    (1..4, Some(cover)) => Some(nudged(cover, 40.0 * by as f32 - 20.0)),
+                    _ => Some(any_box(&mut random, layout, 2.0 * sizes)),
+                };
+                match boxes[at] {
+                    Some(cover) => grid.put(at as u32, cover),
+                    None => grid.remove(at as u32),
                 }
             }
         }
-        work
+        assert!(found_any > 3000, "{found_any}");
     }
 }

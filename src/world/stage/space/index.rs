@@ -1,210 +1,225 @@
-//! Some actors, filed by place: in a grid for what is within an area, and in a tree for what is nearest.
+//! Some actors, filed by place: in a grid for what is within an area, and in a tree for a nearest that is far away.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
 use super::grid::Grid;
+use super::member::{Filed, Spot};
 use super::tree::Tree;
 use crate::math::{Rect, Vec2};
-use crate::scene::{DefId, Shape};
-use crate::world::region::{Collider, Cover};
-use crate::world::stage::{Column, NONE, ROOT, Slot, Stage, flag};
+use crate::scene::DefId;
+use crate::world::region::Cover;
+use crate::world::stage::{Column, NONE, ROOT, Slot, Stage};
 
-/// An actor, and where it is on the stage.
-#[derive(Clone, Copy, Debug)]
-pub struct Member {
-    pub slot: Slot,
-    pub position: Vec2,
-    /// Its [`Stage::collider`].
-    pub collider: Option<Collider>,
-    /// Whether that is only the box round its parts.
-    pub is_polygon: bool,
-}
-
-impl Member {
-    #[inline]
-    pub fn of(stage: &Stage, slot: Slot) -> Self {
-        let (position, collider) = (stage.world_position(slot), stage.collider(slot));
-        Self { slot, position, collider, is_polygon: stage.polygon(slot).is_some() }
-    }
-
-    /// Holds its position and every point that it covers. Nothing if it cannot be filed.
-    #[inline]
-    fn cover(&self, stage: &Stage) -> Option<Cover> {
-        let (slot, spot) = (self.slot, Rect::new(self.position, Vec2::ZERO));
-        let is_plain = stage.actors.parent.get(slot) == ROOT && stage.look(slot).plane.is_none();
-        if !is_plain && moves_unnoted(stage, slot) {
-            return None;
-        }
-        let bounds = match self.collider {
-            _ if stage.look(slot).shape == Some(Shape::Line) => {
-                stage.transform(slot).bounds(stage.line_region(slot).rect).union(&stage.bounds(slot))
-            }
-            Some(collider) => collider.bounds(),
-            None => stage.bounds(slot),
-        };
-        (bounds.size() + self.position).is_finite().then(|| Cover::of(&bounds.union(&spot)))
-    }
-}
-
-/// Whether an actor's place may change with no write to a tracked column. On another plane, `at` finds it by where
-/// the camera is. A `point` of a parent with no sheet goes by that parent's `direction`.
-fn moves_unnoted(stage: &Stage, slot: Slot) -> bool {
-    stage.actors.lineage(slot).any(|slot| {
-        let is_attached = stage.actors.is(slot, flag::ATTACHED);
-        stage.look(slot).plane.is_some()
-            || is_attached && stage.costume(stage.actors.parent.get(slot)).is_none()
-    })
-}
+/// Filling an index costs as much as passing over each actor as a stray so many times.
+const FILLING_COST: usize = 48;
+/// How far the grid is searched for the nearest actor, in spacings, at the first try and at the second.
+const NEAR: [f64; 2] = [0.95, 3.0];
+/// More than so many round one place are a heap, in which other ways find the first or the nearest sooner.
+const MOST_NEAR: usize = 64;
 
 /// The present actors that one kind of question is about. Each has a number, which the grid and the tree share.
 #[derive(Clone, Debug)]
-pub struct Index {
-    /// By number. One that has left has the slot `NONE`.
-    members: Vec<Member>,
-    /// By slot.
+pub struct Index<T> {
+    /// By number. One that is not in the grid is [`Filed::NOBODY`].
+    members: Vec<T>,
+    /// By slot. A slot keeps its number when its actor leaves.
     numbers: Column<u32>,
-    /// How many there were when it was filled.
-    filled_with: usize,
-    /// The numbers of those that are not filed, and so are offered to every search.
-    unfiled: Vec<u32>,
+    /// The slots that have numbers.
+    numbered: Vec<Slot>,
+    /// The version of the stage that it was filled from. While that lasts, the numbers are in tree order.
+    version: u64,
+    /// Those that cannot be filed, and so are offered to every search.
+    unfiled: BTreeSet<Slot>,
     /// The sections that they are made from, and perhaps a few more.
     definitions: SmallVec<[DefId; 4]>,
+    /// How many strays its questions have passed over.
+    wasted: usize,
     grid: Grid,
     tree: Tree,
 }
 
-impl Default for Index {
+impl<T> Default for Index<T> {
     fn default() -> Self {
-        let (members, unfiled, definitions, grid, tree) = Default::default();
-        Self { members, numbers: Column::new(NONE), filled_with: 0, unfiled, definitions, grid, tree }
+        let (members, numbered, unfiled, definitions, grid, tree) = Default::default();
+        let numbers = Column::new(NONE);
+        Self { members, numbers, numbered, version: 0, unfiled, definitions, wasted: 0, grid, tree }
     }
 }
 
-impl Index {
+#[inline(always)]
+fn note_definition(known: &mut SmallVec<[DefId; 4]>, definition: DefId) {
+    // Repeats are allowed, so that thousands of sections do not each search the list.
+    if known.last() != Some(&definition) && !known.iter().rev().take(8).any(|&known| known == definition) {
+        known.push(definition);
+    }
+}
+
+impl<T: Filed> Index<T> {
     pub fn len(&self) -> usize {
         self.members.len()
     }
 
-    /// Whether so many have come since it was filled that its grid is too small.
-    pub fn is_worn(&self) -> bool {
-        self.members.len() > 2 * self.filled_with + 32
+    /// Notes a question, and says whether filling it again would have cost less than the strays have.
+    #[inline]
+    pub fn is_worn(&mut self) -> bool {
+        self.wasted += self.grid.strays();
+        self.wasted > FILLING_COST * self.len()
     }
 
     pub fn definitions(&self) -> &[DefId] {
         &self.definitions
     }
 
-    /// Files the present ones among these actors, and forgets all others.
+    /// Whether an actor is sure to be one of those that it was filled with.
+    #[inline]
+    pub fn knows(&self, stage: &Stage, slot: Slot) -> bool {
+        self.version == stage.version && self.numbers.get(slot) != NONE
+    }
+
+    /// Files the present ones among these actors, which are in tree order, and forgets all others.
     pub fn fill(&mut self, stage: &Stage, slots: &[Slot]) {
-        self.members.drain(..).for_each(|member| self.numbers.reset(member.slot));
+        if self.numbered != slots {
+            self.numbered.drain(..).for_each(|slot| self.numbers.reset(slot));
+            self.numbered.extend_from_slice(slots);
+            (0..).zip(slots).for_each(|(number, &slot)| self.numbers.set(slot, number));
+        }
+        (self.version, self.wasted) = (stage.version, 0);
         self.unfiled.clear();
-        self.definitions.clear();
         self.tree.forget();
-        // A few of them are enough to tell how closely they stand.
-        let sample = slots.iter().step_by(slots.len() / 32 + 1).filter(|&&slot| stage.is_present(slot));
-        let spots = sample.map(|&slot| Rect::new(stage.world_position(slot), Vec2::ZERO));
-        self.grid.clear(slots.len(), spots.reduce(|all, spot| all.union(&spot)).unwrap_or_default());
-        for &slot in slots.iter().filter(|&&slot| stage.is_present(slot)) {
-            let member = Member::of(stage, slot);
-            self.add(stage, member, member.cover(stage));
-        }
-        self.filled_with = slots.len();
-    }
-
-    #[inline]
-    fn add(&mut self, stage: &Stage, member: Member, cover: Option<Cover>) {
-        let (number, definition) = (self.members.len() as u32, stage.actors.definition.get(member.slot));
-        self.members.push(member);
-        self.numbers.set(member.slot, number);
-        self.grid.add(cover);
-        if cover.is_none() {
-            self.unfiled.push(number);
-        }
-        self.note_definition(definition);
-    }
-
-    #[inline]
-    fn note_definition(&mut self, definition: DefId) {
-        // Repeats are allowed, so that thousands of sections do not each search the list.
-        if !self.definitions.iter().rev().take(8).any(|&known| known == definition) {
-            self.definitions.push(definition);
-        }
+        self.definitions.clear();
+        self.members.resize(slots.len(), T::NOBODY);
+        let mut last_definition = None;
+        self.grid.fill(slots.iter().zip(&mut self.members).map(|(&slot, member)| {
+            if !stage.is_present(slot) {
+                *member = T::NOBODY;
+                return None;
+            }
+            let definition = stage.actors.definition.get(slot);
+            if last_definition.replace(definition) != Some(definition) {
+                note_definition(&mut self.definitions, definition);
+            }
+            *member = T::of(stage, slot);
+            let cover = member.cover(stage);
+            if cover.is_none() {
+                *member = T::NOBODY;
+                self.unfiled.insert(slot);
+            }
+            cover
+        }));
     }
 
     /// Files an actor where it is now.
+    #[inline]
     pub fn put(&mut self, stage: &Stage, slot: Slot) {
-        let (member, number) = (Member::of(stage, slot), self.numbers.get(slot));
-        let cover = member.cover(stage);
-        if number == NONE || cover.is_some() != self.grid.has(number) {
+        note_definition(&mut self.definitions, stage.actors.definition.get(slot));
+        let member = T::of(stage, slot);
+        let Some(cover) = member.cover(stage) else {
             self.remove(slot);
-            return self.add(stage, member, cover);
+            self.unfiled.insert(slot);
+            return;
+        };
+        if !self.unfiled.is_empty() {
+            self.unfiled.remove(&slot);
         }
+        if self.numbers.get(slot) == NONE {
+            self.numbers.set(slot, self.members.len() as u32);
+            self.numbered.push(slot);
+            self.members.push(member);
+        }
+        let number = self.numbers.get(slot);
         self.members[number as usize] = member;
-        self.note_definition(stage.actors.definition.get(slot));
-        if let Some(cover) = cover {
-            self.grid.shift(number, cover);
-            self.tree.shift(number, Some(member.position));
+        self.grid.put(number, cover);
+        if self.tree.is_built() {
+            self.tree.put(number, stage.world_position(slot));
         }
     }
 
     #[inline]
     pub fn remove(&mut self, slot: Slot) {
+        if !self.unfiled.is_empty() {
+            self.unfiled.remove(&slot);
+        }
         let number = self.numbers.get(slot);
-        if number == NONE {
-            return;
+        if number != NONE {
+            self.members[number as usize] = T::NOBODY;
+            self.grid.remove(number);
+            self.tree.remove(number);
         }
-        self.numbers.reset(slot);
-        self.members[number as usize].slot = NONE;
-        self.grid.remove(number);
-        self.tree.shift(number, None);
     }
 
-    fn unfiled_slots(&self) -> impl Iterator<Item = Slot> {
-        self.unfiled.iter().map(|&number| self.members[number as usize].slot).filter(|&slot| slot != NONE)
+    /// Visits each that may touch an area, in no order. Gives how much work that was.
+    #[inline(always)]
+    pub fn search(&self, stage: &Stage, area: &Rect, mut visit: impl FnMut(&T) -> ControlFlow<()>) -> usize {
+        if !self.unfiled.is_empty() && self.unfiled.iter().any(|&slot| visit(&T::of(stage, slot)).is_break())
+        {
+            return self.unfiled.len();
+        }
+        self.unfiled.len() + self.grid.search(Cover::of(area), |number| visit(&self.members[number as usize]))
     }
 
-    /// Visits each that may touch an area or stand in it, in no order. Gives how many it has looked at.
+    /// The first in tree order of those that may touch an area, other than `except`, with the work of finding it.
+    /// Nothing if the numbers do not tell that order, or if they stand in a heap.
+    #[inline(always)]
+    pub fn first_near(&self, stage: &Stage, area: &Rect, except: Slot) -> Option<(Option<&T>, usize)> {
+        if self.version != stage.version || !self.unfiled.is_empty() {
+            return None;
+        }
+        let (except, mut first, mut found) = (self.numbers.get(except), NONE, 0);
+        let work = self.grid.search(Cover::of(area), |number| {
+            (first, found) = (first.min(if number == except { NONE } else { number }), found + 1);
+            if found > MOST_NEAR { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        (found <= MOST_NEAR).then(|| (self.members.get(first as usize), work))
+    }
+}
+
+impl Index<Spot> {
+    /// Offers each that may be the nearest to a point, some perhaps twice. `offer` gives back the square of the least
+    /// distance so far. Gives how much work that was.
     #[inline]
-    pub fn search(
-        &self,
-        stage: &Stage,
-        area: &Rect,
-        mut visit: impl FnMut(&Member) -> ControlFlow<()>,
-    ) -> usize {
-        for slot in self.unfiled_slots() {
-            if visit(&Member::of(stage, slot)).is_break() {
-                return self.unfiled.len();
-            }
-        }
-        self.unfiled.len()
-            + self.grid.search(&Cover::of(area), |number| visit(&self.members[number as usize]))
-    }
-
-    /// Offers the position of each that may be the nearest to a point. `offer` gives back the square of the least
-    /// distance so far. Gives how many it has looked at.
     pub fn search_nearest(
         &mut self,
         stage: &Stage,
         point: Vec2,
-        mut offer: impl FnMut(Slot, Vec2) -> f64,
+        mut offer: impl FnMut(&Spot) -> f64,
     ) -> usize {
-        let (members, grid) = (&self.members, &self.grid);
-        let filed = |from: usize| (from..members.len()).filter(move |&number| grid.has(number as u32));
+        let (mut least, mut work) = (f64::INFINITY, self.unfiled.len());
+        if !self.unfiled.is_empty() {
+            self.unfiled.iter().for_each(|&slot| least = offer(&Spot::of(stage, slot)));
+        }
+        for reach in NEAR.map(|spacings| spacings * self.grid.spacing()) {
+            let mut offered = 0;
+            work += self.grid.search(Cover::of(&Rect { min: point, max: point }.grown(reach)), |number| {
+                (least, offered) = (offer(&self.members[number as usize]), offered + 1);
+                if offered > MOST_NEAR { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            if offered > MOST_NEAR {
+                break;
+            }
+            if least < reach * reach {
+                return work;
+            }
+        }
+        work + self.search_tree(point, &mut offer)
+    }
+
+    #[inline(never)]
+    fn search_tree(&mut self, point: Vec2, offer: &mut impl FnMut(&Spot) -> f64) -> usize {
+        let members = &self.members;
+        let filed = || (0..).zip(members).filter(|(_, spot)| spot.slot != ROOT);
         if self.tree.is_worth_building(members.len()) {
-            self.tree.build(members.len(), filed(0).map(|number| (members[number].position, number as u32)));
+            self.tree.build(members.len(), filed().map(|(number, spot)| (spot.position, number)));
         }
-        let mut work =
-            self.tree.search(point, |number, position| offer(members[number as usize].slot, position));
-        for number in filed(self.tree.numbers()) {
-            offer(members[number].slot, members[number].position);
-        }
-        work += members.len() - self.tree.numbers();
+        let work = if self.tree.is_built() {
+            self.tree.search(point, |number| offer(&members[number as usize]))
+        } else {
+            filed().for_each(|(_, spot)| _ = offer(spot));
+            members.len()
+        };
         self.tree.note_work(work);
-        for slot in self.unfiled_slots() {
-            offer(slot, stage.world_position(slot));
-        }
-        work + self.unfiled.len()
+        work
     }
 }

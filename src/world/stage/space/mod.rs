@@ -1,6 +1,9 @@
 //! The spatial index: finds the actors near a place without looking at the rest.
 //!
-//! Each tag that is asked about often gets an [`Index`] of its present actors. The invariant is that an index agrees
+//! Each tag that is asked about often gets an [`Index`] of its present actors: of their hitboxes for a question such as
+//! `touching`, and of their positions alone, which is cheaper, for one such as `nearest`.
+//!
+//! The invariant is that an index agrees
 //! with the stage at the moment of a question, even if actors have moved, come or gone since the last question of the
 //! same tick. The columns that place an actor note their writes, those notes are gathered in one journal, and an
 //! index reads on from where it had got to. So a move costs one entry, and only in the indexes that are asked. When
@@ -12,27 +15,32 @@
 
 mod grid;
 mod index;
+mod journal;
+mod level;
+mod member;
+mod packed;
 mod queries;
 mod tree;
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
-pub use index::Member;
+pub use member::{Member, Spot};
 
 use super::Stage;
-use super::actors::{NONE, ROOT, Slot};
+use super::actors::{ROOT, Slot};
 use super::lookup::SCANNED_PER_STEP;
 use super::tags::Tagged;
 use crate::script::{Failure, Solid};
 use crate::source::{Name, NameMap};
 use crate::world::budget::Budget;
 use index::Index;
+use journal::{Entry, Journal};
+use member::Filed;
 
 /// So few actors are searched one by one.
 const FEW: usize = 8;
-/// So many questions are answered by a plain search before an index is filled.
-const PLAIN_QUESTIONS: usize = 6;
-/// The most indexes at once. Each takes memory for every actor of the scene.
+/// The most indexes of one kind. Each takes memory for every actor of the scene.
 const MOST_INDEXES: usize = 64;
 
 /// Which actors are looked for.
@@ -50,19 +58,19 @@ impl From<Option<Name>> for Sought {
 }
 
 /// Where the actors that are sought can be found, until the stage next changes.
-pub enum Members {
+pub enum Members<T = Member> {
     /// In tree order, present or not.
     Listed(Tagged),
     /// In the index at this place.
-    Indexed(usize),
+    Indexed(usize, PhantomData<T>),
 }
 
 /// The indexes of one stage.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Space {
-    entries: Vec<Entry>,
-    /// The actors that have changed, in no order and perhaps more than once.
-    journal: Vec<Slot>,
+pub struct Space {
+    hitboxes: Vec<Entry<Member>>,
+    positions: Vec<Entry<Spot>>,
+    journal: Journal,
     /// Who is sought by something other than a tag, with the version of the stage that the list is from.
     untagged: [Option<(u64, Tagged)>; 2],
     /// How many present actors have each tag, as of `counted_at`.
@@ -73,32 +81,69 @@ pub(super) struct Space {
     settled_at: (u64, u64),
 }
 
-#[derive(Clone, Debug)]
-struct Entry {
-    sought: Sought,
-    index: Index,
-    /// How much of the journal the index has read. Nothing if it is out of date.
-    read: Option<usize>,
-    /// The questions since it was filled or went out of date.
-    questions: usize,
-    /// Whether it was asked often enough, the last time, to be filled again at the first question.
-    has_paid: bool,
-    last_tick: u64,
+/// What a [`Space`] has indexes of.
+pub trait Indexed: Filed {
+    fn entries(space: &Space) -> &[Entry<Self>];
+    fn entries_mut(space: &mut Space) -> (&mut Vec<Entry<Self>>, &Journal);
 }
 
-impl Entry {
-    fn outdate(&mut self) {
-        if self.read.take().is_some() {
-            self.has_paid = self.questions > PLAIN_QUESTIONS;
-        }
-        self.questions = 0;
+impl Indexed for Member {
+    #[inline(always)]
+    fn entries(space: &Space) -> &[Entry<Self>] {
+        &space.hitboxes
+    }
+
+    #[inline(always)]
+    fn entries_mut(space: &mut Space) -> (&mut Vec<Entry<Self>>, &Journal) {
+        (&mut space.hitboxes, &space.journal)
+    }
+}
+
+impl Indexed for Spot {
+    #[inline(always)]
+    fn entries(space: &Space) -> &[Entry<Self>] {
+        &space.positions
+    }
+
+    #[inline(always)]
+    fn entries_mut(space: &mut Space) -> (&mut Vec<Entry<Self>>, &Journal) {
+        (&mut space.positions, &space.journal)
     }
 }
 
 impl Stage {
-    /// Makes ready to search among some actors.
+    /// Makes ready to search among the hitboxes of some actors.
     #[inline]
     pub fn members(&mut self, budget: &mut Budget, sought: Sought) -> Result<Members, Failure> {
+        self.make_ready(budget, sought)
+    }
+
+    /// Makes ready to search among the positions of some actors.
+    #[inline]
+    pub fn spots(&mut self, budget: &mut Budget, sought: Sought) -> Result<Members<Spot>, Failure> {
+        self.make_ready(budget, sought)
+    }
+
+    /// Most questions of a crowd find that nothing has changed since the last.
+    #[inline(always)]
+    fn make_ready<T: Indexed>(&mut self, budget: &mut Budget, sought: Sought) -> Result<Members<T>, Failure> {
+        if let Some(space) = &mut self.space
+            && !self.actors.has_changes()
+            && let (entries, journal) = T::entries_mut(space)
+            && let Some(at) = entries.iter().position(|entry| entry.sought == sought)
+            && entries[at].answers_as_it_is(journal, self.tick)
+        {
+            return Ok(Members::Indexed(at, PhantomData));
+        }
+        self.bring_up_to_date(budget, sought)
+    }
+
+    #[inline(never)]
+    fn bring_up_to_date<T: Indexed>(
+        &mut self,
+        budget: &mut Budget,
+        sought: Sought,
+    ) -> Result<Members<T>, Failure> {
         let mut space = self.space.take().unwrap_or_default();
         let members = space.members(self, budget, sought);
         self.space = Some(space);
@@ -143,75 +188,57 @@ impl Stage {
         }
     }
 
-    #[inline]
-    fn index(&self, at: usize) -> &Index {
-        &self.space.as_ref().expect("`members` has made the index").entries[at].index
+    #[inline(always)]
+    fn index<T: Indexed>(&self, at: usize) -> &Index<T> {
+        &T::entries(self.space.as_ref().expect("`members` has made the index"))[at].index
     }
 }
 
 impl Space {
     #[inline]
-    fn members(
+    fn members<T: Indexed>(
         &mut self,
         stage: &mut Stage,
         budget: &mut Budget,
         sought: Sought,
-    ) -> Result<Members, Failure> {
-        let known = self.entries.iter().position(|entry| entry.sought == sought);
-        if let Some(at) = known {
-            self.gather_changes(stage);
-            let entry = &mut self.entries[at];
-            if entry.read != Some(self.journal.len()) {
-                catch_up(entry, &self.journal, stage);
-            }
-            (entry.questions, entry.last_tick) = (entry.questions + 1, stage.tick);
-            if entry.read.is_some() {
-                return Ok(Members::Indexed(at));
-            }
-        }
-        self.members_afresh(stage, budget, sought, known)
-    }
-
-    /// For a question that finds no index up to date.
-    #[inline(never)]
-    fn members_afresh(
-        &mut self,
-        stage: &mut Stage,
-        budget: &mut Budget,
-        sought: Sought,
-        known: Option<usize>,
-    ) -> Result<Members, Failure> {
-        let list = self.list(stage, budget, sought)?;
-        let Some(at) = known else {
+    ) -> Result<Members<T>, Failure> {
+        let Some(at) = T::entries(self).iter().position(|entry| entry.sought == sought) else {
+            let list = self.list(stage, budget, sought)?;
             if list.len() > FEW {
-                self.add_entry(sought, stage.tick);
+                add_entry(T::entries_mut(self).0, sought, stage.tick);
             }
             return Ok(Members::Listed(list));
         };
-        let entry = &mut self.entries[at];
-        if !entry.has_paid && entry.questions <= PLAIN_QUESTIONS {
-            return Ok(Members::Listed(list));
+        if stage.actors.has_changes() {
+            self.gather_changes(stage);
         }
-        entry.index.fill(stage, &list);
-        (entry.read, entry.questions) = (Some(self.journal.len()), 1);
-        Ok(Members::Indexed(at))
+        let (entries, journal) = T::entries_mut(self);
+        if !entries[at].catch_up(journal, stage) {
+            let list = self.list(stage, budget, sought)?;
+            let (entries, journal) = T::entries_mut(self);
+            if !entries[at].fill_if_it_pays(journal, stage, &list) {
+                return Ok(Members::Listed(list));
+            }
+        }
+        Ok(Members::Indexed(at, PhantomData))
     }
 
-    fn add_entry(&mut self, sought: Sought, tick: u64) {
-        if self.entries.len() == MOST_INDEXES {
-            self.entries.retain(|entry| entry.last_tick + 1 >= tick);
+    #[inline]
+    fn gather_changes(&mut self, stage: &mut Stage) {
+        if self.journal.is_long(stage) {
+            self.empty_journal(true);
         }
-        if self.entries.len() < MOST_INDEXES {
-            let index = Index::default();
-            self.entries.push(Entry {
-                sought,
-                index,
-                read: None,
-                questions: 1,
-                has_paid: false,
-                last_tick: tick,
-            });
+        if !self.journal.gather(stage) {
+            self.empty_journal(false);
         }
+    }
+
+    /// If nothing is missing from it, the indexes that have read it all are still good.
+    #[cold]
+    fn empty_journal(&mut self, is_complete: bool) {
+        self.hitboxes.iter_mut().for_each(|entry| entry.forget(&self.journal, is_complete));
+        self.positions.iter_mut().for_each(|entry| entry.forget(&self.journal, is_complete));
+        self.journal.clear();
     }
 
     fn list(&mut self, stage: &mut Stage, budget: &mut Budget, sought: Sought) -> Result<Tagged, Failure> {
@@ -231,68 +258,13 @@ impl Space {
         budget.spend(looked_at / SCANNED_PER_STEP)?;
         Ok(list.clone())
     }
-
-    #[inline]
-    fn gather_changes(&mut self, stage: &mut Stage) {
-        let mut has_news = false;
-        stage
-            .actors
-            .each_changes(|changes| has_news |= changes.slots().is_none_or(|slots| !slots.is_empty()));
-        if has_news {
-            self.add_to_journal(stage);
-        }
-    }
-
-    /// Moves the columns' notes to the journal, with the descendants of each actor, since those move with it.
-    fn add_to_journal(&mut self, stage: &mut Stage) {
-        let room = 64 + stage.actors.len() / 2;
-        if self.journal.len() > room {
-            self.empty_journal(true);
-        }
-        let (from, journal, mut is_complete) = (self.journal.len(), &mut self.journal, true);
-        stage.actors.each_changes(|changes| {
-            match changes.slots() {
-                Some(slots) => journal.extend(slots.iter().filter(|&&slot| slot != ROOT)),
-                None => is_complete = false,
-            }
-            changes.restart(room);
-        });
-        for at in from..journal.len() {
-            let slot = journal[at];
-            if is_complete && stage.actors.first_child.get(slot) != NONE {
-                journal.extend(stage.actors.subtree(slot).skip(1));
-                is_complete = journal.len() <= 4 * room;
-            }
-        }
-        if !is_complete {
-            self.empty_journal(false);
-        }
-    }
-
-    /// If nothing is missing from it, the indexes that have read it all are still good.
-    fn empty_journal(&mut self, is_complete: bool) {
-        for entry in &mut self.entries {
-            if is_complete && entry.read == Some(self.journal.len()) {
-                entry.read = Some(0);
-            } else if !is_complete || entry.read.is_some() {
-                entry.outdate();
-            }
-        }
-        self.journal.clear();
-    }
 }
 
-fn catch_up(entry: &mut Entry, journal: &[Slot], stage: &Stage) {
-    let Some(read) = entry.read else { return };
-    if journal.len() - read > 64 + 4 * entry.index.len() || entry.index.is_worn() {
-        return entry.outdate();
+fn add_entry<T: Filed>(entries: &mut Vec<Entry<T>>, sought: Sought, tick: u64) {
+    if entries.len() == MOST_INDEXES {
+        entries.retain(|entry| entry.last_tick + 1 >= tick);
     }
-    for &slot in &journal[read..] {
-        if stage.is_present(slot) && stage.is_sought(slot, entry.sought) {
-            entry.index.put(stage, slot);
-        } else {
-            entry.index.remove(slot);
-        }
+    if entries.len() < MOST_INDEXES {
+        entries.push(Entry::new(sought, tick));
     }
-    entry.read = Some(journal.len());
 }

@@ -3,7 +3,8 @@
 //! The points are one list, halved again and again across its longer side. Each part keeps a box round its points,
 //! and a search skips the parts whose box is further than the best so far. A point that moves stays in its place in
 //! the list, and the boxes above it grow. That keeps answers right but makes searches slower, so the tree counts the
-//! work that a fresh one would have saved, and is built again once that would have paid for it.
+//! work that a fresh one would have saved, and is built again once that would have paid for it. Points that
+//! come after it was built go at the end of the list, where every search looks.
 
 use std::ops::Range;
 
@@ -21,6 +22,8 @@ const BUILD_COST: usize = 6;
 pub struct Tree {
     /// Each with its number, which is `NONE` once it is removed.
     points: Vec<(Vec2, u32)>,
+    /// How many of those it was built with.
+    built: usize,
     /// Where each number is in `points`.
     places: Vec<u32>,
     /// The whole list's is at 1, and the halves of the part at `n` are at `2n` and `2n + 1`.
@@ -42,9 +45,9 @@ fn squared_distance(point: Vec2, bounds: &Rect) -> f64 {
 }
 
 impl Tree {
-    /// It knows of the numbers below this.
-    pub fn numbers(&self) -> usize {
-        self.places.len()
+    #[inline]
+    pub fn is_built(&self) -> bool {
+        !self.places.is_empty()
     }
 
     pub fn forget(&mut self) {
@@ -64,6 +67,7 @@ impl Tree {
     pub fn build(&mut self, numbers: usize, points: impl Iterator<Item = (Vec2, u32)>) {
         self.points.clear();
         self.points.extend(points);
+        self.built = self.points.len();
         self.boxes.clear();
         self.boxes.resize(2 * self.points.len().div_ceil(LEAF).next_power_of_two(), Rect::default());
         self.split(1, 0..self.points.len());
@@ -93,17 +97,26 @@ impl Tree {
         self.split(2 * node + 1, second);
     }
 
-    /// Moves a number's point, or removes it.
     #[inline]
-    pub fn shift(&mut self, number: u32, to: Option<Vec2>) {
-        let Some(&place) = self.places.get(number as usize).filter(|&&place| place != NONE) else { return };
-        let place = place as usize;
-        let Some(to) = to else {
-            self.points[place].1 = NONE;
+    pub fn remove(&mut self, number: u32) {
+        if let Some(&place) = self.places.get(number as usize).filter(|&&place| place != NONE) {
+            self.points[place as usize].1 = NONE;
+        }
+    }
+
+    /// Gives a number another point, or its first.
+    pub fn put(&mut self, number: u32, to: Vec2) {
+        self.places.resize(self.places.len().max(number as usize + 1), NONE);
+        if self.places[number as usize] == NONE {
+            self.places[number as usize] = self.points.len() as u32;
+            self.points.push((to, number));
+        }
+        let place = self.places[number as usize] as usize;
+        self.points[place] = (to, number);
+        if place >= self.built {
             return;
-        };
-        self.points[place].0 = to;
-        let (mut node, mut part) = (1, 0..self.points.len());
+        }
+        let (mut node, mut part) = (1, 0..self.built);
         loop {
             self.boxes[node] = self.boxes[node].union(&Rect { min: to, max: to });
             if part.len() <= LEAF {
@@ -116,9 +129,27 @@ impl Tree {
 
     /// Offers each point that may be the nearest. `offer` gives back the square of the least distance so far. Gives
     /// how many points and parts it has looked at.
-    pub fn search(&self, point: Vec2, mut offer: impl FnMut(u32, Vec2) -> f64) -> usize {
+    pub fn search(&self, point: Vec2, mut offer: impl FnMut(u32) -> f64) -> usize {
         let mut least = f64::INFINITY;
-        self.search_part(1, 0..self.points.len(), point, &mut least, &mut offer)
+        self.search_part(1, 0..self.built, point, &mut least, &mut offer)
+            + self.search_points(self.built..self.points.len(), point, &mut least, &mut offer)
+    }
+
+    #[inline]
+    fn search_points(
+        &self,
+        part: Range<usize>,
+        point: Vec2,
+        least: &mut f64,
+        offer: &mut impl FnMut(u32) -> f64,
+    ) -> usize {
+        for &(other, number) in &self.points[part.clone()] {
+            let is_too_far = (other - point).dot(other - point) > *least;
+            if !is_too_far && number != NONE {
+                *least = offer(number);
+            }
+        }
+        part.len()
     }
 
     fn search_part(
@@ -127,16 +158,10 @@ impl Tree {
         part: Range<usize>,
         point: Vec2,
         least: &mut f64,
-        offer: &mut impl FnMut(u32, Vec2) -> f64,
+        offer: &mut impl FnMut(u32) -> f64,
     ) -> usize {
         if part.len() <= LEAF {
-            for &(other, number) in &self.points[part.clone()] {
-                let is_too_far = (other - point).dot(other - point) > *least;
-                if !is_too_far && number != NONE {
-                    *least = offer(number, other);
-                }
-            }
-            return part.len();
+            return self.search_points(part, point, least, offer);
         }
         let [first, second] = halves(&part);
         let mut both = [(2 * node, first), (2 * node + 1, second)]
