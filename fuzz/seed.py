@@ -116,6 +116,20 @@ def talk() -> Iterator[bytes]:
         yield from (data + b"\f" + rows for name, data in files if name.endswith(".talk"))
 
 
+def markup() -> Iterator[bytes]:
+    for files in games():
+        for _, body in files:
+            yield from re.findall(rb"^text = (.*\[.*)$", body, re.M)
+    yield "[b][size=20]a[/][/] [wave][red]b[/][/] [image=coin.png] [ruby=ㄏㄢˋ]漢[/]".encode()
+
+
+def ldtk() -> Iterator[bytes]:
+    for files in cases():
+        for at, (path, _) in enumerate(files):
+            if path.endswith(".ldtk"):
+                yield bundle(files[at:] + files[1:at])
+
+
 def game() -> Iterator[bytes]:
     yield from map(bundle, games())
     for play in own("tests/*.play"):
@@ -319,7 +333,7 @@ def dictionary() -> str:
 
 
 def main(corpus: Path) -> None:
-    for target in [text, talk, assets, tables, stored, game]:
+    for target in [text, markup, talk, assets, ldtk, tables, stored, game]:
         (folder := corpus / target.__name__).mkdir(parents=True, exist_ok=True)
         for seed in target():
             (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)

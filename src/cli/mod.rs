@@ -24,6 +24,7 @@ mod strings;
 mod templates;
 mod test;
 mod trace;
+mod welcome;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -95,7 +96,12 @@ pub fn main(registry: Registry) -> ExitCode {
     })
 }
 
-fn dispatch(words: Vec<OsString>, registry: Registry) -> Result<(), Stop> {
+fn dispatch(mut words: Vec<OsString>, registry: Registry) -> Result<(), Stop> {
+    if words.len() == 1 && welcome::is_due() {
+        let Some(folder) = welcome::choose_game() else { return Ok(()) };
+        welcome::point_to_scene(&folder);
+        words.extend(["run".into(), "--".into(), folder.into()]);
+    }
     let arguments = Arguments::try_parse_from(with_command(words)?).map_err(Stop::Parsed)?;
     match arguments.command {
         Command::Run(command) => command.execute(registry),

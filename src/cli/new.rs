@@ -1,7 +1,7 @@
 //! `paperstage new`: a game to start from.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::destination::Outputs;
 use super::output::{self, Stop};
@@ -27,7 +27,21 @@ pub struct New {
 }
 
 impl New {
+    /// As `paperstage new FOLDER` does.
+    pub fn starter(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), template: Template::Starter, force: false }
+    }
+
     pub fn execute(self) -> Result<(), Stop> {
+        self.write()?;
+        output::note(format_args!(
+            "made a game in {}\nin that folder, run `paperstage`; then edit scenes/main.txt, and save",
+            output::path(&self.folder)
+        ));
+        Ok(())
+    }
+
+    pub fn write(&self) -> Result<(), Failure> {
         let files = self.template.files().map(|(path, bytes)| (self.folder.join(path), bytes));
         let files: Vec<_> = files.collect();
         if let Some((taken, _)) =
@@ -37,8 +51,7 @@ impl New {
             return Err(Failure::new(
                 message,
                 "name a new or empty folder, or add `--force` to replace its files",
-            )
-            .into());
+            ));
         }
         let mut outputs = Outputs::default();
         for (path, bytes) in &files {
@@ -46,11 +59,6 @@ impl New {
                 .map_err(|error| Failure::unwritable(path, &error))?;
             outputs.add(path, bytes, Rights::Document)?;
         }
-        outputs.commit()?;
-        output::note(format_args!(
-            "made a game in {}\nin that folder, run `paperstage`; then edit scenes/main.txt, and save",
-            output::path(&self.folder)
-        ));
-        Ok(())
+        outputs.commit()
     }
 }

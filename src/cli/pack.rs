@@ -1,7 +1,7 @@
 //! `paperstage pack`: a game as one file, or as a web page.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::check::Check;
 use super::destination::{self, Outputs, Overwrite};
@@ -9,13 +9,16 @@ use super::output::{self, Stop};
 use super::packed_files::{is_our_executable, is_our_page_file, is_our_zip, marked_page};
 use crate::engine::{Loader, Registry};
 use crate::host::desktop::disk::{self, Rights, is_same_file, shown};
-use crate::host::desktop::{self, Failure, Identity, Location, PACKED_NAME_FILE, program};
+use crate::host::desktop::{
+    self, Failure, Icon, Identity, Location, PACKED_NAME_FILE, Platform, app_bundle, program,
+};
 use crate::source::Archive;
 
 const EXAMPLES: &str = "\
 Examples:
   paperstage pack -o game.zip                    For anyone who has Paperstage
   paperstage pack --exe -o game                  For anyone with a system like this one
+  paperstage pack --exe --for windows -o game    For Windows, from any system
   paperstage pack --web site                     A page for anyone with a browser
   paperstage pack --web site.zip                 The same in one file, as itch.io takes it
   paperstage pack scenes/cave.txt -o cave.zip    The same game, starting in the cave";
@@ -33,6 +36,16 @@ pub struct Pack {
     /// Write an executable that is the game
     #[arg(long)]
     exe: bool,
+    /// The system that the executable is for, if not this one
+    #[arg(
+        long = "for",
+        value_enum,
+        value_name = "SYSTEM",
+        requires = "exe",
+        conflicts_with = "web",
+        ignore_case = true
+    )]
+    platform: Option<Platform>,
     /// Write a web page that plays the game into this folder, or this .zip file
     #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "exe"])]
     web: Option<PathBuf>,
@@ -44,7 +57,8 @@ impl Pack {
     pub fn execute(self, registry: Registry) -> Result<(), Stop> {
         let path = self.destination()?;
         let location = Location::find(&self.path)?;
-        let player = self.web.is_some().then(|| desktop::web_player(&registry)).transpose()?;
+        let web_player = self.web.is_some().then(|| desktop::web_player(&registry)).transpose()?;
+        let player = self.exe.then(|| desktop::player_for(self.platform, &registry)).transpose()?;
         let (start, root) = (location.scene()?, location.folder.root());
         let (game, loader) = (Location::find(root)?, Loader::new(location.files(), registry.clone()));
         Check::of(root).execute(registry)?;
@@ -59,25 +73,28 @@ impl Pack {
             name_for_saves(&game, &loader, &identity)?
                 .map(|name| (PACKED_NAME_FILE.to_owned(), name.into_bytes())),
         );
-        let own = std::env::current_exe().map_err(no_program)?;
-        let mut sources = files.iter().map(|(file, _)| root.join(file)).chain([own.clone()]);
+        let programs = std::env::current_exe().into_iter().chain(player.iter().map(|(path, _)| path.clone()));
+        let mut sources = files.iter().map(|(file, _)| root.join(file)).chain(programs);
         if sources.any(|source| is_same_file(&source, &path)) {
             let message = format!("`{name}` is one of the files that are being packed");
             return Err(Stop::Misused(Failure::new(message, "choose another name after `-o`")));
         }
         let count = output::counted(files.len(), "file");
-        let mut bytes = Archive::pack(&name, &start, files).map_err(Failure::from)?;
-        if self.exe {
-            let mut player = fs::read(own).map_err(no_program)?;
-            program::drop_console(&mut player);
-            bytes = Archive::append(player, &bytes);
-        }
-        let size = match player {
-            Some(player) => {
-                let title = identity.title.unwrap_or_else(|| name_of(root));
-                self.write_page(&path, desktop::page_files(&title, player, bytes))?
+        let pack = Archive::pack(&name, &start, files).map_err(Failure::from)?;
+        let title = identity.title.unwrap_or_else(|| name_of(root));
+        let icon = || Icon::of(&*game.files(), &identity.main);
+        let size = match (web_player, player) {
+            (Some(player), _) => self.write_page(&path, desktop::page_files(&title, player, pack))?,
+            (_, Some((_, player))) if self.is_application() => {
+                let save_name = identity.names.first().unwrap_or(&title);
+                let files = app_bundle::files(&title, save_name, icon()?.as_ref(), player, pack);
+                self.write_application(&path, &files)?
             }
-            None => self.write(&path, &bytes)?,
+            (_, Some((_, mut player))) => {
+                program::drop_console(&mut player);
+                self.write(&path, &Archive::append(player, &pack))?
+            }
+            (None, None) => self.write(&path, &pack)?,
         };
         output::note(format_args!(
             "packed {count} into {} ({} KiB)",
@@ -98,10 +115,48 @@ impl Pack {
             (_, false) if self.web.is_some() => Ok(path),
             (false, false) => refuse("is no name for a zip file", "end it in `.zip`, or add `--exe`"),
             (true, true) => refuse("is no name for an executable", "leave out `.zip`, or `--exe`"),
-            (true, _) if program::named(&path) != path => Ok(program::named(&path)),
+            (true, _) if self.is_application() => Ok(Platform::Macos.named(&path)),
+            (true, _) if self.is_for(Platform::Windows) && !ends_in(&path, "exe") => {
+                Ok(Platform::Windows.named(&path))
+            }
             _ if path.is_dir() => refuse("is a folder", "name the file to write"),
             _ => Ok(path),
         }
+    }
+
+    fn is_for(&self, platform: Platform) -> bool {
+        self.platform.or(Platform::here()) == Some(platform)
+    }
+
+    /// On macOS, a plain `--exe -o game` writes one file, as it always has.
+    fn is_application(&self) -> bool {
+        let is_named_so = self.output.as_deref().is_some_and(|path| ends_in(path, "app"));
+        self.is_for(Platform::Macos) && (self.platform.is_some() || is_named_so)
+    }
+
+    /// Gives the bytes written.
+    fn write_application(&self, path: &Path, files: &[(&str, Vec<u8>)]) -> Result<usize, Failure> {
+        let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+        let is_ours = || fs::read(path.join(app_bundle::PACK)).is_ok_and(|old| is_our_zip(&old));
+        if path.exists() && !is_empty && !self.overwrite.force && !is_ours() {
+            let message =
+                format!("`{}` is there already, and is not an application from `pack`", shown(path));
+            return Err(Failure::new(message, "choose another name, or add `--force` to write into it"));
+        }
+        destination::check_folder(path)?;
+        let mut outputs = Outputs::default();
+        for (name, bytes) in files {
+            let file = path.join(name);
+            fs::create_dir_all(file.parent().unwrap_or(path))
+                .map_err(|error| Failure::unwritable(&file, &error))?;
+            outputs.add(
+                &file,
+                bytes,
+                if *name == app_bundle::PROGRAM { Rights::Program } else { Rights::Document },
+            )?;
+        }
+        outputs.commit()?;
+        Ok(files.iter().map(|(_, bytes)| bytes.len()).sum())
     }
 
     /// Gives the bytes written. Other files in the folder are left alone.
@@ -164,6 +219,16 @@ fn name_for_saves(game: &Location, loader: &Loader, identity: &Identity) -> Resu
     Ok(Some(name))
 }
 
+impl clap::ValueEnum for Platform {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
 fn ends_in(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted))
 }
@@ -171,8 +236,4 @@ fn ends_in(path: &Path, wanted: &str) -> bool {
 /// What a game with no title is called.
 fn name_of(root: &Path) -> String {
     disk::real(root).unwrap_or_default().file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn no_program(error: io::Error) -> Failure {
-    Failure::new(format!("cannot read the `paperstage` program itself: {error}"), "install it again")
 }

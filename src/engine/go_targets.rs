@@ -71,6 +71,13 @@ pub fn no_such_place(at: &str, span: Span, target: &Scene) -> Diagnostic {
         .suggest(at, names)
 }
 
+impl Loaded {
+    /// The paths of the scenes that `levels()` gives.
+    pub fn listed_levels(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.scene.iter().flat_map(|scene| &scene.code.listed_levels)
+    }
+}
+
 impl Loader {
     /// Warns of the scenes that `go` names and that are not there. Only those are watched, since a save of
     /// another level changes nothing in this one.
@@ -98,7 +105,7 @@ impl Loader {
         }
     }
 
-    /// Where a scene's `go` steps lead.
+    /// Where a scene's `go` steps lead, and the levels that it lists.
     #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage check`"))]
     pub fn exits(&self, loaded: &Loaded) -> Vec<Exit> {
         let Some(scene) = &loaded.scene else { return Vec::new() };
@@ -107,7 +114,8 @@ impl Loader {
             let to = find(&mut reader, scene, go.scene.0, go.scene.1).ok()?.path;
             Some(Exit { to, at: go.at.map(|(at, span)| (at.to_owned(), span, scene.sources.clone())) })
         };
-        go_targets(scene).filter_map(exit).collect()
+        let listed = loaded.listed_levels().map(|to| Exit { to: to.clone(), at: None });
+        go_targets(scene).filter_map(exit).chain(listed).collect()
     }
 
     /// The problems of the scenes that some exits lead to, each loaded once, and of the places there.

@@ -5,7 +5,7 @@ use crate::assets::{
     Atlas, Bitmap, Font, Image, LdtkProject, Map, PIXEL_LIMIT, Sound, SoundStream, TextStyle,
 };
 use crate::math::{Color, Rect, Vec2};
-use crate::source::Reader;
+use crate::source::{MemoryFiles, Reader};
 
 /// The memory limit for pixels. It is low, since a tiny file can ask for all of it, which slows the fuzzer.
 const PIXEL_BYTES: usize = 1 << 20;
@@ -36,13 +36,18 @@ pub fn assets(data: &[u8]) {
         && let Ok(found) = reader.read(path, PIXEL_LIMIT)
     {
         Map::from_tiled(&found, &mut reader, PIXEL_BYTES).iter().for_each(map);
-    } else if path.ends_with(".ldtk")
-        && let Ok(found) = reader.read(path, PIXEL_LIMIT)
-        && let Ok(project) = LdtkProject::parse(&found)
-    {
-        for level in project.levels().take(4) {
-            Map::from_ldtk(&project, &level, None, &mut reader, PIXEL_BYTES).iter().for_each(map);
-        }
+    } else if path.ends_with(".ldtk") {
+        ldtk(path, &files);
+    }
+}
+
+/// Decodes the first few levels of a project.
+pub(super) fn ldtk(path: &str, files: &MemoryFiles) {
+    let mut reader = Reader::new(files);
+    let Ok(found) = reader.read(path, PIXEL_LIMIT) else { return };
+    let Ok(project) = LdtkProject::parse(&found) else { return };
+    for level in project.levels().take(4) {
+        Map::from_ldtk(&project, &level, None, &mut reader, PIXEL_BYTES).iter().for_each(map);
     }
 }
 

@@ -94,6 +94,19 @@ pub(super) fn tick(game: &mut Game, play: impl FnOnce(&mut Game)) -> Option<Vec<
     Some(notices)
 }
 
+/// Loads a bundle's first file as a scene, plays a few ticks with no input, and draws the last. Says whether it did.
+pub(super) fn play_briefly(bundle: &Bundle<'_>) -> bool {
+    let loader = bundle.loader();
+    let loaded = loader.load(bundle.first().0);
+    show(loaded.problems());
+    let Some(mut game) = Game::start(loader, &loaded, None, 0) else { return false };
+    for _ in 0..4 {
+        tick(&mut game, |game| game.play(&TickInput::default()));
+    }
+    check_state_and_draw(&mut game);
+    true
+}
+
 pub(super) fn check_state_and_draw(game: &mut Game) {
     if game.actor_count() > MOST_ACTORS {
         return;

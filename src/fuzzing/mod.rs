@@ -3,6 +3,8 @@
 mod assets;
 mod bundle;
 mod game;
+mod ldtk;
+mod markup;
 mod stored;
 mod tables;
 mod talk;
@@ -12,6 +14,8 @@ mod text;
 
 pub use assets::assets;
 pub use game::game;
+pub use ldtk::ldtk;
+pub use markup::markup;
 pub use stored::stored;
 pub use tables::tables;
 pub use talk::talk;

@@ -35,3 +35,20 @@ fn talks_are_taken_whole_and_cut_off_anywhere() {
         .as_bytes();
     (0..=data.len()).for_each(|end| super::talk(&data[..end]));
 }
+
+#[test]
+fn markup_is_shown_by_a_scene_and_taken_cut_off_anywhere() {
+    let data = "[b][red]\"a\"[/][/]\n[image=coin.png][ruby=ㄏ]漢[/]".as_bytes();
+    assert_eq!(super::markup::scenes_played(data), [true, true]);
+    (0..data.len()).step_by(3).for_each(|end| super::markup(&data[..end]));
+}
+
+#[test]
+fn an_ldtk_project_is_played_under_any_name() {
+    let project = r#"{"jsonVersion": "1.5.3", "defs": {"tilesets": [], "layers": []},
+        "levels": [{"identifier": "Cave", "iid": "c", "pxWid": 8, "pxHei": 4, "layerInstances": []}]}"#;
+    for head in ["", "\n--- assets/a.ldtk\n", "\n--- a.ldtk\n"] {
+        assert!(super::ldtk::is_played(format!("{head}{project}").as_bytes()), "{head}");
+    }
+    assert!(!super::ldtk::is_played(b"{"));
+}

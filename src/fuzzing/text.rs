@@ -62,7 +62,7 @@ fn parse_values(table: &Table, problems: &mut Diagnostics) {
 }
 
 /// Any text can be set and drawn with markup, and has none once it is quoted.
-fn set_with_markup(text: &str) {
+pub(super) fn set_with_markup(text: &str) {
     let text = &text[..text.floor_char_boundary(200)];
     let ordinary = markup::plain(text);
     assert_eq!(markup::strip(&markup::quote(&ordinary)), ordinary);

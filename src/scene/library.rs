@@ -8,7 +8,7 @@ use super::tables::{LoadedTable, TablesRead};
 use crate::assets::{AssetError, Font, Image, PIXEL_LIMIT, Sound, TableOptions, foreign_art};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::math::mix;
-use crate::script::{FileKind, Linker, Value};
+use crate::script::{FileKind, Linker, ListedLevel, Value};
 use crate::source::{Found, Name, NameMap, Reader, Sources, Span};
 
 /// The most bytes in a file that is not text.
@@ -336,5 +336,9 @@ impl Linker for LibraryBuilder<'_, '_> {
         problems: &mut Diagnostics,
     ) -> Option<(Value, u64)> {
         self.load_table(written, options, span, problems)
+    }
+
+    fn levels(&mut self, folder: Option<&str>, span: Span, problems: &mut Diagnostics) -> Vec<ListedLevel> {
+        self.list_levels(folder, span, problems)
     }
 }

@@ -7,6 +7,7 @@ mod fonts;
 mod globals;
 mod interface;
 mod keys;
+mod levels;
 mod library;
 mod limits;
 pub mod lints;

@@ -25,6 +25,8 @@ pub struct Code {
     /// The actions of `[input]`, in order, and the keys that are named where an action could be.
     pub actions: Vec<Word>,
     pub keys: Vec<Button>,
+    /// The paths of the scenes that `levels()` has listed.
+    pub listed_levels: std::collections::BTreeSet<std::sync::Arc<str>>,
 }
 
 /// One step, or several joined.

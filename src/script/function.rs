@@ -34,6 +34,8 @@ pub enum Query {
     Peek,
     /// The compiler puts the table in its place.
     Table,
+    /// The compiler gives it the list as its argument.
+    Levels,
     Touching,
     Sees,
     Ray,
@@ -316,6 +318,12 @@ pub fn declarations() -> Vec<(Function, Declaration)> {
                 Parameter::new("decimal 小數點 小数点", Kind::Name, "`point` or `comma`, for `1,250`."),
             ],
             "The rows of a CSV, TSV, `.xlsx`, `.ods`, JSON, TOML or RON file, by the id in their first column.",
+        ),
+        query(
+            Query::Levels,
+            "levels 關卡列表 关卡列表",
+            &[Parameter::new("folder 資料夾 文件夹", Kind::Name, "The scene's own, unless given.")],
+            "The scenes in a folder, added ones included, in order and as `go` takes them: a list.",
         ),
         query(
             Query::Buttons,

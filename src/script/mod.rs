@@ -52,7 +52,7 @@ pub use function::{Function, Pure, Query, SPECIALS, Special, spread};
 pub use interface::{Arrangement, MENU_ACTIONS, OK, menu_action};
 pub use joint::{Joint, JointKind};
 pub use kind::{ANIMATION, FileKind, Kind};
-pub use names::{Linker, Meaning, Names, Reference};
+pub use names::{Linker, ListedLevel, Meaning, Names, Reference};
 pub use op::{Argument, Block, For, LetName, Match, Op, Override, Spawn, Timing};
 pub use own_functions::{FN, FunctionLink, OwnFunction, OwnFunctions, after_fn};
 pub use program::Program;

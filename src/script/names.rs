@@ -93,6 +93,19 @@ pub trait Linker {
         problems.push(Diagnostic::error(span, "a table cannot be read here").help(help));
         None
     }
+
+    /// The scenes in a folder, or beside the scene that is being loaded.
+    fn levels(&mut self, _folder: Option<&str>, _: Span, _: &mut Diagnostics) -> Vec<ListedLevel> {
+        Vec::new()
+    }
+}
+
+/// A scene that `levels()` has found.
+pub struct ListedLevel {
+    /// As `go` takes it.
+    pub name: Arc<str>,
+    /// From the game's root.
+    pub path: Arc<str>,
 }
 
 /// A name in a file, and what it stands for.

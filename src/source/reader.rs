@@ -102,6 +102,14 @@ impl<'a> Reader<'a> {
         names
     }
 
+    /// How the game spells the folder at this path, if it has one.
+    pub fn true_folder(&mut self, path: &str) -> Option<String> {
+        if path.is_empty() {
+            return Some(String::new());
+        }
+        Some(self.true_path(&format!("{path}/"))?.trim_end_matches('/').to_owned())
+    }
+
     fn first_of(&mut self, candidates: &[String], written: &str, limit: usize) -> Result<Found, Unreadable> {
         for candidate in candidates {
             let path = self.true_path(candidate);

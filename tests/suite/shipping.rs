@@ -1,6 +1,11 @@
 //! From `new` to `pack`, and what a player does with the result.
 
+mod listed_levels;
+#[cfg(target_os = "linux")]
+mod other_systems;
 mod web;
+#[cfg(target_os = "linux")]
+mod welcome;
 
 use std::fs;
 use std::io::{Cursor, Write};

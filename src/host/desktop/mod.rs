@@ -1,9 +1,11 @@
 //! The host on Windows, macOS and Linux: files on disk, the watcher, the window, sound and gamepads.
 
+pub mod app_bundle;
 mod embedded;
 mod failure;
 mod folder;
 mod gif;
+mod icon;
 mod live;
 mod locate;
 mod main_loop;
@@ -12,6 +14,7 @@ mod packing;
 mod pads;
 mod page;
 mod play_files;
+mod players;
 mod recording;
 mod saves;
 mod screen;
@@ -27,12 +30,14 @@ pub use embedded::embedded_game;
 pub use failure::Failure;
 pub use folder::Folder;
 pub use gif::{FASTEST as FASTEST_GIF, Gif, is_our_gif};
+pub use icon::Icon;
 pub use live::{DesktopGame, Listener, Options};
 pub use locate::Location;
 pub use main_loop::play;
 pub use packing::{LICENCES, files_to_pack};
 pub use page::{is_page, page_files, web_player};
 pub use play_files::{is_play_file, locate_scene, locate_scene_in, play_files_in, read_play, stray_tests};
+pub use players::{Platform, player_for};
 pub use recording::Recording;
 pub use screen::Screen;
 pub use system::{IS_WINDOWS, alert, as_process, disk, fresh_seed, program};

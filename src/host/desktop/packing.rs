@@ -27,8 +27,12 @@ pub fn files_to_pack(game: &Location, loader: &Loader) -> Result<Vec<(String, Ve
     let mut paths = BTreeSet::new();
     collect(&game.folder, "", &mut paths);
     // What a scene names outright goes in, wherever it is and whatever it is called.
-    for scene in game.scenes()? {
+    let mut waiting = game.scenes()?;
+    let mut scenes: BTreeSet<String> = waiting.iter().cloned().collect();
+    while let Some(scene) = waiting.pop() {
         let loaded = loader.load(&scene);
+        let listed = loaded.listed_levels().map(|level| level.to_string());
+        waiting.extend(listed.filter(|level| scenes.insert(level.clone())));
         let read = loaded.reads().files.iter().filter(|(_, fingerprint)| fingerprint.is_some());
         paths.extend(read.map(|(path, _)| path.to_string()));
     }

@@ -72,7 +72,7 @@ pub fn is_page(text: &str) -> bool {
     text.contains(r#"<meta name="generator" content="Paperstage">"#)
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
@@ -112,7 +112,7 @@ pub fn web_player(registry: &Registry) -> Result<Vec<u8>, Failure> {
 }
 
 /// The steps and models that a program has added.
-fn own_words(registry: &Registry) -> Vec<&str> {
+pub(super) fn own_words(registry: &Registry) -> Vec<&str> {
     let steps = &registry.catalog.vocabulary.steps[Registry::new().catalog.vocabulary.steps.len()..];
     let steps = steps.iter().filter_map(|step| step.names.all().next());
     registry.catalog.models.iter().map(String::as_str).chain(steps.map(|name| -> &str { name })).collect()

@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use crate::assets::{Image, TableOptions};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::scene::{Asset, LibraryBuilder};
-use crate::script::{ANIMATION, FileKind, Linker, Value};
+use crate::script::{ANIMATION, FileKind, Linker, ListedLevel, Value};
 use crate::source::{Name, NameMap, Span};
 
 /// How many files all the paths with `{animation}` may look for.
@@ -86,6 +86,10 @@ impl Linker for &RefCell<LibraryBuilder<'_, '_>> {
         problems: &mut Diagnostics,
     ) -> Option<(Value, u64)> {
         self.borrow_mut().table(written, options, span, problems)
+    }
+
+    fn levels(&mut self, folder: Option<&str>, span: Span, problems: &mut Diagnostics) -> Vec<ListedLevel> {
+        self.borrow_mut().levels(folder, span, problems)
     }
 }
 

@@ -210,6 +210,7 @@ impl Compiler<'_> {
                 return record;
             }
             Function::Query(Query::Table) => return self.table(word, arguments, declaration),
+            Function::Query(Query::Levels) => return self.levels(word, arguments, declaration),
             _ => {}
         }
         let on_other_actor = self.current.on_other_actor;

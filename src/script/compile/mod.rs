@@ -14,6 +14,7 @@ mod flow;
 mod hitbox;
 mod interface;
 mod joint;
+mod levels;
 mod literal;
 mod locals;
 mod name;

@@ -68,6 +68,7 @@ impl Evaluator<'_> {
             Query::CellPosition => self.cell_position(arguments, scope),
             // The compiler has put the table in its place.
             Query::Table => Ok(Value::None),
+            Query::Levels => self.eval(&arguments[0], scope),
             Query::Saved | Query::Peek => {
                 let slot = arguments.first().map_or(Ok(Name::new("")), |slot| self.name_of(slot, scope))?;
                 let saves = &self.sim.saves;

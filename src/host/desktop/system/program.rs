@@ -1,7 +1,6 @@
 //! What the headers of an executable say: ELF on Linux, PE on Windows, and Mach-O on macOS.
 
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
 
 /// The headers of all three lie within this many bytes of the start.
 const HEAD: u64 = 1 << 16;
@@ -13,13 +12,6 @@ const CONSOLE: u64 = 3;
 
 /// How a pack starts, as every zip does.
 const ZIP: &[u8] = b"PK\x03\x04";
-
-/// This name as a program must have it: Windows runs only what ends in `.exe`.
-pub fn named(path: &Path) -> PathBuf {
-    let wanted = std::env::consts::EXE_EXTENSION;
-    let is_fine = wanted.is_empty() || path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-    if is_fine { path.to_owned() } else { path.with_added_extension(wanted) }
-}
 
 /// Marks a Windows program as one that opens no console beside its window.
 ///
