@@ -40,7 +40,7 @@ pub mod fuzzing;
 mod host;
 #[cfg_attr(
     not(feature = "desktop"),
-    expect(dead_code, unused_imports, reason = "only the desktop has an editor so far")
+    expect(dead_code, unused_imports, reason = "only the language server asks every question")
 )]
 mod ide;
 mod math;
@@ -60,6 +60,9 @@ pub use diagnostic::{Problem, Problems, Severity};
 pub use engine::{Audio, Game, Notice, Registry, Reload};
 #[cfg(all(feature = "web", not(feature = "desktop")))]
 pub use host::web::main;
+#[cfg(all(feature = "web", not(feature = "desktop")))]
+#[doc(hidden)]
+pub use host::web::playground_main;
 pub use math::{Color, Vec2};
 pub use render::Frame;
 pub use script::{Button, Declaration, Failure};

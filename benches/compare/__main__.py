@@ -29,6 +29,7 @@ import growth
 import keystrokes
 import logic
 import menus
+import playground
 import scenes
 import space
 import tables
@@ -292,6 +293,7 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "window": (MEASURES, window),
     "sizes": (MEASURES, sizes),
     "web": ("Scene|Desktop, one thread|Web|Ratio|Web, with the copy to the canvas", web_frames),
+    "playground": (MEASURES, lambda bench: playground.playground(bench.folder, bench.rounds)),
     "replays": (MEASURES, lambda bench: edits.replays(bench.binary, bench.folder)),
     "saves": (edits.HEADINGS, lambda bench: edits.saves(bench.binary, bench.folder)),
     "large-saves": (edits.HEADINGS, lambda bench: edits.large_saves(bench.binary, bench.folder)),

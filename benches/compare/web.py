@@ -52,14 +52,14 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
-def frames(site: Path, play: str | None, count: int, rounds: int) -> tuple[float, float]:
-    """The best round's median frame in milliseconds, without and with the copy to the canvas."""
-    plan = json.dumps({"input": play, "frames": count, "rounds": rounds}).replace('"', "&quot;")
-    (site / "timer.html").write_text(TIMER % plan, encoding="utf-8")
+def posted(site: Path, timer: str) -> Any:
+    """Opens a page in this folder, in a browser that has seen no other, and gives the JSON that the page posts."""
+    (site / "timer.html").write_text(timer, encoding="utf-8")
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=str(site)))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     profile = tempfile.mkdtemp()
     command = [os.environ.get("CHROMIUM", "chromium"), *FLAGS.split(), f"--user-data-dir={profile}"]
+    command += ["--window-size=1400,900"]
     command += ["--no-sandbox"] * (os.geteuid() == 0) + [f"http://127.0.0.1:{server.server_port}/timer.html"]
     with server, subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as browser:
         try:
@@ -68,6 +68,13 @@ def frames(site: Path, play: str | None, count: int, rounds: int) -> tuple[float
             browser.terminate()
             server.shutdown()
     shutil.rmtree(profile, ignore_errors=True)
+    return found
+
+
+def frames(site: Path, play: str | None, count: int, rounds: int) -> tuple[float, float]:
+    """The best round's median frame in milliseconds, without and with the copy to the canvas."""
+    plan = json.dumps({"input": play, "frames": count, "rounds": rounds}).replace('"', "&quot;")
+    found = posted(site, TIMER % plan)
     if len(found) < rounds:
         raise RuntimeError(f"{site} did not play")
     return min(each["frame"] for each in found), min(each["shown"] for each in found)

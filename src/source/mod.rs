@@ -15,9 +15,7 @@ mod span;
 mod tests;
 
 #[cfg(any(feature = "desktop", feature = "web"))]
-pub use archive::Archive;
-#[cfg(feature = "desktop")]
-pub use archive::ArchiveError;
+pub use archive::{Archive, ArchiveError};
 pub use decode::Undecodable;
 pub use encoding::Encoding;
 pub use files::{Files, MemoryFiles};

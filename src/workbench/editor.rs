@@ -30,10 +30,7 @@ pub struct Workbench {
     needs_drawing: bool,
 }
 
-#[cfg_attr(
-    not(feature = "desktop"),
-    expect(dead_code, reason = "only the desktop drives a workbench so far")
-)]
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only the desktop sleeps between ticks"))]
 impl Workbench {
     /// Starts from the first load of `scene`, good or not.
     pub fn new(
@@ -46,6 +43,12 @@ impl Workbench {
     ) -> Self {
         let live = LiveGame::new(loader, scene, first, settings, host);
         Self { live, tools: Tools::new(clock), pacer: Pacer::new(clock, 0.0), clock, needs_drawing: true }
+    }
+
+    /// For a host that is called once for each refresh of the screen. See [`Pacer::new`].
+    #[cfg(all(feature = "web", not(feature = "desktop")))]
+    pub fn with_slack(self, slack: f64) -> Self {
+        Self { pacer: Pacer::new(self.clock, slack), ..self }
     }
 
     /// Reports the first moment, and counts the time from now.

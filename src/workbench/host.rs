@@ -11,10 +11,7 @@ use crate::source::Reads;
 use crate::world::Input;
 
 /// What has happened in a live game.
-#[cfg_attr(
-    not(feature = "desktop"),
-    expect(dead_code, reason = "only the desktop drives a workbench so far")
-)]
+#[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only the desktop prints them all"))]
 pub enum Event<'a> {
     /// An edit was applied, with what it changed and perhaps warnings.
     Applied(&'a str, &'a [Problem]),

@@ -65,10 +65,7 @@ impl LiveGame {
     }
 
     /// Takes the input from a `.play` file while that lasts.
-    #[cfg_attr(
-        not(feature = "desktop"),
-        expect(dead_code, reason = "only the desktop drives a workbench so far")
-    )]
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only the desktop asks"))]
     pub fn set_playback(&mut self, playback: Option<Playback>) {
         match &mut self.started {
             Some(started) => started.session.playback = playback,
@@ -92,12 +89,14 @@ impl LiveGame {
         self.started.as_mut().map(|started| (&mut started.session.game, &mut started.timeline))
     }
 
-    #[cfg_attr(
-        not(feature = "desktop"),
-        expect(dead_code, reason = "only the desktop drives a workbench so far")
-    )]
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only the desktop asks"))]
     pub fn has_tools(&self) -> bool {
         self.settings.tools
+    }
+
+    #[cfg(all(feature = "web", not(feature = "desktop")))]
+    pub fn reload_mode(&self) -> ReloadMode {
+        self.settings.reload
     }
 
     pub fn is_paused(&self) -> bool {
@@ -109,18 +108,15 @@ impl LiveGame {
     }
 
     /// Whether a rewind, a replay or the trails want the next frame at once.
-    #[cfg_attr(
-        not(feature = "desktop"),
-        expect(dead_code, reason = "only the desktop drives a workbench so far")
-    )]
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "only the desktop asks"))]
     pub fn has_work(&self) -> bool {
         self.timeline().is_some_and(Timeline::has_work)
     }
 
     /// During a rewind the game may be in any scene, so an edit must wait until that has ended.
     #[cfg_attr(
-        not(feature = "desktop"),
-        expect(dead_code, reason = "only the desktop drives a workbench so far")
+        not(any(feature = "desktop", feature = "web")),
+        expect(dead_code, reason = "only a host calls it")
     )]
     pub fn can_reload(&self) -> bool {
         !self.timeline().is_some_and(Timeline::is_rewinding)

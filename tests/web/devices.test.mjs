@@ -50,6 +50,15 @@ test("the stage fits the window, and the mouse points at the right place on it",
   assert(!(await page.locator("#touch").isVisible()));
 });
 
+test("with `integer_scaling` the stage is enlarged by a whole number, and the mouse still points at the right place", async () => {
+  const scene = CLICKS.replace("size = 400, 200", "size = 100, 50\ninteger_scaling = true").replace("300, 50", "70, 20");
+  const page = await stepped(packed(scene), { viewport: { width: 450, height: 300 } });
+  await frames(page, 1);
+  assert.deepEqual(await page.locator("canvas").boundingBox(), { x: 25, y: 50, width: 400, height: 200 });
+  await page.mouse.click(25 + 280, 50 + 80);
+  assert.deepEqual((await varsAfter(page, 2)).at, [70, 20]);
+});
+
 test("gamepads come, keep their numbers, and go", async () => {
   const scene = `[a]\nscript = control(60)\nvar.held = {[held(pad.a), held(pad2.start), held(pad.rt), held(pad.aim_up)]}`;
   const page = await stepped(packed(scene), {}, () => (navigator.getGamepads = () => window.pads ?? []));

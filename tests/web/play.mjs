@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 
 import { Site, paperstage } from "./site.mjs";
 
@@ -62,6 +63,33 @@ export async function type(page, keys) {
 /** A test for a phone held upright, and one for a phone held sideways. */
 export function onPhones(name, body) {
   for (const phone of PHONES) test(`${name}, at ${phone.viewport.width} × ${phone.viewport.height}`, () => body(phone));
+}
+
+/** The checksum that a zip and a gzip file share. */
+const crc32 = (bytes) => gzipSync(bytes).subarray(-8).readUInt32LE();
+
+/** A zip of these files, which are stored as they are. A name may be given as bytes, in a list of pairs. */
+export function zipOf(files) {
+  const numbers = (size, ...all) => Buffer.concat(all.map((it) => Buffer.from(Uint32Array.of(it).buffer, 0, size)));
+  const [entries, directory] = [[], []];
+  for (const [name, contents] of (Array.isArray(files) ? files : Object.entries(files)).map((pair) => pair.map((it) => Buffer.from(it)))) {
+    const about = [numbers(2, 20, 0, 0, 0, 33), numbers(4, crc32(contents), contents.length, contents.length), numbers(2, name.length, 0)];
+    const offset = Buffer.concat(entries).length;
+    directory.push(Buffer.from("PK\x01\x02\x14\0"), ...about, numbers(2, 0, 0, 0), numbers(4, 0, offset), name);
+    entries.push(Buffer.from("PK\x03\x04"), ...about, name, contents);
+  }
+  const [body, list, count] = [Buffer.concat(entries), Buffer.concat(directory), entries.length / 6];
+  return Buffer.concat([body, list, Buffer.from("PK\x05\x06"), numbers(2, 0, 0, count, count), numbers(4, list.length, body.length), numbers(2, 0)]);
+}
+
+/** Drags these files from the disk onto a point of the page, as the system would. */
+export async function drop(page, files, at = { x: 200, y: 200 }) {
+  const folder = site.folder(files);
+  const tops = new Set(Object.keys(files).map((name) => `${folder}/${name.split("/")[0]}`));
+  const session = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, ...at, data: { items: [], files: [...tops], dragOperationsMask: 1 } });
+  }
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });

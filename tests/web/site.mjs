@@ -1,7 +1,7 @@
 // Packs games for the web, serves them on a loopback port, and opens them in headless Chromium.
 //
 // PAPERSTAGE names the command, CHROMIUM the browser unless it is `chromium` on the PATH, and NODE_PATH a folder
-// with `playwright-core` and `pngjs`.
+// with `playwright-core` and `pngjs`. PAPERSTAGE_PLAYGROUND names a folder that `playground/build` has filled.
 
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";

@@ -18,7 +18,6 @@ pub struct Identity {
     #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "a page has no path"))]
     pub main: String,
     /// Its `title`, if that is a fixed text.
-    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "a page has only one place"))]
     pub title: Option<String>,
     /// The names to look for saves under. The first is the one to write them under.
     pub names: Vec<String>,

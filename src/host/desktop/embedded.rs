@@ -1,13 +1,13 @@
 //! Opens the game that `pack --exe` has appended to this program or put in its `.app`, with the levels that lie beside it.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::{Folder, Packed};
-use super::packed::{is_level_part, is_zip, read};
+use super::packed::{is_zip, read};
 use super::system::{disk, program};
 use super::{Failure, Location, app_bundle};
+use crate::host::common::Levels;
 use crate::source::{Archive, Files, Layered};
 
 /// The game inside this program, if any. Level packs beside it lie over it in the order of their names,
@@ -45,19 +45,4 @@ fn appended_game(path: &Path) -> Result<Option<Archive>, Failure> {
         return Err(Failure::new(format!("`{name}` is cut short or damaged"), "download or copy it again"));
     }
     Ok(game)
-}
-
-/// Only the folders that levels are made of. The rest of the folder that a game was put in is the player's own.
-struct Levels<F>(F);
-
-impl<F: Files> Files for Levels<F> {
-    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
-        if is_level_part(path) { self.0.read(path, limit) } else { Err(io::ErrorKind::NotFound.into()) }
-    }
-
-    fn list(&self, folder: &str) -> Vec<String> {
-        let mut names = self.0.list(folder);
-        names.retain(|name| is_level_part(format!("{folder}/{name}").trim_start_matches('/')));
-        names
-    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Failure;
 use super::folder::{Folder, Packed};
-use crate::source::{Archive, ArchiveError, fold};
+use crate::source::{Archive, ArchiveError};
 
 /// The most bytes in a zip file, which is held in memory.
 const LARGEST: usize = 1 << 30;
@@ -15,11 +15,6 @@ impl From<ArchiveError> for Failure {
     fn from(bad: ArchiveError) -> Self {
         Self::new(bad.message, bad.help)
     }
-}
-
-/// Whether a path is in one of the folders that levels are made of.
-pub fn is_level_part(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(top, _)| matches!(&*fold(top), "scenes" | "scripts" | "assets"))
 }
 
 pub fn is_zip(path: &Path) -> bool {

@@ -3,16 +3,11 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use super::packed::is_level_part;
 use super::{Failure, Folder, Location};
 use crate::engine::Loader;
+use crate::host::common::{LICENCES, LICENCES_FILE, is_level_part};
 use crate::source::{Files, fold, is_litter};
 use crate::syntax::is_scene_file;
-
-/// The notices that must go with every copy of the engine.
-pub const LICENCES: &str =
-    concat!(include_str!("../../../LICENSE"), "\n", include_str!("../../../docs/licences.md"));
-const LICENCES_FILE: &str = "paperstage-licences.md";
 
 /// What a game can read, besides scenes. A script may work out any such file's name while it runs.
 const ENDINGS: &str = "png jpg jpeg gif bmp webp ase aseprite wav ogg mp3 ttf otf ttc \

@@ -1,34 +1,11 @@
-//! The files of a game's web page, and the search for the player that goes into it.
+//! The search for the player that goes into a game's web page.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
-use super::{Failure, LICENCES};
+use super::Failure;
 use crate::engine::Registry;
 use crate::host::common::PLAYER_VERSION;
-use crate::source::fingerprint;
-
-const PAGE: &str = include_str!("../web/page/index.html");
-const STYLE: &str = include_str!("../web/page/page.css");
-/// In the page itself, since some servers call a `.js` file plain text, and so that it can speak from a folder.
-const SCRIPT: &str = concat!(
-    include_str!("../web/page/words.js"),
-    include_str!("../web/page/notices.js"),
-    include_str!("../web/page/core.js"),
-    include_str!("../web/page/storage.js"),
-    include_str!("../web/page/saves.js"),
-    include_str!("../web/page/input.js"),
-    include_str!("../web/page/typing.js"),
-    include_str!("../web/page/fullscreen.js"),
-    include_str!("../web/page/pads.js"),
-    include_str!("../web/page/sound.js"),
-    include_str!("../web/page/touch.js"),
-    include_str!("../web/page/layout.js"),
-    include_str!("../web/page/stage.js"),
-    include_str!("../web/page/toolbar.js"),
-    include_str!("../web/page/download.js"),
-    include_str!("../web/page/page.js"),
-);
 
 const CHOICE: &str = "PAPERSTAGE_WEB_PLAYER";
 const STOCK_PLAYER: &str = "paperstage-web.wasm";
@@ -38,42 +15,9 @@ const BUILD_STOCK: &str = "build it once, in Paperstage's source folder: `rustup
 const BUILD_OWN: &str = "build this program with `--target wasm32-unknown-unknown`, and Paperstage's feature `web` \
     in place of `desktop`; put the .wasm file beside this program, or name it in PAPERSTAGE_WEB_PLAYER";
 
-/// Each file's name and bytes. The page comes last, so that it is written when all that it names is there.
-pub fn page_files(title: &str, player: Vec<u8>, game: Vec<u8>) -> [(&'static str, Vec<u8>); 4] {
-    let address = |name, bytes: &[u8]| format!("{name}?{:016x} {}", fingerprint(bytes), bytes.len());
-    let fill = |blank| match blank {
-        "title" => escaped(title),
-        "style" => STYLE.to_owned(),
-        "script" => SCRIPT.to_owned(),
-        "player" => address("player.wasm", &player),
-        _ => address("game.zip", &game),
-    };
-    // In one pass, so that a title is never searched for blanks.
-    let page: String = PAGE
-        .split("{{")
-        .map(|part| part.split_once("}}").map_or(part.to_owned(), |(blank, rest)| fill(blank) + rest))
-        .collect();
-    let licences = format!(
-        "<!doctype html>\n<meta charset=\"utf-8\">\n<title>Licences</title>\n\
-        <p>This game is played by Paperstage. These are the licences of the engine, not of the game.\n\
-        <pre style=\"white-space: pre-wrap\">\n{}</pre>\n",
-        escaped(LICENCES)
-    );
-    [
-        ("player.wasm", player),
-        ("game.zip", game),
-        ("licences.html", licences.into()),
-        ("index.html", page.into()),
-    ]
-}
-
-/// Whether a text is a page that [`page_files`] made.
+/// Whether a text is a page that `pack --web` made.
 pub fn is_page(text: &str) -> bool {
     text.contains(r#"<meta name="generator" content="Paperstage">"#)
-}
-
-pub(super) fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 /// The player for a program with this registry: the file that is named for it, else the one beside it.

@@ -2,7 +2,7 @@
 
 use super::messages::Action;
 use crate::host::common::wheel::PIXELS_PER_NOTCH;
-use crate::host::common::{Controls, Gamepads, Report, Source, key_buttons};
+use crate::host::common::{Controls, Fullscreen, Gamepads, Report, Source, key_buttons};
 use crate::math::{Rect, Vec2};
 use crate::script::Button;
 use crate::world::{Chord, Input};
@@ -20,6 +20,7 @@ const PAD_AXES: [[&str; 2]; 4] =
 #[derive(Default)]
 pub struct Devices {
     pub controls: Controls,
+    pub fullscreen: Fullscreen,
     gamepads: Gamepads,
     mouse: Vec2,
     /// The codes of the keys that have been seen. Two may stand for one button, as the two Enters do.
@@ -72,7 +73,9 @@ impl Devices {
 
     /// The input of the next tick.
     pub fn take(&mut self) -> Input {
-        self.controls.take()
+        let mut input = self.controls.take();
+        self.fullscreen.report(&mut input);
+        input
     }
 
     fn key(&mut self, code: String, down: bool) -> Vec<Button> {

@@ -18,6 +18,8 @@ unsafe extern "C" {
 thread_local! {
     /// The bytes that the page has last written.
     pub static INBOX: RefCell<Vec<u8>> = RefCell::default();
+    /// The files that the page has attached to its next message.
+    pub static ATTACHED: RefCell<Vec<Vec<u8>>> = RefCell::default();
 }
 
 /// Tells the page something, and gives its answer, which is mostly empty.
@@ -25,6 +27,11 @@ pub fn say(message: &ToPage<'_>) -> Vec<u8> {
     let json = serde_json::to_vec(message).unwrap_or_default();
     tell(json.as_ptr(), json.len());
     INBOX.take()
+}
+
+/// Hands the page a file.
+pub fn send_file(path: &str, bytes: &[u8]) {
+    say(&ToPage::File { path, start: bytes.as_ptr().addr(), length: bytes.len() });
 }
 
 /// The time since the page was opened.

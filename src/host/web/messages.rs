@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Deserialize)]
 #[serde(tag = "is", rename_all = "snake_case")]
 pub enum FromPage {
+    /// Takes the attached zip as the game.
+    Open,
     /// Begins the game for a player. `place` names the saves of a game with no title.
     Play {
         seed: u32,
@@ -17,7 +19,15 @@ pub enum FromPage {
     Rehearse {
         input: Option<String>,
     },
-    /// Plays that file to its end.
+    /// Lays the attached zip over the game, in place of any of that name.
+    AddLevels {
+        name: String,
+    },
+    /// Asks for the name under which the game's own things are stored. It need not have begun.
+    Name {
+        place: String,
+    },
+    /// Plays the `.play` file of a rehearsal to its end.
     Test,
     State,
     /// Asks how the scene would use each of its touch controls now.
@@ -115,6 +125,8 @@ pub enum ToPage<'a> {
         width: f64,
         height: f64,
         title: Option<&'a str>,
+        /// Whether it is to be enlarged only by whole numbers.
+        is_integer: bool,
     },
     Controls {
         controls: Vec<Control<'a>>,
@@ -123,6 +135,7 @@ pub enum ToPage<'a> {
     Keyboard {
         field: Option<Field<'a>>,
         hears_typing: bool,
+        takes_escape: bool,
         takes_f11: bool,
         takes_alt_enter: bool,
     },
@@ -132,6 +145,12 @@ pub enum ToPage<'a> {
     },
     /// The game has ended itself.
     Quit,
+    /// A file, whose bytes lie at this place in the module's memory until the page returns.
+    File {
+        path: &'a str,
+        start: usize,
+        length: usize,
+    },
     /// What the page's last message comes to.
     Answer {
         value: serde_json::Value,

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::zip_of;
 use crate::process::{Outcome, Project};
 
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+3");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+4");
 
 /// A module that is only a player's mark.
 fn player(version: &str) -> Vec<u8> {

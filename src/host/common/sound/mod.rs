@@ -82,7 +82,6 @@ impl Speaker {
     }
 
     /// A pause ends the effects and takes no new ones. The music waits, and goes on from where it was.
-    #[cfg(feature = "desktop")]
     pub fn set_paused(&mut self, is_paused: bool) {
         let mut requests = self.requests();
         requests.is_paused = is_paused;

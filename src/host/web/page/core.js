@@ -5,7 +5,8 @@
  * @typedef {{ x: number, y: number, height: number, selection: string }} Field
  * @typedef {"unused" | "pressed" | "held"} Use
  *
- * @typedef {{ is: "play", seed: number, place: string } | { is: "rehearse", input?: string }
+ * @typedef {{ is: "open" } | { is: "add_levels", name: string } | { is: "name", place: string }
+ *   | { is: "play", seed: number, place: string } | { is: "rehearse", input?: string }
  *   | { is: "test" | "state" | "uses" | "saves" | "wake" | "muted" | "blur" } | { is: "import", saves: Slots }
  *   | { is: "key", code: string, down: boolean }
  *   | { is: "pointer", x: number, y: number, buttons: number } | { is: "wheel", notches: number, pixels: number }
@@ -15,16 +16,19 @@
  *
  * @typedef {{ is: "log", text: string } | { is: "warning" | "error", text: string, file: string }
  *   | { is: "controls", controls: Control[] } | { is: "fullscreen", on: boolean } | { is: "quit" }
- *   | { is: "keyboard", field: Field | null, hears_typing: boolean, takes_f11: boolean, takes_alt_enter: boolean }
- *   | { is: "view", width: number, height: number, title: string | null }} Notice
+ *   | { is: "keyboard", field: Field | null, hears_typing: boolean,
+ *       takes_escape: boolean, takes_f11: boolean, takes_alt_enter: boolean }
+ *   | { is: "view", width: number, height: number, title: string | null, is_integer: boolean }
+ *   | { is: "file", path: string, bytes: Uint8Array<ArrayBuffer> }} Notice
  * @typedef {{ is: "keys" } | { is: "read" | "remove", key: string } | { is: "write", key: string, text: string }} StorageRequest
- * @typedef {Notice | StorageRequest | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
+ * @typedef {Exclude<Notice, { is: "file" }> | { is: "file", path: string, start: number, length: number }
+ *   | StorageRequest | { is: "refused" | "panicked", text: string } | { is: "answer", value: unknown }} ToPage
  *
  * @typedef {object} Exports
  * @property {WebAssembly.Memory} memory
  * @property {(count: number, words: number) => number} main
  * @property {(length: number) => number} paperstage_room
- * @property {() => void} paperstage_open
+ * @property {() => void} paperstage_attach
  * @property {() => void} paperstage_hear
  * @property {(milliseconds: number) => void} paperstage_advance
  * @property {() => void} paperstage_tick
@@ -38,18 +42,16 @@ class Refusal extends Error {}
 
 class Core {
   /**
-   * @param {BufferSource} player
-   * @param {Uint8Array} game
+   * @param {WebAssembly.Module} module
    * @param {(notice: Notice) => void} listener
    * @param {SaveStorage} [storage] A scripted game needs none.
    */
-  static async open(player, game, listener, storage) {
+  static async open(module, listener, storage) {
     const page = {
       /** @type {(start: number, length: number) => void} */
       tell: (start, length) => core.take(start >>> 0, length),
       now: () => performance.now(),
     };
-    const module = await WebAssembly.compile(player);
     /** @type {WebAssembly.Imports} */
     const imports = { page };
     // Some libraries link in the hooks of `wasm-bindgen`, though the engine uses nothing that calls them.
@@ -61,9 +63,6 @@ class Core {
     const instance = await WebAssembly.instantiate(module, imports);
     const core = new Core(/** @type {Exports} */ (/** @type {unknown} */ (instance.exports)), listener, storage);
     core.exports.main(0, 0);
-    core.give(game);
-    core.exports.paperstage_open();
-    core.outcome();
     return core;
   }
 
@@ -82,8 +81,15 @@ class Core {
     this.panic = "";
   }
 
-  /** @param {FromPage} message */
-  say(message) {
+  /**
+   * @param {FromPage} message
+   * @param {Uint8Array} [file] What goes with it.
+   */
+  say(message, file) {
+    if (file) {
+      this.give(file);
+      this.exports.paperstage_attach();
+    }
     this.give(new TextEncoder().encode(JSON.stringify(message)));
     this.exports.paperstage_hear();
     return this.outcome();
@@ -136,6 +142,11 @@ class Core {
       case "panicked":
         this.panic = message.text;
         break;
+      case "file": {
+        const bytes = new Uint8Array(this.exports.memory.buffer, message.start, message.length).slice();
+        this.listener({ is: "file", path: message.path, bytes });
+        break;
+      }
       case "keys":
       case "read":
       case "remove":

@@ -1,7 +1,18 @@
-// Starts the game and runs its frames. `pack --web` joins these scripts, with this one last.
+// Starts the game and runs its frames. The playground's frame is a kind of this page.
 
 /** The smallest module that has a vector instruction. */
 const VECTOR_TRIAL = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 8, 1, 6, 0, 65, 0, 253, 15, 11];
+
+/** Fails, with words for the player, where no game can be played. */
+function checkBrowser() {
+  if (location.protocol === "file:") {
+    const help = "Upload the folder to a site such as itch.io, or run\n    python3 -m http.server\nin it and open http://localhost:8000";
+    throw new Failure("inFolder", help);
+  }
+  if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(VECTOR_TRIAL))) {
+    throw new Failure("oldBrowser", "It lacks WebAssembly with vector instructions.\nChrome 91, Firefox 89 and Safari 16.4 have it.");
+  }
+}
 
 class Page {
   constructor() {
@@ -31,15 +42,8 @@ class Page {
   }
 
   async start() {
-    if (location.protocol === "file:") {
-      const help = "Upload the folder to a site such as itch.io, or run\n    python3 -m http.server\nin it and open http://localhost:8000";
-      throw new Failure("inFolder", help);
-    }
-    if (typeof WebAssembly !== "object" || !WebAssembly.validate(new Uint8Array(VECTOR_TRIAL))) {
-      throw new Failure("oldBrowser", "It lacks WebAssembly with vector instructions.\nChrome 91, Firefox 89 and Safari 16.4 have it.");
-    }
-    const [player, game] = await download([document.body.dataset.player ?? "", document.body.dataset.game ?? ""]);
-    const core = (this.core = await Core.open(player, game, (notice) => this.hear(notice), this.saves.storage));
+    checkBrowser();
+    const core = await this.open();
     this.play();
     suspectCache(false);
     const speaker = new Speaker(core);
@@ -59,13 +63,34 @@ class Page {
     return this.tools(core);
   }
 
+  /** Starts the engine, and gives it the game's files. */
+  async open() {
+    const stored = storedLevels();
+    const [player, game] = await download([document.body.dataset.player ?? "", document.body.dataset.game ?? ""]);
+    const core = await this.startEngine(await WebAssembly.compile(player));
+    core.say({ is: "open" }, game);
+    const levels = new LevelPacks(core, this.notices, (work) => this.guard(work), () => this.guard(() => this.play()));
+    await levels.restore(await stored);
+    this.saves.moreChoices = () => levels.choices();
+    return core;
+  }
+
+  /** @param {WebAssembly.Module} module */
+  async startEngine(module) {
+    return (this.core = await Core.open(module, (notice) => this.hear(notice), this.saves.storage));
+  }
+
   /** Begins the game, with the saves that are stored now. */
   play() {
-    const [seed] = crypto.getRandomValues(new Uint32Array(1));
     this.saves.storage.catchUp();
     this.pads.seen.clear();
-    this.core?.say({ is: "play", seed, place: location.pathname.replace(/[^/]*$/, "") });
+    this.begin(crypto.getRandomValues(new Uint32Array(1))[0]);
     if (this.fullScreen.isOn()) this.fullScreen.report();
+  }
+
+  /** @param {number} seed */
+  begin(seed) {
+    this.core?.say({ is: "play", seed, place: placeOfPage() });
   }
 
   /**
@@ -250,9 +275,4 @@ class Page {
       },
     };
   }
-}
-
-{
-  const page = new Page();
-  Object.assign(window, { paperstage: page.start().catch((error) => page.giveUp(error)) });
 }

@@ -26,6 +26,11 @@ class Saves {
     this.game = document.title;
     this.storage = new SaveStorage((outcome) => this.tell(outcome));
     this.hasWarnedOfForgetting = false;
+    /**
+     * What else the menu offers.
+     * @type {() => Choice[]}
+     */
+    this.moreChoices = () => [];
     /** @type {Choice} */
     this.exportAll = { label: words("export"), run: () => this.export(this.stored().saves) };
     /** @type {Choice} */
@@ -82,7 +87,7 @@ class Saves {
     }));
     const hasSaves = Object.keys(saves).length > 0;
     const pick = { label: words("import"), run: () => byId("picker").click() };
-    const choices = [...(hasSaves ? [this.exportAll] : []), pick, ...older];
+    const choices = [...(hasSaves ? [this.exportAll] : []), pick, ...older, ...this.moreChoices()];
     this.notices.show("saves", words(hasSaves ? "aboutSaves" : "noSaves"), choices);
   }
 
@@ -90,11 +95,7 @@ class Saves {
   export(saves) {
     /** @type {SavesFile} */
     const contents = { paperstage_saves: SAVES_VERSION, game: this.game, saves };
-    const link = element("a");
-    link.href = URL.createObjectURL(new Blob([JSON.stringify(contents)], { type: "application/json" }));
-    link.download = `${this.game}.saves.json`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    offerDownload(`${this.game}.saves.json`, new Blob([JSON.stringify(contents)], { type: "application/json" }));
   }
 
   /** @param {SavesFile | null} file */
@@ -118,6 +119,18 @@ class Saves {
     }
     this.notices.show("saves", words(isImported ? "imported" : "notASave"));
   }
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} contents
+ */
+function offerDownload(name, contents) {
+  const link = element("a");
+  link.href = URL.createObjectURL(contents);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**

@@ -10,7 +10,7 @@ class Stage {
   constructor() {
     this.canvas = /** @type {HTMLCanvasElement} */ (byId("stage"));
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
-    this.view = { width: 1, height: 1 };
+    this.view = { width: 1, height: 1, is_integer: false };
     /** Pixels of the screen for each of the stage. */
     this.fit = 1;
     this.mostPixels = MOST_PIXELS;
@@ -24,17 +24,21 @@ class Stage {
   /** Pixels of the picture for each of the stage. */
   scale() {
     const most = Math.sqrt(this.mostPixels / (this.view.width * this.view.height));
-    // A whole number keeps pixel art even when it is stretched.
-    return this.fit <= most ? this.fit : Math.min(this.fit, Math.max(1, Math.floor(most)));
+    if (this.fit <= most) return this.fit;
+    // A whole number keeps pixel art even when it is stretched, and under `integer_scaling` the stretch is whole too.
+    let scale = Math.max(1, Math.floor(most));
+    while (this.view.is_integer && scale > 1 && this.fit % scale !== 0) scale--;
+    return Math.min(this.fit, scale);
   }
 
   /** Looked at in each frame, since no event tells of every change: a move to a denser screen has none. */
   arrange() {
-    const [{ width, height }, area, density] = [this.view, byId("area"), devicePixelRatio];
-    const fingerprint = [width, height, area.clientWidth, area.clientHeight, density].join();
+    const [{ width, height, is_integer }, area, density] = [this.view, byId("area"), devicePixelRatio];
+    const fingerprint = [width, height, is_integer, area.clientWidth, area.clientHeight, density].join();
     if (fingerprint === this.fingerprint || !area.clientWidth || !area.clientHeight) return;
     this.fingerprint = fingerprint;
     this.fit = Math.min(area.clientWidth / width, area.clientHeight / height) * density;
+    if (is_integer && this.fit >= 1) this.fit = Math.floor(this.fit + 1e-6);
     const [across, down] = [Math.round(width * this.fit), Math.round(height * this.fit)];
     /** @type {(pixels: number) => string} */
     const length = (pixels) => `${Math.round(pixels) / density}px`;

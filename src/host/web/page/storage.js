@@ -151,6 +151,11 @@ class SaveStorage {
   }
 }
 
+/** The name of last resort for what a game stores: the address of its folder. */
+function placeOfPage() {
+  return location.pathname.replace(/[^/]*$/, "");
+}
+
 // Where a browser blocks storage, even naming `localStorage` throws.
 
 function storedKeys() {

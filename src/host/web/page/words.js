@@ -117,6 +117,25 @@ const WORDS = {
     "这个文件来自“{}”，看起来是别的游戏。",
   ],
   importAnyway: ["Import it anyway", "仍要匯入", "仍要导入"],
+
+  addLevels: ["Add levels", "加入關卡", "添加关卡"],
+  removeLevels: ["Remove “{}” and start again", "移除「{}」並重新開始", "移除“{}”并重新开始"],
+  startAgain: ["Start again", "重新開始", "重新开始"],
+  levelsAdded: [
+    "The levels of “{}” are added. If the game does not show them yet, start it again.",
+    "已加入「{}」的關卡。如果遊戲裡還看不到，請重新開始。",
+    "已添加“{}”的关卡。如果游戏里还看不到，请重新开始。",
+  ],
+  levelsNotKept: [
+    "The levels of “{}” are added until you close the page, because the browser would not keep them.",
+    "已加入「{}」的關卡，但瀏覽器無法保留，關閉頁面後就會消失。",
+    "已添加“{}”的关卡，但浏览器无法保留，关闭页面后就会消失。",
+  ],
+  notLevels: [
+    "“{}” is not a level pack that this game can use, and is left out.",
+    "「{}」不是本遊戲能使用的關卡包，所以沒有加入。",
+    "“{}”不是本游戏能使用的关卡包，所以没有添加。",
+  ],
 };
 
 /** @typedef {keyof typeof WORDS} Word */
