@@ -12,10 +12,14 @@ mod math;
 #[path = "../../src/render"]
 mod render {
     mod bins;
+    mod effects;
     mod frame;
+    mod gradient;
     mod item;
     mod lanes;
+    mod lighting;
     mod list;
+    mod offscreen;
     mod paint;
     mod pixel;
     mod renderer;
@@ -24,7 +28,9 @@ mod render {
     mod tile;
     mod workers;
 
-    pub use self::{frame::*, lanes::Vectors, list::DrawList, paint::*, renderer::Renderer, workers::*};
+    pub use self::{
+        frame::*, gradient::Fill, lanes::Vectors, list::DrawList, paint::*, renderer::Renderer, workers::*,
+    };
 }
 #[path = "../../src/host/desktop/workers.rs"]
 mod workers;

@@ -6,7 +6,8 @@
 
 use super::Scene;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::script::{Code, Node, Op, Talk, TalkFindings};
+use crate::script::talk::Talk;
+use crate::script::{Code, Node, Op, TalkFindings};
 use crate::source::Name;
 
 /// The talks that nothing in a scene starts, and that have problems there.

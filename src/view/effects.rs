@@ -27,7 +27,7 @@ impl Default for OpenLayers {
 impl OpenLayers {
     /// What an actor would inherit with no layer open, for one that is drawn after they have ended.
     pub(super) fn outside(&self, mut own: Inherited) -> Inherited {
-        own.transform.origin = own.transform.origin - self.shift;
+        own.transform.origin -= self.shift;
         Inherited { opacity: own.opacity * self.opacity, ..own }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::folders::walk;
 
 /// From the bottom up, as `src/world/mod.rs` lists them. A part is a file or a folder in `src/world`.
-const PARTS: [&str; 33] = [
+const PARTS: [&str; 34] = [
     "input",
     "budget",
     "region",

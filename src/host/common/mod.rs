@@ -16,6 +16,8 @@ pub use identity::{Identity, PACKED_NAME_FILE};
 pub use levels::Levels;
 #[cfg(feature = "desktop")]
 pub use levels::is_level_part;
+#[cfg(feature = "desktop")]
+pub use page::escaped;
 pub use page::{LICENCES, LICENCES_FILE, page_files};
 #[cfg(feature = "web")]
 pub use saves::read_saves;

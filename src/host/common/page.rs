@@ -62,6 +62,6 @@ pub fn page_files(title: &str, player: Vec<u8>, game: Vec<u8>) -> [(&'static str
     ]
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

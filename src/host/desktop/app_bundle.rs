@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::icon::Icon;
-use super::page::escaped;
+use crate::host::common::escaped;
 use crate::source::Name;
 
 pub const PROGRAM: &str = "Contents/MacOS/game";

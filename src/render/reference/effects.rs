@@ -90,8 +90,8 @@ fn blur_line(line: &[u32], blur: BoxBlur, offset: i32, repeats_edges: bool) -> V
         let mut sums = [0; 4];
         for (at, pixel) in pixels.iter().enumerate().filter(|(_, pixel)| **pixel != 0) {
             let weight = if at == 0 || at == pixels.len() - 1 { blur.end_weight } else { blur.inner_weight };
-            for channel in 0..4 {
-                sums[channel] += (pixel >> (8 * channel) & 255) * u32::from(weight);
+            for (sum, channel) in sums.iter_mut().zip(pixel.to_le_bytes()) {
+                *sum += u32::from(channel) * u32::from(weight);
             }
         }
         u32::from_le_bytes(sums.map(|sum| (((sum + half) * reciprocal) >> 16) as u8))

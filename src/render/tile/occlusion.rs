@@ -17,7 +17,6 @@ use std::ops::Range;
 
 use super::{STRIPS, strip_left, strips};
 use crate::render::DrawList;
-use crate::render::item::Bounds;
 use crate::render::lanes::{Lanes, Row, WIDTH};
 use crate::render::shaders::tiny::TINY_ROWS;
 use crate::render::shaders::{ItemInTile, Shader, Task};
