@@ -27,6 +27,7 @@ import engines
 import flow
 import growth
 import keystrokes
+import lights
 import logic
 import menus
 import playground
@@ -333,6 +334,14 @@ PARTS: dict[str, tuple[str, Callable[[Bench], Rows]]] = {
     "texts": (
         "Texts|Changing|Still|Of half a 60 Hz frame",
         lambda bench: texts.texts(bench.binary, bench.rounds),
+    ),
+    "lights": (
+        "Threads|Paperstage|Blend2D|Ratio",
+        lambda bench: lights.against_blend2d(bench.binary, bench.folder, bench.rounds),
+    ),
+    "night": (
+        "Threads|Whole frame|p99|Of half a 60 Hz frame",
+        lambda bench: lights.night(bench.binary, bench.folder, bench.rounds),
     ),
     "blur": (
         "Radius|Threads|Paperstage, a whole frame|OpenCV, the blur alone|Ratio",

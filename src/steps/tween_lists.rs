@@ -8,11 +8,14 @@ use crate::script::{Kind, Value};
 
 /// Whether keys of this kind are tweened here.
 pub fn is_list(kind: Kind) -> bool {
-    matches!(kind, Kind::Light | Kind::Outline | Kind::Gradient)
+    matches!(kind, Kind::Light | Kind::Outline | Kind::Gradient | Kind::Effect(_))
 }
 
 /// The value so far along from one to the other. A gradient of only one colour starts from `own_color`.
 pub fn between(kind: Kind, from: &Value, to: &Value, fraction: f64, own_color: Color) -> Option<Value> {
+    if let Kind::Effect(effect) = kind {
+        return Some(effect.between(from, to, fraction));
+    }
     if (from, to) == (&Value::None, &Value::None) || *to == Value::None && fraction == 1.0 {
         return Some(Value::None);
     }
