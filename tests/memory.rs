@@ -47,9 +47,11 @@ fn play(game: &mut Game, frames: u32) {
 
 fn reloads_leave_actors_and_memory_flat() {
     let scene = |round: usize| {
+        // Each round has a text of its own, but the first few fill the cache with every glyph at every place.
+        let bits = round * 37 % 256;
         format!(
             "[stage]\nsize = 64, 64\n[vars]\nv{round:03} = 1\n[only{round:03}]\ncount = 20\nscript = circle\n\
-             [kept]\ncount = 50\ntext = {round:03}\nvar.n = {round}\nscript = forever(right({round}), left)\n\
+             [kept]\ncount = 50\ntext = {bits:08b}\nvar.n = {round}\nscript = forever(right({round}), left)\n\
              on every(1t) = wait({round}s)\n"
         )
     };

@@ -56,7 +56,14 @@ pub fn find(reader: &mut Reader<'_>, scene: &Scene, written: &str, span: Span) -
     let mut why = first.expect("there is at least one ending to try");
     if why.missing {
         why.message = format!("there is no scene `{written}` to go to");
-        why.help = "add it to `scenes/`; the game need not be started again".to_owned();
+        let is_value = written == "item" || scene.globals.iter().any(|(word, _)| &*word.text == written);
+        why.help = if is_value {
+            format!(
+                "a bare word is the scene's own name; for the value of `{written}`, write `go({{{written}}})`"
+            )
+        } else {
+            "add it to `scenes/`; the game need not be started again".to_owned()
+        };
         why.neighbours.retain(|name| is_scene_file(name));
     }
     let severity = if why.missing { Severity::Warning } else { Severity::Error };

@@ -37,6 +37,7 @@ fn samples(key: Key) -> Vec<&'static str> {
         _ if row.holder == Holder::Stage || row.access == Access::Fixed => vec![],
         (Key::Font | Key::Layers | Key::Slice | Key::Attach | Key::Animation | Key::Gait, _) => vec![],
         (Key::Model, _) => vec!["dot"],
+        (Key::Mask, _) => vec!["parent"],
         (Key::Text, _) => vec!["A", "\"\""],
         (_, Kind::File(FileKind::Image)) => vec!["heart.png"],
         (_, Kind::File(FileKind::Sheet)) => vec!["cut"],

@@ -114,8 +114,9 @@ fn unsafe_code_stays_in_the_kernels() {
             && !code.contains("unsafe {")
     };
     for (_, path, code) in sources().into_iter().filter(|(_, path, code)| !is_bridge(path, code)) {
-        // All that the desktop needs: a change to the environment, and calls of Windows, Xlib and AppKit.
+        // All that the desktop needs: a change to the environment, and calls of miniaudio, Windows, Xlib and AppKit.
         let allowed = [
+            ("host/desktop/sound/device.rs", (1, 5)),
             ("host/desktop/system/linux.rs", (0, 1)),
             ("host/desktop/system/windows.rs", (0, 3)),
             ("host/desktop/window/system/linux/input_method.rs", (1, 13)),

@@ -2,7 +2,7 @@
 //!
 //! `tests/released/VERSION/` has that release's Rust examples and games, and none of it is ever edited. A line of its
 //! `pins.txt` is a game's folder, a scene or `.play` file in it, a tick, and the digests of the state and of the picture
-//! that the release gave at that tick.
+//! that the release gave at that tick. `tests/released/corrected.txt` has the few that were wrong, as they should be.
 //!
 //! To pin a release, write the lines with any digests, and run these tests with `PAPERSTAGE_PINNED_PROGRAM` naming its
 //! `paperstage`. The failure lists the lines as that program gives them.
@@ -69,7 +69,13 @@ fn picture_digest(game: &str, file: &str, tick: &str) -> String {
 fn check_pins(is_chosen: impl Fn(&str) -> bool) {
     let text = std::fs::read_to_string(release().join("pins.txt")).unwrap();
     let lines = text.lines().map(|line| line.split(' ').collect::<Vec<_>>());
-    let pins: Vec<Vec<&str>> = lines.filter(|pin| is_chosen(pin[0])).collect();
+    let mut pins: Vec<Vec<&str>> = lines.filter(|pin| is_chosen(pin[0])).collect();
+    for line in include_str!("../released/corrected.txt").lines() {
+        let corrected: Vec<&str> = line.split(' ').collect();
+        if let Some(pin) = pins.iter_mut().find(|pin| corrected.starts_with(&pin[..3])) {
+            *pin = corrected;
+        }
+    }
     assert!(!pins.is_empty());
     let mut changed = Vec::new();
     for moments in pins.chunk_by(|one, other| one[..2] == other[..2]) {

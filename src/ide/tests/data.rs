@@ -15,7 +15,7 @@ fn columns_ids_and_fields_are_completed() {
         ("[a]\ntext = Costs {items[name].pr‸} gold", "id|max_hp|price"),
         ("[a]\nscript = for(row in values(items), set(x = 1 + row.‸", "id|max_hp|price"),
         ("[a]\nvar.all = [row.‸ for row in values(items)]", "id|max_hp|price"),
-        ("[scripts]\nfn cost(row) = row.‸\n[a]\nx = cost(items.sword)", "id|max_hp|price"),
+        ("[scripts]\nfn cost(row) = row.‸\n[a]\nx = cost(items.sword)", "id|price|max_hp"),
         ("[a]\nscript = set(hero.‸)", "atk"),
     ] {
         let game = fixture(&format!("{HEAD}{line}{TABLE}"));

@@ -16,7 +16,7 @@ fn walls(dice: &mut Dice, is_wild: bool) -> Vec<[Vec2; 2]> {
         }
         [from, end]
     };
-    (0..dice.one_of(&[0, 1, 8])).map(|_| wall(dice)).collect()
+    (0..dice.one_of(&[0, 1, 8, 24])).map(|_| wall(dice)).collect()
 }
 
 pub fn light_at_random(list: &mut DrawList, dice: &mut Dice, since: Option<ListPosition>, is_wild: bool) {
@@ -36,7 +36,7 @@ pub fn light_at_random(list: &mut DrawList, dice: &mut Dice, since: Option<ListP
 #[test]
 fn lights_and_shadows_match_the_reference() {
     let (mut list, mut edges) = (DrawList::default(), 0);
-    for seed in seeds(30) {
+    for seed in seeds(40) {
         let mut dice = Dice(Random::new(seed));
         let (sprites, is_wild) = ([(); 3].map(|()| dice.sprite()), seed % 3 == 2);
         list.begin(60 + dice.below(140), 20 + dice.below(60), dice.color());

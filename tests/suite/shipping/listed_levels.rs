@@ -10,7 +10,7 @@ const MENU: &str = "[vars]\nfound = {levels(extra)} # no warning\n";
 #[test]
 fn a_running_game_lists_a_folder_of_levels_as_it_comes_and_goes() {
     let project = Project::of(MENU);
-    let mut playing = Playing::start(&mut project.command("--headless --trace"));
+    let mut playing = Playing::start(&mut project.command("--headless"));
     assert_eq!(playing.state()["vars"]["found"], json!([]));
     project.write("scenes/extra/b.txt", "[a]\n");
     playing.until(|line| line["vars"]["found"] == json!(["extra/b"]));
