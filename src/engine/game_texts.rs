@@ -116,7 +116,7 @@ fn said_elsewhere(scene: &Scene) -> impl Fn(Span) -> bool {
 }
 
 fn untranslated(strings: &Strings, text: &Readable) -> Option<Diagnostic> {
-    let languages: Vec<&str> = strings.missing(&text.source).map(|language| &**language).collect();
+    let languages: Vec<&str> = strings.missing(&text.source).collect();
     let start: String = text.source.chars().take(60).collect();
     let message = format!(
         "missing translation: \"{}\" has none in `{}`",

@@ -40,6 +40,7 @@ pub struct Analysis {
     /// The tables, and the fields that are taken from records.
     pub data: DataFacts,
     /// The texts that players read.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage strings` and `check`"))]
     pub readable: Vec<crate::script::phrase::Readable>,
     pub played_talks: Vec<Name>,
     pub unplayed_talks: super::talks::UnplayedTalks,

@@ -50,6 +50,7 @@ impl LibraryBuilder<'_, '_> {
             return Vec::new();
         }
         let levels: Vec<ListedLevel> = levels.into_values().collect();
+        self.reader.reads.listed.extend(levels.iter().map(|level| level.path.clone()));
         self.warn_of_listed_parts(&levels, span, problems);
         levels
     }

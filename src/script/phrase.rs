@@ -12,7 +12,9 @@ use crate::syntax::grammar::nesting::nest_text;
 #[derive(Clone, Debug)]
 pub struct Readable {
     /// As [`source_of`] gives it.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage strings` and `check`"))]
     pub source: Arc<str>,
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage strings` and `check`"))]
     pub span: Span,
 }
 

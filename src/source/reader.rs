@@ -1,7 +1,7 @@
 //! Reads files for one load, and remembers what it asked for.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::Arc;
 
@@ -22,6 +22,8 @@ pub struct Reads {
     pub files: BTreeMap<Arc<str>, Option<u64>>,
     /// The folders whose list of names mattered.
     pub folders: BTreeMap<Arc<str>, u64>,
+    /// The files that count just by being there, as the scenes of `levels()` do.
+    pub listed: BTreeSet<Arc<str>>,
 }
 
 /// A file that was found.

@@ -6,8 +6,6 @@ mod flow;
 mod reached;
 mod sheet;
 
-use std::sync::Arc;
-
 #[cfg(feature = "desktop")]
 pub use reached::reaching_translate;
 pub use sheet::{Sheet, SheetRow};
@@ -196,9 +194,9 @@ impl Strings {
 
     /// The languages whose cell for a text is empty.
     #[cfg(feature = "desktop")]
-    pub fn missing<'a>(&'a self, source: &'a str) -> impl Iterator<Item = &'a Arc<str>> {
+    pub fn missing<'a>(&'a self, source: &'a str) -> impl Iterator<Item = &'a str> {
         let lacks = move |(column, _): &(usize, &Word)| self.cell(source, *column).is_none();
-        self.languages.iter().enumerate().filter(lacks).map(|(_, language)| &language.text)
+        self.languages.iter().enumerate().filter(lacks).map(|(_, language)| &*language.text)
     }
 
     #[cfg(feature = "desktop")]

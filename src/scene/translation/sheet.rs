@@ -17,9 +17,11 @@ const MOST_TITLE_ROWS: usize = 30;
 #[derive(Debug)]
 pub struct Sheet {
     /// The rows above the header.
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage strings` and `check`"))]
     pub title: Vec<SheetRow>,
     pub header: SheetRow,
     pub rows: Vec<SheetRow>,
+    #[cfg_attr(not(feature = "desktop"), expect(dead_code, reason = "for `paperstage strings` and `check`"))]
     pub delimiter: u8,
 }
 

@@ -12,7 +12,9 @@ use crate::math::Vec2;
 use crate::script::Button;
 pub use caret::Caret;
 use edits::Edits;
-pub use edits::{Chord, Edit, Reach, is_typing_key};
+#[cfg(feature = "desktop")]
+pub use edits::Reach;
+pub use edits::{Chord, Edit, is_typing_key};
 pub use freeze::Freeze;
 use strokes::{Stroke, Strokes};
 pub use typing::{FocusedField, Typing};

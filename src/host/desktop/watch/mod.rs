@@ -151,7 +151,7 @@ impl WatchThread {
                 let save = self.finished_save(&mut reloader)?;
                 // A name that comes and goes in a listed folder, an editor's backup say, changes no file.
                 self.reads.folders.clone_from(&save.reads().folders);
-                if self.has_changed_file(save.reads()) {
+                if self.reads.listed != save.reads().listed || self.has_changed_file(save.reads()) {
                     self.reads = save.reads().clone();
                     outbox.send((self.scene.clone(), save)).map_err(|_| Stopped)?;
                 } else {
@@ -229,6 +229,7 @@ impl WatchThread {
                         // The game may be a save behind, so what is known here wins.
                         reads.files.append(&mut self.reads.files);
                         reads.folders.append(&mut self.reads.folders);
+                        reads.listed = std::mem::take(&mut self.reads.listed);
                     }
                     self.events.follow(&reads);
                     (self.scene, self.reads) = (scene, reads);

@@ -14,7 +14,7 @@ use crate::source::Sources;
 const MOST_FINDINGS: usize = 200;
 
 pub fn answer(project: &mut Project, question: Question, path: &str, at: usize) -> Value {
-    project.refresh();
+    project.refresh_for(path);
     let text = project.text(path).unwrap_or_default();
     let at = byte_at(&text, at);
     match question {

@@ -67,7 +67,7 @@ impl Playground {
 
     /// A file that comes or goes may change what any name means.
     fn note_other_names(&mut self) {
-        self.project.forget();
+        self.project.look_again();
         if let Some(bench) = &mut self.bench {
             bench.note_change(None);
         }
