@@ -11,6 +11,7 @@ use crate::engine::{Loader, Registry};
 use crate::host::desktop::disk::{self, Rights, is_same_file, shown};
 use crate::host::desktop::{
     self, Failure, Icon, Identity, Location, PACKED_NAME_FILE, Platform, app_bundle, program,
+    windows_resources,
 };
 use crate::source::Archive;
 
@@ -91,7 +92,10 @@ impl Pack {
                 self.write_application(&path, &files)?
             }
             (_, Some((_, mut player))) => {
-                program::drop_console(&mut player);
+                if self.is_for(Platform::Windows) {
+                    player = windows_resources::with_title_and_icon(&player, &title, icon()?.as_ref())?;
+                    program::drop_console(&mut player);
+                }
                 self.write(&path, &Archive::append(player, &pack))?
             }
             (None, None) => self.write(&path, &pack)?,

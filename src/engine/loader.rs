@@ -37,6 +37,7 @@ pub struct Loaded {
     problems: Vec<Problem>,
     reads: Reads,
     files: Vec<Arc<str>>,
+    is_preview: bool,
 }
 
 impl Loader {
@@ -143,7 +144,23 @@ fn resolve(problems: &Diagnostics, sources: &Sources) -> Vec<Problem> {
 impl Loaded {
     pub fn new(analysis: &Analysis, reads: Reads) -> Self {
         let problems = resolve(&analysis.problems, &analysis.sources);
-        Self { scene: analysis.scene.clone(), problems, reads, files: analysis.outline.files.clone() }
+        Self {
+            scene: analysis.scene.clone(),
+            problems,
+            reads,
+            files: analysis.outline.files.clone(),
+            is_preview: false,
+        }
+    }
+
+    #[cfg(feature = "desktop")]
+    pub(super) fn as_preview(&self, scene: Arc<Scene>, reads: Reads) -> Self {
+        Self { scene: Some(scene), reads, is_preview: true, ..self.clone() }
+    }
+
+    /// Whether it only shows a save early, and a whole load is still to come.
+    pub fn is_preview(&self) -> bool {
+        self.is_preview
     }
 
     #[cfg(feature = "desktop")]

@@ -13,6 +13,8 @@ mod input_log;
 mod key_tests;
 mod loader;
 mod play;
+#[cfg(feature = "desktop")]
+mod preview;
 pub mod reference;
 mod registry;
 #[cfg(test)]

@@ -16,7 +16,7 @@ pub type BindingId = u32;
 pub const STAGE: DefId = 0;
 
 /// A scene without errors.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     /// The scene file, from the game's root.
     pub path: Arc<str>,

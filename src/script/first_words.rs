@@ -4,6 +4,9 @@
 //! map, a bare word that is taken as it stands, a name after `self.`. There only the words listed here count as built
 //! in, so that a new word cannot change a game that already uses it for something else.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::{Declaration, KeyDeclaration, KeyId, SPECIALS, Special, Spellings, Vocabulary};
 use crate::source::Name;
 
@@ -24,20 +27,38 @@ const EVENTS: &str =
 const FUNCTIONS: &str = "if touching random pick sin cos min max abs sign floor ceil round sqrt pow clamp len polar rgb hsl \
     distance angle count nearest at saved held";
 
-fn is_in(list: &str, names: Spellings) -> bool {
-    list.split(' ').any(|listed| names.is(listed))
+/// Each of those lists as a set, since every line of a scene asks.
+struct FirstWords {
+    keys: HashSet<&'static str>,
+    names: HashSet<&'static str>,
+    steps: HashSet<&'static str>,
+    events: HashSet<&'static str>,
+    functions: HashSet<&'static str>,
+}
+
+static FIRST: LazyLock<FirstWords> = LazyLock::new(|| {
+    let [keys, names, steps, events, functions] =
+        [KEYS, NAMES, STEPS, EVENTS, FUNCTIONS].map(|list| list.split(' ').collect());
+    FirstWords { keys, names, steps, events, functions }
+});
+
+fn is_in(set: &HashSet<&str>, names: Spellings) -> bool {
+    set.contains(names.first())
 }
 
 impl Vocabulary {
     /// Like [`Self::key`], for the keys of the first release.
     pub fn first_key(&self, name: Name) -> Option<(KeyId, &'static KeyDeclaration)> {
-        self.key(name).filter(|(_, key)| is_in(KEYS, key.names))
+        self.key(name).filter(|(_, key)| is_in(&FIRST.keys, key.names))
     }
 
     /// Like [`Self::special`], for the names of the first release.
     pub fn first_special(&self, name: Name) -> Option<Special> {
         let special = self.special(name)?;
-        SPECIALS.iter().any(|(own, names, _)| *own == special && is_in(NAMES, *names)).then_some(special)
+        SPECIALS
+            .iter()
+            .any(|(own, names, _)| *own == special && is_in(&FIRST.names, *names))
+            .then_some(special)
     }
 
     /// Whether a word on its own has a value now, and had none in the first release.
@@ -45,20 +66,20 @@ impl Vocabulary {
         if self.first_key(name).is_some() || self.first_special(name).is_some() {
             return false;
         }
-        let is_later_event = self.event(name).is_some_and(|(_, event)| !is_in(EVENTS, event.names));
+        let is_later_event = self.event(name).is_some_and(|(_, event)| !is_in(&FIRST.events, event.names));
         self.key(name).is_some() || self.special(name).is_some() || is_later_event
     }
 
     pub fn is_first_function(function: &Declaration) -> bool {
-        is_in(FUNCTIONS, function.names)
+        is_in(&FIRST.functions, function.names)
     }
 
     /// Like [`Self::knows`], for the words of the first release.
     pub fn knew(&self, word: &str) -> bool {
         let name = Name::new(word);
         self.first_key(name).is_some()
-            || self.step(name).is_some_and(|(_, step)| is_in(STEPS, step.names))
-            || self.event(name).is_some_and(|(_, event)| is_in(EVENTS, event.names))
+            || self.step(name).is_some_and(|(_, step)| is_in(&FIRST.steps, step.names))
+            || self.event(name).is_some_and(|(_, event)| is_in(&FIRST.events, event.names))
             || self.function(name).is_some_and(|(_, function)| Self::is_first_function(function))
             || super::color_named(word).is_some()
     }

@@ -35,6 +35,8 @@ pub struct LiveGame {
     /// The scene that the host watches, and how many of its files the host knows of.
     watched: Address,
     watched_files: usize,
+    /// What a preview has changed. It is told when the whole load has followed.
+    previewed: Option<String>,
 }
 
 struct Started {
@@ -59,6 +61,7 @@ impl LiveGame {
             ticks: 0,
             watched: Address { path: scene.into(), ..Address::default() },
             watched_files: 0,
+            previewed: None,
         };
         live.apply(first, host);
         live
@@ -178,10 +181,19 @@ impl LiveGame {
     pub(super) fn reload(&mut self, loaded: &Loaded, host: &mut dyn Host) -> ControlFlow<()> {
         let starts = self.started.is_none() || self.settings.reload == ReloadMode::Restart;
         let changes = self.game().map(|game| game.changes(loaded)).unwrap_or_default();
+        if loaded.is_preview() {
+            // A restart or a replay is not worth doing twice.
+            if !starts && self.settings.reload == ReloadMode::Keep {
+                self.apply(loaded, host);
+                self.previewed = Some(changes);
+            }
+            return Continue(());
+        }
         self.apply(loaded, host);
         if !loaded.is_ok() {
             return host.notify(Event::Rejected(loaded.problems()));
         }
+        let changes = self.previewed.take().filter(|_| changes.is_empty()).unwrap_or(changes);
         host.notify(Event::Applied(&changes, loaded.problems()))?;
         if starts {
             self.report(host)?;

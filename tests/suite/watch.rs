@@ -47,6 +47,24 @@ fn survives(save: impl Fn(&Project, &str)) {
 }
 
 #[test]
+fn a_value_saved_in_a_large_scene_is_applied_and_told_once() {
+    let crowd: String = (0..1600).map(|n| format!("[a{n}]\nactive = false\nx = {n}\n")).collect();
+    let project = Project::of(&format!("{}{crowd}", scene(0)));
+    let mut game = play(&project, "");
+    game.pass(3);
+    for (round, wanted) in (1..).zip([50, 7, 50]) {
+        project.write(MAIN, format!("{}{crowd}", scene(wanted)));
+        game.until(|line| y(line) == Some(wanted.into()));
+        eventually("the whole load", || {
+            game.pass(1);
+            (game.reloads.len() >= round).then_some(())
+        });
+    }
+    assert_eq!(y(&game.pass(20)), Some(50.0));
+    assert_eq!(game.reloads, ["applied"; 3]);
+}
+
+#[test]
 fn a_save_in_place() {
     survives(|project, text| {
         File::options().write(true).open(project.path(MAIN)).unwrap().write_all(text.as_bytes()).unwrap();

@@ -71,7 +71,7 @@ test("where the browser keeps nothing, it says so, and the work can be exported"
   const page = await playground(linkTo(GAME), LAPTOP, block);
   await retype(page, "score = 0", "score = 5");
   await page.getByText("will not keep your work").waitFor();
-  assert.match(command("trace", await exported(page), "--ticks", "1"), /"score":5/);
+  assert.match(command("trace", await exported(page), "--at", "1t"), /"score":5/);
 });
 
 test("a link carries a whole game to a new profile, and replaces nobody's work or saves", async () => {
@@ -158,7 +158,7 @@ test("every sample opens with no problem, and has all that its tests need on the
   const page = await playground("#sample=starter");
   const names = await page.locator("#samples a").allTextContents();
   const wanted = fs.readdirSync(new URL("../../scenes", import.meta.url)).filter((name) => /^[^.]*(\.txt)?$/.test(name));
-  assert.deepEqual(wanted.filter((name) => !names.includes(name.replace(".txt", ""))), ["ideas", "parts"]);
+  assert.deepEqual(wanted.filter((name) => !names.includes(name.replace(".txt", ""))), ["effects", "ideas", "parts"]);
   for (const name of names) {
     await button(page, "Games").click();
     await page.getByRole("link", { name, exact: true }).click();

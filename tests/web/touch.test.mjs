@@ -34,8 +34,10 @@ onPhones("the platformer is played with two thumbs", async (phone) => {
   await hold();
   await frames(page, 10);
   assert.deepEqual(await shown(page), ["jump", "left", "pause", "right"]);
-  const start = await hero();
+  // A pillar hangs over the start.
   await hold("right");
+  await frames(page, 32);
+  const start = await hero();
   await hold("right", "jump");
   await frames(page, 12);
   const leaping = await hero();

@@ -45,6 +45,23 @@ impl Icon {
         bitmap.to_png().expect("a picture with pixels can be saved")
     }
 
+    /// A file for Windows: a count, a line for each picture, and then the pictures.
+    pub fn ico(&self) -> Vec<u8> {
+        const SIDES: [u32; 4] = [256, 48, 32, 16];
+        let pictures = SIDES.map(|side| self.png(side));
+        let mut file = vec![0, 0, 1, 0, SIDES.len() as u8, 0];
+        let mut offset = file.len() + 16 * SIDES.len();
+        for (side, picture) in SIDES.iter().zip(&pictures) {
+            // A side of 256 is written as 0. There is one plane, of 32 bits.
+            file.extend([*side as u8, *side as u8, 0, 0, 1, 0, 32, 0]);
+            file.extend((picture.len() as u32).to_le_bytes());
+            file.extend((offset as u32).to_le_bytes());
+            offset += picture.len();
+        }
+        file.extend(pictures.concat());
+        file
+    }
+
     /// A file for macOS: a tag and a length, and then the same before each picture.
     pub fn icns(&self) -> Vec<u8> {
         let chunk = |tag: &[u8; 4], body: &[u8]| {

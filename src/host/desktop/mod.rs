@@ -23,6 +23,7 @@ mod storage;
 mod system;
 mod watch;
 mod window;
+pub mod windows_resources;
 mod workers;
 
 pub use super::common::{Identity, LICENCES, PACKED_NAME_FILE, page_files};

@@ -10,7 +10,7 @@ use crate::host::common::PLAYER_VERSION;
 const CHOICE: &str = "PAPERSTAGE_WEB_PLAYER";
 const STOCK_PLAYER: &str = "paperstage-web.wasm";
 const BUILD_STOCK: &str = "build it once, in Paperstage's source folder: `rustup target add wasm32-unknown-unknown`, \
-    then `cargo install --path . --target wasm32-unknown-unknown --no-default-features --features web \
+    then `cargo install --path . --profile dist --target wasm32-unknown-unknown --no-default-features --features web \
     --no-track --force`; or name the file in PAPERSTAGE_WEB_PLAYER";
 const BUILD_OWN: &str = "build this program with `--target wasm32-unknown-unknown`, and Paperstage's feature `web` \
     in place of `desktop`; put the .wasm file beside this program, or name it in PAPERSTAGE_WEB_PLAYER";

@@ -30,8 +30,8 @@ use crate::script::Expr;
 use crate::source::{Name, Span};
 
 /// The level of each definition that has a `map`.
-#[derive(Debug, Default)]
-pub struct Maps(Vec<(DefId, Level)>);
+#[derive(Clone, Debug, Default)]
+pub struct Maps(Arc<[(DefId, Level)]>);
 
 /// A map with the meaning that its scene gives it. Positions are in the map's own pixels.
 #[derive(Debug)]

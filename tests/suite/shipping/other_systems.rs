@@ -50,6 +50,22 @@ fn a_game_for_windows_is_that_player_with_no_console_and_then_the_pack() {
 }
 
 #[test]
+fn a_game_for_windows_has_its_title_and_icon() {
+    let project = Project::of("[stage]\ntitle = Cats & 狗\n");
+    project.write(WINDOWS, windows_player());
+    project.write("assets/icon.png", include_bytes!("../../../assets/village/heart.png"));
+    let outcome = pack(&project, "--for windows -o game");
+    assert_eq!(outcome.status, 0, "{outcome:?}");
+    let game = editpe::Image::parse_file(project.path("game.exe")).unwrap();
+    let resources = game.resource_directory().unwrap();
+    assert_eq!(
+        resources.get_version_info().unwrap().unwrap().strings[0].strings["FileDescription"],
+        "Cats & 狗"
+    );
+    assert_eq!(image::load_from_memory(resources.get_main_icon().unwrap().unwrap()).unwrap().width(), 256);
+}
+
+#[test]
 fn a_player_that_is_missing_foreign_or_cut_short_is_refused() {
     let project = Project::of(MAIN);
     let refused = |words: &str| {

@@ -17,12 +17,19 @@ pub struct SceneReloader {
     address: Arc<Mutex<Address>>,
     /// That of the last load.
     analysis: Option<Analysis>,
+    /// The last whole load, and what it was of.
+    last: (Address, Loaded),
     scenes: Vec<Arc<Scene>>,
 }
 
 impl SceneReloader {
     pub fn new(loader: Loader, address: Arc<Mutex<Address>>, first: &Loaded) -> Self {
-        Self { loader, address, analysis: None, scenes: first.scene().into_iter().cloned().collect() }
+        let last = (address.lock().unwrap_or_else(PoisonError::into_inner).clone(), first.clone());
+        Self { loader, address, analysis: None, last, scenes: first.scene().into_iter().cloned().collect() }
+    }
+
+    fn address_of(&self, scene: &str) -> Address {
+        Address { path: scene.into(), ..self.address.lock().unwrap_or_else(PoisonError::into_inner).clone() }
     }
 }
 
@@ -32,10 +39,21 @@ impl Reloader<Loaded> for SceneReloader {
         if self.analysis.is_some() {
             self.tidy();
         }
-        let address = self.address.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let (analysis, reads) = self.loader.analyse_at(&Address { path: scene.into(), ..address });
+        let address = self.address_of(scene);
+        let (analysis, reads) = self.loader.analyse_at(&address);
         self.scenes.extend(analysis.scene.clone());
-        Loaded::new(self.analysis.insert(analysis), reads)
+        self.last = (address, Loaded::new(self.analysis.insert(analysis), reads));
+        self.last.1.clone()
+    }
+
+    fn preview(&mut self, scene: &str) -> Option<Loaded> {
+        let (address, last) = &self.last;
+        if *address != self.address_of(scene) {
+            return None;
+        }
+        let preview = self.loader.preview(last)?;
+        self.scenes.extend(preview.scene().cloned());
+        Some(preview)
     }
 
     fn tidy(&mut self) {

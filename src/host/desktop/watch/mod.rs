@@ -57,6 +57,11 @@ pub trait Load: Send + 'static {
 pub trait Reloader<L>: Send + 'static {
     fn load(&mut self, scene: &str) -> L;
 
+    /// Something quicker to make that plays as a load would, if there is any. A whole load always follows.
+    fn preview(&mut self, _scene: &str) -> Option<L> {
+        None
+    }
+
     /// Does what can wait until nothing else is going on.
     fn tidy(&mut self) {}
 }
@@ -148,10 +153,16 @@ impl WatchThread {
         let mut had_event = false;
         loop {
             if had_event || self.detector.differs(&self.reads) {
-                let save = self.finished_save(&mut reloader)?;
+                let deadline = Instant::now() + LONGEST_WAIT;
+                self.wait_for_quiet(deadline)?;
+                let has_previewed = self.send_preview(&mut reloader, outbox)?;
+                let save = self.finished_save(&mut reloader, deadline)?;
                 // A name that comes and goes in a listed folder, an editor's backup say, changes no file.
                 self.reads.folders.clone_from(&save.reads().folders);
-                if self.reads.listed != save.reads().listed || self.has_changed_file(save.reads()) {
+                if has_previewed
+                    || self.reads.listed != save.reads().listed
+                    || self.has_changed_file(save.reads())
+                {
                     self.reads = save.reads().clone();
                     outbox.send((self.scene.clone(), save)).map_err(|_| Stopped)?;
                 } else {
@@ -168,6 +179,24 @@ impl WatchThread {
         }
     }
 
+    /// Says whether there was a preview to hand over. Like a load, it is thrown away unless the files keep still.
+    fn send_preview<L: Load>(
+        &mut self,
+        reloader: &mut impl Reloader<L>,
+        outbox: &Sender<(String, L)>,
+    ) -> Result<bool, Stopped> {
+        let (scene, quiet_until) = (self.scene.clone(), Instant::now() + (QUIET - PAUSE));
+        let Some(preview) = reloader.preview(&scene) else { return Ok(false) };
+        if self.wait_for_event(quiet_until.saturating_duration_since(Instant::now()))?
+            || self.detector.differs(preview.reads())
+        {
+            return Ok(false);
+        }
+        outbox.send((scene, preview)).map_err(|_| Stopped)?;
+        self.wait_for_event(TIME_TO_SHOW)?;
+        Ok(true)
+    }
+
     /// Whether a file has changed. Those that only the running game has read are not among a load's reads.
     fn has_changed_file(&mut self, reads: &Reads) -> bool {
         let mut others = Reads { files: self.reads.files.clone(), ..Reads::default() };
@@ -176,10 +205,12 @@ impl WatchThread {
     }
 
     /// Loads until the files have kept still throughout a load.
-    fn finished_save<L: Load>(&mut self, reloader: &mut impl Reloader<L>) -> Result<L, Stopped> {
-        let deadline = Instant::now() + LONGEST_WAIT;
+    fn finished_save<L: Load>(
+        &mut self,
+        reloader: &mut impl Reloader<L>,
+        deadline: Instant,
+    ) -> Result<L, Stopped> {
         loop {
-            self.wait_for_quiet(deadline)?;
             // The load counts toward the quiet time, so a large scene waits for no more than that.
             let (scene, quiet_until) = (self.scene.clone(), Instant::now() + (QUIET - PAUSE));
             let save = reloader.load(&scene);
@@ -193,6 +224,7 @@ impl WatchThread {
             if scene == self.scene && (!has_changed || Instant::now() >= deadline) {
                 return Ok(save);
             }
+            self.wait_for_quiet(deadline)?;
         }
     }
 
