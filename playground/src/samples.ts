@@ -27,6 +27,7 @@ export class Samples {
       text
         .replaceAll(`scenes/${name}/`, "scenes/")
         .replaceAll(`scenes/${name}.txt`, "scenes/main.txt")
+        .replace(new RegExp(`\\bgo\\(${name}(\\.txt)?(?=[,)])`, "g"), "go(main")
         .replaceAll("../parts/", "parts/")
         .replaceAll("../../assets/", "../assets/");
     const move = (paths: string[]): Files => new Map(paths.map((path) => [moved(path), mapText(this.library.get(path) ?? "", moved)]));

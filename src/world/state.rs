@@ -101,8 +101,8 @@ impl World {
             wear: Wear(&self.look(slot).wardrobe.worn),
             vars: Vars(self, vars.collect()),
             paused: actors.is(slot, flag::PAUSED),
-            width: size.x,
-            height: size.y,
+            width: size.x + 0.0,
+            height: size.y + 0.0,
             opacity: actors.opacity.get(slot),
             text: self
                 .shared_keys(slot)

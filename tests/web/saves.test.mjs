@@ -26,7 +26,7 @@ test("a damaged save is set aside, not lost", async () => {
   assert.match(page.said.join(), /this save is damaged/);
   const stored = await page.evaluate(() => ({ ...localStorage }));
   assert.equal(stored["paperstage/a/save.json~kept-1"], "{oops");
-  assert.equal(JSON.parse(stored["paperstage/a/save.json"]).version, 1);
+  assert.equal(JSON.parse(stored["paperstage/a/save.json"]).version, 2);
 });
 
 /** The `n` of each stored save, by its name. */

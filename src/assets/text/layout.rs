@@ -128,7 +128,9 @@ impl Font {
 
         let wrap = style.wrap.filter(|wrap| *wrap > 0.0 && *wrap < 1e9);
         let lines = wrap::lines(text, &letters.letters, wrap.unwrap_or(f64::INFINITY));
-        let width_of = |line: &Range<usize>| letters.letters[line.clone()].iter().map(|it| it.advance).sum();
+        // An empty `sum` is -0, and whether `max` takes that or 0 differs between processors.
+        let width_of =
+            |line: &Range<usize>| letters.letters[line.clone()].iter().fold(0.0, |sum, it| sum + it.advance);
         let natural_width = even(lines.iter().map(width_of).fold(0.0, f64::max));
         let width = wrap.unwrap_or(natural_width);
         let pitch_of = |height: f64| snap(height * within(style.line_spacing, 100.0));
