@@ -19,7 +19,7 @@ impl Model for Dot {
 
 fn load(scene: &str) -> Game {
     let files = MemoryFiles::new()
-        .with("main.txt", format!("{STAGE}{scene}"))
+        .with("main.txt", format!("{STAGE}{scene}\n[bullet]\nactive = false"))
         .with("heart.png", include_bytes!("../../assets/village/heart.png"));
     let mut registry = Registry::new();
     registry.model("dot", Dot);
@@ -37,7 +37,10 @@ fn samples(key: Key) -> Vec<&'static str> {
         _ if row.holder == Holder::Stage || row.access == Access::Fixed => vec![],
         (Key::Font | Key::Layers | Key::Slice | Key::Attach | Key::Animation | Key::Gait, _) => vec![],
         (Key::Model, _) => vec!["dot"],
-        (Key::Mask, _) => vec!["parent"],
+        (_, Kind::Text) => vec!["A"],
+        (_, Kind::Who) => vec!["parent"],
+        (_, Kind::Joint) => vec!["hinge(parent)"],
+        (_, Kind::Angle) => vec!["45"],
         (Key::Text, _) => vec!["A", "\"\""],
         (_, Kind::File(FileKind::Image)) => vec!["heart.png"],
         (_, Kind::File(FileKind::Sheet)) => vec!["cut"],

@@ -118,7 +118,7 @@ mod tests {
     const SCENE: &str = "[stage]\nsize = 40, 30\nbackground = _\n[vars]\nred = 3\nn = _\n\
         [飛機]\nsize = 9\nx = _\ny=_\ncolor = _ # paint\nrotation = _\nscript = circle(5)\n\
         [heir]\nfrom = 飛機\ncount = 2\ntint = _\nopacity = _\nscale = _\nvar.x2 = x * 2\n\
-        [heir.child]\nposition = _\nsize = _\nvelocity = _\ncolor = _\ntext = \"\"\"\nx = _\n\"\"\"\n";
+        [heir.child]\nposition = _\nsize = _\nvelocity = _\ncolor = _\ntext = x = _\n";
     const FIRST: [&str; 14] =
         ["#101010", "1", "20", "9", "#ff0000", "0", "#ffffff", "1", "1", "2, 3", "4", "1, 1", "#00ff00", "0"];
     const VALUES: [&str; 22] = [
