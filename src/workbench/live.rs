@@ -182,8 +182,8 @@ impl LiveGame {
         let starts = self.started.is_none() || self.settings.reload == ReloadMode::Restart;
         let changes = self.game().map(|game| game.changes(loaded)).unwrap_or_default();
         if loaded.is_preview() {
-            // A restart or a replay is not worth doing twice.
-            if !starts && self.settings.reload == ReloadMode::Keep {
+            // A restart or a replay is not worth doing twice, and a pause compares its trails with those of one save ago.
+            if !starts && self.settings.reload == ReloadMode::Keep && !self.is_paused() {
                 self.apply(loaded, host);
                 self.previewed = Some(changes);
             }

@@ -77,6 +77,8 @@ pub struct Timeline {
     /// The identity of the selected actor, which outlasts a rewind or a replay.
     selected: Option<u64>,
     trail_builder: Option<TrailBuilder>,
+    /// One that a save has overtaken. It is finished first, and gives the old trails.
+    old_trail_builder: Option<TrailBuilder>,
     /// The paths round this pause, and those from before its last save.
     pub trails: Option<Trails>,
     pub old_trails: Option<Trails>,
@@ -93,6 +95,7 @@ impl Timeline {
             last_devices: Some(TickInput::default()),
             selected: None,
             trail_builder: None,
+            old_trail_builder: None,
             trails: None,
             old_trails: None,
         }
@@ -154,6 +157,7 @@ impl Timeline {
             self.last_devices = None;
             self.trails = None;
             self.old_trails = None;
+            self.old_trail_builder = None;
             self.restart_trails(game);
         }
     }
@@ -195,6 +199,7 @@ impl Timeline {
     /// Takes in a good load of the current scene. A replay that cannot be made is a `keep`.
     pub fn reload(&mut self, loaded: &Loaded, mode: ReloadMode, game: &mut Game, host: &mut dyn Host) {
         self.old_trails = self.trails.take().or(self.old_trails.take());
+        self.old_trail_builder = self.trail_builder.take().or(self.old_trail_builder.take());
         // A replay that is under way holds earlier edits, which no other mode would bring in.
         let wants_replay = mode == ReloadMode::Replay || self.replay.is_some();
         let is_replaying = wants_replay && self.begin_replay(loaded, game);
@@ -240,6 +245,10 @@ impl Timeline {
             if self.history.approach(goal, state, loader, &mut out) {
                 self.goal = None;
                 return Some(Vec::new());
+            }
+        } else if let Some(builder) = &mut self.old_trail_builder {
+            if builder.advance(loader) {
+                self.old_trails = self.old_trail_builder.take().map(TrailBuilder::into_trails);
             }
         } else if let Some(builder) = &mut self.trail_builder
             && builder.advance(loader)
@@ -297,7 +306,8 @@ impl Timeline {
         self.trail_builder = (self.is_paused && !self.is_seeking()).then(|| {
             let selected = self.selected;
             let trails = Trails::new(Arc::new(move |world, slot| selected == Some(world.identity(slot))));
-            TrailBuilder::new(&self.history, game.state(), trails, self.old_trails.is_some())
+            let follows_a_save = self.old_trails.is_some() || self.old_trail_builder.is_some();
+            TrailBuilder::new(&self.history, game.state(), trails, follows_a_save)
         });
     }
 }

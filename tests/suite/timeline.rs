@@ -212,7 +212,8 @@ mod in_the_window {
         // The crates now slide on, to the stage's edge.
         let furthest = |shot: &Shot, color| (0..400).rfind(|&x| (200..300).any(|y| shot.at(x, y) == color));
         screen.shows("both falls", |shot| {
-            furthest(shot, OLD).is_some_and(|x| (80..300).contains(&x)) && furthest(shot, TO_COME) > Some(380)
+            let new = furthest(shot, PAST).max(furthest(shot, TO_COME));
+            furthest(shot, OLD).is_some_and(|x| (80..300).contains(&x)) && new > Some(380)
         });
     }
 }

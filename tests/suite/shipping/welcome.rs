@@ -37,7 +37,7 @@ fn a_game_is_made_only_if_wanted_and_opened_the_next_time() {
     assert_eq!(fs::read_to_string(project.path("my-game/scenes/main.txt")).unwrap(), mine);
 
     project.write("taken", "");
-    let said = started_with_nothing(&project, "taken\n新遊戲\n");
+    let said = started_with_nothing(&project, "taken/game\n新遊戲\n");
     assert!(
         said.contains("cannot write") && said.contains("新遊戲/scenes/main.txt in any text editor"),
         "{said}"
