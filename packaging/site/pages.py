@@ -29,7 +29,8 @@ def source_page(path: Path, pages: Path) -> str:
         body = "".join(f'<p><a href="../{address}">{html.escape(entry)}</a>' for entry, address in entries)
     else:
         body = f'<pre style="white-space: pre-wrap">\n{html.escape(path.read_text("utf-8", "replace"))}</pre>'
-    page = pages / "source" / f"{name.replace('/', '-')}.html"
+    # mdBook rewrites a link that has `.md` anywhere in it.
+    page = pages / "source" / f"{name.replace('/', '-').replace('.md', '-md')}.html"
     page.parent.mkdir(exist_ok=True)
     head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
     page.write_text(f"{head}<title>{html.escape(name)}</title><h1>{html.escape(name)}</h1>{body}\n", "utf-8")

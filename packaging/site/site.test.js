@@ -36,7 +36,7 @@ async function open(name) {
 }
 
 test("every link and picture leads somewhere", () => {
-  const read = (address) => fs.readFileSync(path.join(DIST, decodeURIComponent(address.pathname)), "utf8");
+  const read = (address) => fs.readFileSync(path.join(DIST, decodeURIComponent(address.pathname).replace(/\/$/, "/index.html")), "utf8");
   const names = fs.readdirSync(path.join(DIST, "site")).filter((name) => name.endsWith(".html") && name !== "404.html");
   assert.ok(names.length > 30);
   for (const here of names.map((name) => new URL(`http://dist/site/${name}`))) {
