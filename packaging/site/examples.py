@@ -76,4 +76,4 @@ def run_link(example: Block, page: list[Block]) -> str | None:
             # An entry with no date keeps the link the same from one build to the next.
             archive.writestr(zipfile.ZipInfo(path), text, zipfile.ZIP_DEFLATED)
     data = base64.urlsafe_b64encode(packed.getvalue()).decode().rstrip("=")
-    return f"play/#game={data}&open={quote(scene)}&samples"
+    return f"play/index.html#game={data}&open={quote(scene)}&samples"

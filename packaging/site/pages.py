@@ -44,7 +44,7 @@ def address_of(path: Path, pages: Path) -> str:
     if path.is_relative_to(DOCS):
         return path.relative_to(DOCS).as_posix()
     if path.is_relative_to(TOP / "scenes") and (path.suffix == ".txt" or (path / "main.txt").is_file()):
-        return f"play/#sample={quote(path.relative_to(TOP / 'scenes').with_suffix('').as_posix())}"
+        return f"play/index.html#sample={quote(path.relative_to(TOP / 'scenes').with_suffix('').as_posix())}"
     return source_page(path, pages)
 
 
