@@ -75,18 +75,16 @@ test("every data case gives the desktop's problems, state and pixels", async () 
   const cases = JSON.parse(fs.readFileSync(process.env.PAPERSTAGE_CASES, "utf8"));
   assert(cases.length > 100);
   await page.evaluate(async () => {
-    window.player = await (await fetch("player.wasm")).arrayBuffer();
+    window.player = await WebAssembly.compile(await (await fetch("player.wasm")).arrayBuffer());
     window.listener = ({ is, text }) => ["warning", "error", "log"].includes(is) && heard.push(text);
   });
   for (const { name, pack, ticks, wanted } of cases) {
     const seen = await page.evaluate(async ([pack, ticks]) => {
       const bytes = Uint8Array.from(atob(pack), (letter) => letter.charCodeAt(0));
-      const core = (window.core ??= await Core.open(player, bytes, listener));
+      const core = (window.core ??= await Core.open(player, listener));
       window.heard = [];
       try {
-        core.give(bytes);
-        core.exports.paperstage_open();
-        core.outcome();
+        core.say({ is: "open" }, bytes);
         core.say({ is: "rehearse" });
         for (let tick = 0; tick < ticks; tick++) core.exports.paperstage_tick();
         core.exports.paperstage_draw(1);
