@@ -79,7 +79,7 @@ def face(mood: str, skin: str, brow: str) -> Picture:
 
 def bust(mood: str, clothes: str, hair_ink: str, front: Picture, behind: Picture) -> Picture:
     """A head and shoulders. `clothes` is the robe's ink and then its collar's."""
-    ink, trim = clothes
+    ink, trim = clothes[0], clothes[1]
     shoulders = box(3, 28, 30, 16, ink.upper(), 7) | box(5, 28, 26, 16, ink, 7) | box(15, 26, 6, 5, "S")
     for step in range(9):
         shoulders |= box(21 - step, 28 + step, 3, 1, trim) | (box(12 + step, 28 + step, 3, 1, trim) if step < 4 else {})

@@ -41,7 +41,7 @@ script = circle(40)
 
 def night(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:
     game = folder / "night"
-    subprocess.run([binary, "new", game, "--template", "adventure"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([binary, "new", game, "--template", "adventure"], check=True, capture_output=True)
     (fort,) = game.rglob("fort.txt")
     (scene := fort.with_name("night.txt")).write_text(NIGHT.format(middle="200, 140"), encoding="utf-8")
     for threads in "21":
