@@ -105,7 +105,7 @@ def time_saves(binary: Path, cases: list[tuple[str, Edited, str]]) -> Iterator[l
                 screen.until(edited.color, *SAVED)
                 found = []
                 for _ in range(SAVES):
-                    time.sleep(0.131)
+                    time.sleep(0.331)
                     found.append(edited.time_a_save(screen))
             times = sorted(ms for ms, _ in found)
             dropped = sum(ticks for _, ticks in found)

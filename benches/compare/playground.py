@@ -41,7 +41,7 @@ try {
 
   const { editor } = await frame.contentWindow.paperstage;
   const blue = () => canvas().getContext("2d").getImageData(2, 2, 1, 1).data[2];
-  const marker = "\n[marker]\nfixed = true\nz = 1000000\nposition = 0, 0\nsize = 40, 40\ncolor = #0000f0";
+  const marker = "\n[marker]\nfixed = true\ndepth = -1000000\nposition = 0, 0\nsize = 40, 40\ncolor = #0000f0";
   if (keystrokes) {
     editor.dispatch({ changes: { from: editor.state.doc.length, insert: marker } });
     await until(() => blue() === 0xf0);

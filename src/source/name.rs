@@ -62,7 +62,16 @@ pub fn narrow(character: char) -> char {
 
 /// The spelling by which names are compared.
 pub fn fold(text: &str) -> String {
-    text.chars().map(narrow).flat_map(char::to_lowercase).collect()
+    let mut folded = String::with_capacity(text.len());
+    for letter in text.chars() {
+        // Whole files are folded, and most of their letters are ASCII.
+        if letter.is_ascii() {
+            folded.push(letter.to_ascii_lowercase());
+        } else {
+            folded.extend(narrow(letter).to_lowercase());
+        }
+    }
+    folded
 }
 
 /// The text with each accent joined to its letter, as keyboards type it. macOS often parts them in files' names.

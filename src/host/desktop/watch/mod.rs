@@ -153,10 +153,7 @@ impl WatchThread {
         let mut had_event = false;
         loop {
             if had_event || self.detector.differs(&self.reads) {
-                let deadline = Instant::now() + LONGEST_WAIT;
-                self.wait_for_quiet(deadline)?;
-                let has_previewed = self.send_preview(&mut reloader, outbox)?;
-                let save = self.finished_save(&mut reloader, deadline)?;
+                let (save, has_previewed) = self.finished_save(&mut reloader, outbox)?;
                 // A name that comes and goes in a listed folder, an editor's backup say, changes no file.
                 self.reads.folders.clone_from(&save.reads().folders);
                 if has_previewed
@@ -204,13 +201,16 @@ impl WatchThread {
             || self.detector.part_differs(&others)
     }
 
-    /// Loads until the files have kept still throughout a load.
+    /// Loads until the files have kept still throughout a load. Also says whether a preview has gone ahead.
     fn finished_save<L: Load>(
         &mut self,
         reloader: &mut impl Reloader<L>,
-        deadline: Instant,
-    ) -> Result<L, Stopped> {
+        outbox: &Sender<(String, L)>,
+    ) -> Result<(L, bool), Stopped> {
+        let (deadline, mut has_previewed) = (Instant::now() + LONGEST_WAIT, false);
         loop {
+            self.wait_for_quiet(deadline)?;
+            has_previewed |= self.send_preview(reloader, outbox)?;
             // The load counts toward the quiet time, so a large scene waits for no more than that.
             let (scene, quiet_until) = (self.scene.clone(), Instant::now() + (QUIET - PAUSE));
             let save = reloader.load(&scene);
@@ -222,9 +222,8 @@ impl WatchThread {
             };
             let has_changed = self.wait_for_event(grace)? || self.detector.differs(save.reads());
             if scene == self.scene && (!has_changed || Instant::now() >= deadline) {
-                return Ok(save);
+                return Ok((save, has_previewed));
             }
-            self.wait_for_quiet(deadline)?;
         }
     }
 
