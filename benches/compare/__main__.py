@@ -37,6 +37,7 @@ import tables
 import texts
 import web
 from display import HEIGHT, WIDTH, display
+from timing import timed
 
 ROOT = Path(__file__).resolve().parents[2]
 PEERS = ROOT / "benches/peers"
@@ -74,7 +75,7 @@ class Bench:
         return path
 
     def frames(self, scene: Path, count: int, *options: str) -> Record:
-        return dict(json.loads(output(self.binary, "bench", scene, "--frames", str(count), *options)))
+        return timed(self.binary, scene, count, *options)
 
     def best(self, scene: Path, count: int, *options: str) -> Record:
         return fastest([self.frames(scene, count, *options) for _ in range(self.rounds)])

@@ -1,11 +1,12 @@
 """What blurs, glows, shadows and outlines cost, and a full-screen blur beside OpenCV's Gaussian."""
 
-import json
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+from timing import timed
 
 OPENCV = "opencv-python-headless==5.1.0.95"
 PEER = Path(__file__).resolve().parents[1] / "peers/src/opencv_blur.py"
@@ -33,8 +34,7 @@ def crowd(folder: Path, stage: str = "", ball: str = "", count: int = 100, radiu
 
 
 def frame_ms(binary: Path, scene: Path, threads: int) -> float:
-    command = [str(binary), "bench", str(scene), "--frames", "60", "--threads", str(threads)]
-    return float(json.loads(subprocess.check_output(command))["median_ms"])
+    return float(timed(binary, scene, 60, "--threads", str(threads))["median_ms"])
 
 
 def python_with_opencv() -> Path:

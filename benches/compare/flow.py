@@ -1,9 +1,9 @@
 """The speed of the flow steps, when no time passes in them."""
 
-import json
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+
+from timing import timed
 
 HEAD = "[vars]\nside = 128\ntotal = 0\ncells = [(n * n + n * 7) % 101 < 36 for n in range(128 * 128)]\n[scripts]\n"
 SCRIPTS = """add(n) = set(total += n)
@@ -28,11 +28,7 @@ CASES = [
 
 
 def tick_ms(binary: Path, scene: Path) -> float:
-    command = [str(binary), "bench", str(scene), "--frames", "20", "--threads", "1"]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    if "error" in result.stderr:
-        raise RuntimeError(result.stderr)
-    return float(json.loads(result.stdout)["update_ms"])
+    return float(timed(binary, scene, 20, "--threads", "1")["update_ms"])
 
 
 def loops(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:

@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from timing import timed
+
 ROOT = Path(__file__).resolve().parents[2]
-
-
-def bench(binary: Path, scene: Path, *options: str) -> dict[str, Any]:
-    return dict(json.loads(subprocess.check_output([binary, "bench", scene, "--frames", "200", *options])))
 
 
 def against_blend2d(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:
@@ -21,7 +19,7 @@ def against_blend2d(binary: Path, folder: Path, rounds: int) -> Iterator[list[st
     for _ in range(rounds):
         lines = subprocess.check_output([sys.executable, ROOT / "benches/peers/lights.py", folder]).splitlines()
         theirs += map(json.loads, lines)
-        ours += (bench(binary, folder / "lights.txt", "--threads", threads) for threads in "12")
+        ours += (timed(binary, folder / "lights.txt", 200, "--threads", threads) for threads in "12")
     for threads in (2, 1):
         own, peer = (min(it["median_ms"] for it in runs if it["threads"] <= threads) for runs in (ours, theirs))
         yield [str(threads), f"{own:.2f}", f"{peer:.2f}", f"**{own / peer:.2f}**"]
@@ -45,5 +43,5 @@ def night(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:
     (fort,) = game.rglob("fort.txt")
     (scene := fort.with_name("night.txt")).write_text(NIGHT.format(middle="200, 140"), encoding="utf-8")
     for threads in "21":
-        best = min((bench(binary, scene, "--threads", threads) for _ in range(rounds)), key=lambda it: it["median_ms"])
+        best = min((timed(binary, scene, 200, "--threads", threads) for _ in range(rounds)), key=lambda it: it["median_ms"])
         yield [threads, f"{best['median_ms']:.2f}", f"{best['p99_ms']:.2f}", f"**{best['median_ms'] / (500 / 60):.2f}**"]

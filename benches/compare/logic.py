@@ -4,11 +4,12 @@ and in the sample games.
 Each figure but the games' is the median tick of the best round. The rounds of the programs alternate.
 """
 
-import json
 import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+
+from timing import timed
 
 ROOT = Path(__file__).resolve().parents[2]
 PEERS = ROOT / "benches/peers/logic"
@@ -58,11 +59,7 @@ GAMES = ("tetris", "match-three", "minesweeper", "rogue", "cards", "adventure")
 
 
 def tick_ms(binary: Path, scene: Path, *options: str, frames: int = 200, field: str = "update_ms") -> float:
-    command = [str(binary), "bench", str(scene), "--frames", str(frames), "--threads", "1", *options]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    if "error" in result.stderr:
-        raise RuntimeError(result.stderr)
-    return float(json.loads(result.stdout)[field])
+    return float(timed(binary, scene, frames, "--threads", "1", *options)[field])
 
 
 def lua_ms(program: str, name: str) -> float:

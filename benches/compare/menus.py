@@ -1,12 +1,12 @@
 """What a long list costs beside a short one, and what a still menu lays out: python3 benches/compare/menus.py BINARY"""
 
-import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from timing import timed
 
 FRAMES = 600
 LIST = """
@@ -36,8 +36,7 @@ def bench(binary: Path, rows: int, stage: str, play: str) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
         (scene := Path(folder, "scene.txt")).write_text(LIST.format(rows=rows, stage=stage), encoding="utf-8")
         (keys := Path(folder, "keys.play")).write_text(play, encoding="utf-8")
-        command = [str(binary), "bench", str(scene), "--frames", str(FRAMES), "--threads", "1", "--input", str(keys)]
-        return dict(json.loads(subprocess.check_output(command)))
+        return timed(binary, scene, FRAMES, "--threads", "1", "--input", str(keys))
 
 
 def menus(binary: Path, rounds: int) -> Iterator[list[str]]:

@@ -1,6 +1,5 @@
 """The questions about space, changed cells, rigid bodies, and the survivor game."""
 
-import json
 import resource
 import subprocess
 import time
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from display import HEIGHT, WIDTH, Display, display
+from timing import timed
 
 ROOT = Path(__file__).resolve().parents[2]
 PEERS = ROOT / "benches/peers/logic"
@@ -38,15 +38,6 @@ def crowd(count: int, lines: str) -> str:
         "velocity = random(-60, 60), random(-60, 60)\nscript = bounce\n"
         f"[target]\nfrom = mover\ncount = {count}\nsolid = true # no warning\n[asker]\nfrom = mover\ncount = {count}\n{lines}\n"
     )
-
-
-def timed(binary: Path, scene: Path, frames: int, *options: str) -> dict[str, float]:
-    command = [str(binary), "bench", str(scene), "--frames", str(frames), *options]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    if "error" in result.stderr:
-        raise SystemExit(result.stderr)
-    record: dict[str, float] = json.loads(result.stdout)
-    return record
 
 
 def questions(binary: Path, folder: Path, rounds: int) -> Iterator[list[str]]:

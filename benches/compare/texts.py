@@ -1,10 +1,10 @@
 """What texts that keep changing cost, beside the same texts standing still."""
 
-import json
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+from timing import timed
 
 HALF_FRAME_MS = 1000 / 60 / 2
 STAGE = "[stage]\nsize = 1920, 1080\n"
@@ -28,8 +28,7 @@ def frame_ms(binary: Path, text: str, rounds: int) -> float:
     """The median frame of the best of some runs, on one thread."""
     with tempfile.TemporaryDirectory() as folder:
         (scene := Path(folder, "scene.txt")).write_text(text, encoding="utf-8")
-        command = [str(binary), "bench", str(scene), "--frames", "120", "--threads", "1"]
-        return min(float(json.loads(subprocess.check_output(command))["median_ms"]) for _ in range(rounds))
+        return min(float(timed(binary, scene, 120, "--threads", "1")["median_ms"]) for _ in range(rounds))
 
 
 def texts(binary: Path, rounds: int) -> Iterator[list[str]]:

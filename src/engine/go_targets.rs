@@ -56,7 +56,8 @@ pub fn find(reader: &mut Reader<'_>, scene: &Scene, written: &str, span: Span) -
     let mut why = first.expect("there is at least one ending to try");
     if why.missing {
         why.message = format!("there is no scene `{written}` to go to");
-        let is_value = written == "item" || scene.globals.iter().any(|(word, _)| &*word.text == written);
+        let is_item = written == "item" && scene.definitions.iter().any(|actor| actor.list.is_some());
+        let is_value = is_item || scene.globals.iter().any(|(word, _)| &*word.text == written);
         why.help = if is_value {
             format!(
                 "a bare word is the scene's own name; for the value of `{written}`, write `go({{{written}}})`"

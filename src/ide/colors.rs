@@ -26,9 +26,7 @@ pub fn swatches(project: &Project, path: &str) -> Vec<(Range<usize>, Color)> {
             let (color, name) = (color_named(typed)?, Name::new(typed));
             let is_authors = names.vars.has(name) || names.globals.has(name) || view.follows_dot(word.start);
             let is_color = match view.context_in(statement, word.start).expected {
-                Expected::Value(
-                    Kind::Effect(_) | Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient,
-                ) => !is_authors,
+                Expected::Value(kind) if kind.takes_colors() => !is_authors,
                 // In TOML and RON, a var's `"red"` is a text.
                 Expected::Value(Kind::Any | Kind::Condition) => {
                     typed.contains(['#', '('])

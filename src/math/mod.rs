@@ -13,7 +13,7 @@ mod vec2;
 pub use affine::Affine;
 pub use color::Color;
 pub use ease::Ease;
-pub use polygon::{MOST_CORNERS, Polygon, Triangle, triangle_bounds, triangle_covers};
+pub use polygon::{MITRE_LIMIT, MOST_CORNERS, Polygon, Triangle, left_of, triangle_bounds, triangle_covers};
 pub use random::{Random, mix};
 pub use rect::Rect;
 pub use trig::{atan2, sin_cos, sin_cos_all};

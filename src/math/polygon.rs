@@ -13,8 +13,8 @@ use super::{Rect, Vec2};
 pub const MOST_CORNERS: usize = 1024;
 /// The most triangles that one is cut into. Only an outline that often crosses or doubles back comes near it.
 const MOST_TRIANGLES: usize = 8192;
-/// As in the renderer, the corner of a line is cut off where its tip would reach further than this many half-widths.
-const MITRE_LIMIT: f64 = 4.0;
+/// The corner of a line is cut off where its tip would reach further than this many half-widths.
+pub const MITRE_LIMIT: f64 = 4.0;
 /// The least thickness of a line, so that its triangles face somewhere.
 const THINNEST: f64 = 1e-3;
 
@@ -213,7 +213,8 @@ fn bend(before: Vec2, after: Vec2) -> [Vec2; 4] {
     [Vec2::ZERO, first, if is_sharp { first } else { (first + second) / openness }, second]
 }
 
-fn left_of(along: Vec2) -> Vec2 {
+/// A quarter turn anticlockwise.
+pub fn left_of(along: Vec2) -> Vec2 {
     Vec2::new(along.y, -along.x)
 }
 

@@ -84,7 +84,7 @@ impl LibraryBuilder<'_, '_> {
 
     /// A file that this scene includes is a part of it, and is seldom meant to be played alone.
     fn warn_of_listed_parts(&self, levels: &[ListedLevel], span: Span, problems: &mut Diagnostics) {
-        let others = (1..).map_while(|id| self.sources.try_get(FileId(id)));
+        let others = self.sources.files().skip(1);
         let read: Vec<&Arc<str>> = others.map(|file| &file.path).collect();
         let scene = self.sources.path(SCENE);
         if let Some(part) = levels.iter().find(|level| level.path != *scene && read.contains(&&level.path)) {

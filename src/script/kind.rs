@@ -127,6 +127,16 @@ impl Kind {
         matches!(self, Self::Distance | Self::Size | Self::Time | Self::Angle | Self::Speed | Self::Spin)
     }
 
+    /// Whether its values are lists that may hold colours, as `light = 130, gold` does.
+    pub fn is_list_with_colors(self) -> bool {
+        matches!(self, Self::Light | Self::Outline | Self::Gradient | Self::Effect(_))
+    }
+
+    /// Whether a colour may be written for it, alone or in a list.
+    pub fn takes_colors(self) -> bool {
+        self == Self::Color || self.is_list_with_colors()
+    }
+
     /// What it is called in a message or the reference, and an example.
     pub fn describe(self) -> (&'static str, &'static str) {
         match self {

@@ -48,6 +48,11 @@ impl Sources {
         (FileId(files.len() as u32 - 1), problem)
     }
 
+    /// Every file so far, in the order of their ids.
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
     /// The text of every file so far.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|file| &*file.text)

@@ -6,7 +6,7 @@ use crate::math::{Affine, Color, Vec2};
 use crate::scene::{Key, Target};
 use crate::script::{Declaration, FOR, Failure, Kind, Parameter, Value};
 use crate::source::Span;
-use crate::world::{Context, Location, Progress, ROOT, Start, Step};
+use crate::world::{Context, Location, Progress, ROOT, Simulation, Start, Step};
 
 pub fn register(steps: &mut impl Register) {
     let speed = Parameter::new("speed 速率 速度", Kind::Spin, "Clockwise.").or("180deg/s");
@@ -115,12 +115,8 @@ impl Step for Tween {
         let location =
             start.location.ok_or_else(|| Failure::new("there is nothing to tween", "name a key or var"))?;
         let (from, to) = (start.evaluator().fetch(location)?, start.value("to"));
-        if let (Target::Key(key), None) = (location.target, location.part)
-            && tween_lists::is_list(key.declaration().kind)
-        {
-            let (kind, stage) = (key.declaration().kind, &start.sim.stage);
-            let holder = location.actor.and_then(|actor| stage.actors.find(actor)).unwrap_or(ROOT);
-            let ends = Ends::Lists(kind, stage.first_color_of_gradient(holder));
+        if let Some((kind, color)) = list_at(start.sim, location) {
+            let ends = Ends::Lists(kind, color);
             start.keep(Value::list(vec![from, kind.coerce(to.clone())?])?);
             return Ok(Change { timing: Timing::open(start), location, ends, span: start.span });
         }
@@ -174,24 +170,33 @@ impl Step for Tween {
 
 /// The value so far along from one to the other; nothing for values that cannot go bit by bit.
 pub fn between(
+    sim: &Simulation,
     from: &Value,
     to: &Value,
     fraction: f64,
     location: Location,
 ) -> Option<Result<Value, Failure>> {
+    if let Some((kind, color)) = list_at(sim, location) {
+        return tween_lists::between(kind, from, &kind.coerce(to.clone()).ok()?, fraction, color).map(Ok);
+    }
     Some(match (from, to) {
-        _ if let (Target::Key(key), None) = (location.target, location.part)
-            && tween_lists::is_list(key.declaration().kind) =>
-        {
-            let kind = key.declaration().kind;
-            Ok(tween_lists::between(kind, from, &kind.coerce(to.clone()).ok()?, fraction, Color::WHITE)?)
-        }
         (Value::Number(from), Value::Number(to)) => number_between(*from, *to, fraction, location),
         (Value::Color(from), _) => {
             Ok(Value::Color(from.toward(Kind::Color.coerce(to.clone()).ok()?.as_color()?, fraction)))
         }
         _ => vector_between(pair(from)?, pair(to)?, fraction),
     })
+}
+
+/// For a key whose value is a list of numbers and colours: its kind, and the colour of the actor that has it.
+fn list_at(sim: &Simulation, location: Location) -> Option<(Kind, Color)> {
+    let (Target::Key(key), None) = (location.target, location.part) else { return None };
+    let (kind, stage) = (key.declaration().kind, &sim.stage);
+    if !kind.is_list_with_colors() {
+        return None;
+    }
+    let holder = location.actor.and_then(|actor| stage.actors.find(actor)).unwrap_or(ROOT);
+    Some((kind, stage.first_color_of_gradient(holder)))
 }
 
 fn pair(value: &Value) -> Option<Vec2> {

@@ -49,7 +49,7 @@ impl Step for Pose {
             // A limb may have been destroyed on the way.
             let limb = context.sim.stage.remembered(*id);
             if let Some(location) = limb.and_then(|limb| location(context.sim, limb, name))
-                && let Some(value) = between(from, to, fraction, location)
+                && let Some(value) = between(context.sim, from, to, fraction, location)
             {
                 context.evaluator().store(location, value?, span)?;
             }
@@ -92,7 +92,7 @@ fn gather(
             return Err(unknown(context.sim, holder, name));
         };
         let from = context.evaluator().fetch(location)?;
-        if between(&from, value, 0.0, location).is_some() {
+        if between(context.sim, &from, value, 0.0, location).is_some() {
             let holder = Value::Actor(context.sim.stage.actors.id(holder));
             changes.push(Value::list(vec![holder, Value::text(name)?, from, value.clone()])?);
         } else {

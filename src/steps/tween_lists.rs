@@ -6,11 +6,6 @@
 use crate::math::Color;
 use crate::script::{Kind, Value};
 
-/// Whether keys of this kind are tweened here.
-pub fn is_list(kind: Kind) -> bool {
-    matches!(kind, Kind::Light | Kind::Outline | Kind::Gradient | Kind::Effect(_))
-}
-
 /// The value so far along from one to the other. A gradient of only one colour starts from `own_color`.
 pub fn between(kind: Kind, from: &Value, to: &Value, fraction: f64, own_color: Color) -> Option<Value> {
     if let Kind::Effect(effect) = kind {

@@ -91,6 +91,6 @@ pub fn in_scripts(path: &str) -> bool {
     path.split_once('/').is_some_and(|(top, _)| top.eq_ignore_ascii_case("scripts"))
 }
 
-fn has_extension(path: &str, extension: &str) -> bool {
+pub(super) fn has_extension(path: &str, extension: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, last)| last.eq_ignore_ascii_case(extension))
 }

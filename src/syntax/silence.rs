@@ -25,8 +25,7 @@ pub fn drop_silenced(problems: &mut Diagnostics, sources: &Sources) {
     if problems.iter().all(|problem| problem.severity == Severity::Error) {
         return;
     }
-    let files: Vec<Silenced<'_>> =
-        (0..).map_while(|id| sources.try_get(FileId(id))).map(Silenced::of).collect();
+    let files: Vec<Silenced<'_>> = sources.files().map(Silenced::of).collect();
     let covers =
         |span: Span| files.get(span.file.0 as usize).is_some_and(|file| file.covers(span.start as usize));
     let mut named = std::collections::HashMap::new();

@@ -15,7 +15,7 @@ const SPARE_CELLS: usize = 50_000;
 /// A sheet. Rows are counted from 0 among those that are not empty, and columns from 0 as in the file.
 #[derive(Debug, Default)]
 pub struct Grid {
-    /// The cells' texts, one after another. A workbook's have tabs and line ends between them.
+    /// The cells' texts, one after another. A workbook's have ` | ` and line ends between them.
     text: String,
     cells: Vec<Cell>,
     rows: Vec<Row>,

@@ -51,7 +51,7 @@ impl Completer<'_> {
             Kind::Joint => self.own(["hinge", "spring", "rope", "none"], Category::Word, "joint"),
             Kind::Hitbox => self.own(["box", "circle", "polygon", "shape", "none"], Category::Word, "hitbox"),
             Kind::Layout => self.own(["grid"], Category::Word, "layout"),
-            Kind::Effect(_) | Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient => {
+            _ if kind.takes_colors() => {
                 self.colors();
                 self.expression(kind, statement);
             }

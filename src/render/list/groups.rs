@@ -66,8 +66,7 @@ impl DrawList {
 
     /// Draws what follows on a clear picture of its own, which is then blended with what lies behind as one.
     pub fn push_layer(&mut self, layer: Layer) {
-        let Scissor { left, top, right, bottom } = self.scissor;
-        let shown = if layer.opacity > 0.0 { self.clipped([left, top, right, bottom]) } else { None };
+        let shown = if layer.opacity > 0.0 { self.unclipped() } else { None };
         self.push_group(GroupKind::Layer(layer), shown);
     }
 

@@ -37,9 +37,7 @@ impl DrawList {
     /// outside the box round what was drawn since then; in a layer that began there, those are clear anyway.
     pub fn multiply(&mut self, since: Option<ListPosition>, ambient: Color, add: impl FnOnce(&mut Self)) {
         let bounds = match since {
-            Some(ListPosition(start)) => {
-                self.placements[start..].iter().map(|placement| placement.bounds).reduce(Bounds::union)
-            }
+            Some(ListPosition(start)) => self.bounds_from(start),
             None => self.unclipped(),
         };
         if let Some(bounds) = bounds

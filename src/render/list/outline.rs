@@ -4,18 +4,11 @@ use std::cmp::Ordering;
 
 use super::{DrawList, floor, map_numbers};
 use crate::assets::premultiply;
-use crate::math::{Affine, Rect, Vec2};
+use crate::math::{Affine, MITRE_LIMIT, Rect, Vec2, left_of};
 use crate::render::gradient::PackedGradient;
 use crate::render::item::{Bounds, Edge, Item, Kind, combine};
 use crate::render::pixel::WHITE;
 use crate::render::{Blend, Fill};
-
-/// A corner whose tip would reach further than this many half-widths is cut off.
-const MITRE_LIMIT: f64 = 4.0;
-
-pub fn left_of(along: Vec2) -> Vec2 {
-    Vec2::new(along.y, -along.x)
-}
 
 /// A polygon on its way into a list.
 pub struct Outline<'a> {

@@ -3,8 +3,8 @@
 use std::f64::consts::{PI, TAU};
 
 use super::DrawList;
-use super::outline::{Outline, left_of};
-use crate::math::{Affine, Rect, Vec2};
+use super::outline::Outline;
+use crate::math::{Affine, Rect, Vec2, left_of};
 use crate::render::{Fill, Paint};
 
 /// How far, in pixels, the sides of a flattened ellipse may stray from it.

@@ -1,6 +1,6 @@
 //! Keys of lights, gradients, corners and trails that do nothing on the actor that has them.
 
-use super::idle_keys::may_show;
+use super::idle_keys::{GROUP, may_show};
 use super::survey::Survey;
 use crate::scene::{DefId, Key, STAGE};
 
@@ -21,10 +21,7 @@ pub fn why_idle(survey: &Survey<'_>, id: DefId, key: Key) -> Option<(&'static st
         Key::Gradient | Key::CornerRadius
             if !may_show(survey, id) && survey.scene.definition(id).default_image.is_none() =>
         {
-            (
-                "this is a group, which shows nothing of its own",
-                "give it a `size` or a `shape`, or give the key to its children",
-            )
+            (GROUP, "give it a `size` or a `shape`, or give the key to its children")
         }
         Key::GradientAngle | Key::GradientStyle if !may(Key::Gradient) => {
             ("it has no `gradient`", "add one, such as `gradient = gold, red`")

@@ -15,17 +15,7 @@ pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
         }
     }
     for site in survey.sites.iter().filter(|site| site.expr.as_constant().is_none()) {
-        if matches!(
-            site.kind,
-            Kind::Effect(_)
-                | Kind::Color
-                | Kind::Outline
-                | Kind::Light
-                | Kind::Gradient
-                | Kind::Swaps
-                | Kind::Direction
-                | Kind::Anchor
-        ) {
+        if site.kind.takes_colors() || matches!(site.kind, Kind::Swaps | Kind::Direction | Kind::Anchor) {
             check_word(survey, site, site.expr, &starts, problems);
         }
         if matches!(site.kind, Kind::Flag | Kind::Solid | Kind::Body) {
@@ -125,10 +115,7 @@ fn check_word(
         Form::If(parts) => return inside(&parts[1..]),
         Form::Query(Query::Pick, parts) => return inside(parts),
         Form::Tuple(parts) | Form::List(parts)
-            if matches!(
-                site.kind,
-                Kind::Effect(_) | Kind::Outline | Kind::Light | Kind::Gradient | Kind::Swaps
-            ) =>
+            if site.kind.is_list_with_colors() || site.kind == Kind::Swaps =>
         {
             return inside(parts);
         }

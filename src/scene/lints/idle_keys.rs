@@ -8,7 +8,7 @@ use crate::script::{Form, Query, Value};
 /// Why a key does nothing, and what to write.
 type Reason = (&'static str, &'static str);
 
-const GROUP: &str = "this is a group, which shows nothing of its own";
+pub const GROUP: &str = "this is a group, which shows nothing of its own";
 
 pub fn check(survey: &Survey<'_>, problems: &mut Diagnostics) {
     let scene = survey.scene;

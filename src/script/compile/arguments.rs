@@ -19,7 +19,7 @@ pub type Matched = Vec<Vec<usize>>;
 
 impl Compiler<'_> {
     /// Reports arguments that fit no parameter, and required parameters that got none.
-    pub(super) fn matched(&mut self, callee: &Word, labels: &[Label], declaration: &Declaration) -> Matched {
+    fn matched(&mut self, callee: &Word, labels: &[Label], declaration: &Declaration) -> Matched {
         let parameters = &declaration.parameters;
         let usage = || format!("write `{}`", declaration.signature());
         let mut matched: Matched = vec![Vec::new(); parameters.len()];
@@ -99,10 +99,26 @@ impl Compiler<'_> {
         matched
     }
 
+    /// The same for a step, whose arguments are still text.
+    pub(super) fn matched_call(&mut self, call: &Call, declaration: &Declaration) -> Matched {
+        let labels: Vec<Label> = call.arguments.iter().map(label).collect();
+        self.matched(&call.name, &labels, declaration)
+    }
+
+    /// The same for a function or an event inside an expression.
+    pub(super) fn matched_parsed(
+        &mut self,
+        callee: &Word,
+        arguments: &[(Option<Word>, grammar::Expr)],
+        declaration: &Declaration,
+    ) -> Matched {
+        let labels: Vec<Label> = arguments.iter().map(|(name, value)| (name.clone(), value.span)).collect();
+        self.matched(callee, &labels, declaration)
+    }
+
     /// The compiled argument for each parameter of a step. A parameter for the rest gets a list.
     pub(super) fn arguments(&mut self, call: &Call, declaration: &Declaration) -> Vec<Option<Expr>> {
-        let labels: Vec<Label> = call.arguments.iter().map(label).collect();
-        let matched = self.matched(&call.name, &labels, declaration);
+        let matched = self.matched_call(call, declaration);
         let mut arguments = Vec::with_capacity(matched.len());
         // A value after a place, as in `tween(color, red)`, is of that place's kind.
         let mut place_kind = Kind::Any;
@@ -133,8 +149,7 @@ impl Compiler<'_> {
         span: Span,
         declaration: &Declaration,
     ) -> Vec<Expr> {
-        let labels: Vec<Label> = arguments.iter().map(|(name, value)| (name.clone(), value.span)).collect();
-        let matched = self.matched(callee, &labels, declaration);
+        let matched = self.matched_parsed(callee, arguments, declaration);
         let mut values = Vec::new();
         for (parameter, given) in declaration.parameters.iter().zip(matched) {
             for parsed in given.iter().map(|&at| &arguments[at].1) {

@@ -124,8 +124,7 @@ impl Compiler<'_> {
         span: Span,
         declaration: &Declaration,
     ) -> Form {
-        let labels: Vec<_> = arguments.iter().map(|(name, value)| (name.clone(), value.span)).collect();
-        let matched = self.matched(callee, &labels, declaration);
+        let matched = self.matched_parsed(callee, arguments, declaration);
         let Some(&list) = matched[0].first() else { return Form::Invalid };
         let list = self.expression(&arguments[list].1);
         let Some(&by) = matched[1].first() else { return Form::Data(DataFunction::Sort, Box::new([list])) };

@@ -19,8 +19,7 @@ impl Compiler<'_> {
         arguments: &[(Option<Word>, grammar::Expr)],
         declaration: &Declaration,
     ) -> Form {
-        let labels: Vec<_> = arguments.iter().map(|(name, value)| (name.clone(), value.span)).collect();
-        let matched = self.matched(callee, &labels, declaration);
+        let matched = self.matched_parsed(callee, arguments, declaration);
         let given = |parameter: usize| matched[parameter].first().map(|&at| &arguments[at].1);
         let Some(file) = given(0) else { return Form::Invalid };
         let (Some(written), Some(options)) =

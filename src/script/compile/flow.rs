@@ -1,10 +1,9 @@
 //! Compiles the flow steps that hold other steps, and `break` and `return`, which leave them.
 
 use super::Compiler;
-use super::arguments::{Label, label};
 use crate::script::{Declaration, Expr, Flow, For, Form, Kind, LetName, NodeId, Op, operators};
 use crate::source::Name;
-use crate::syntax::grammar::{Argument, Binary, Call, TokenKind, Tokens};
+use crate::syntax::grammar::{Argument, Binary, Call, TokenKind, Tokens, is_chinese_in};
 use crate::syntax::{Snippet, Word};
 
 /// What stands round the step that is being compiled.
@@ -46,8 +45,7 @@ impl Compiler<'_> {
     }
 
     fn step_with_scripts(&mut self, call: &Call, flow: Flow, declaration: &Declaration) -> NodeId {
-        let labels: Vec<Label> = call.arguments.iter().map(label).collect();
-        let matched = self.matched(&call.name, &labels, declaration);
+        let matched = self.matched_call(call, declaration);
         let mut head = Expr { form: Form::Invalid, span: call.span };
         let (mut own, mut scripts) = (None, Vec::new());
         for (parameter, given) in declaration.parameters.iter().zip(matched) {
@@ -174,7 +172,7 @@ fn name_and_list(text: &Snippet) -> Option<(Word, Snippet)> {
     let mut tokens = Tokens::new(text.text());
     let (name, keyword) = (tokens.take(), tokens.take());
     let is_in =
-        keyword.kind == TokenKind::Operator(Binary::In) || &text.text()[keyword.range.clone()] == "在";
+        keyword.kind == TokenKind::Operator(Binary::In) || is_chinese_in(&text.text()[keyword.range.clone()]);
     (name.kind == TokenKind::Name && is_in).then(|| {
         let word = Word::new(&text.text()[name.range.clone()], text.span_of(name.range));
         (word, text.slice(keyword.range.end..text.text().len()).trimmed())

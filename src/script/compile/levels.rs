@@ -15,8 +15,8 @@ impl Compiler<'_> {
         arguments: &[(Option<Word>, grammar::Expr)],
         declaration: &Declaration,
     ) -> Form {
-        let labels: Vec<_> = arguments.iter().map(|(name, value)| (name.clone(), value.span)).collect();
-        let given = self.matched(callee, &labels, declaration)[0].first().map(|&at| &arguments[at].1);
+        let given =
+            self.matched_parsed(callee, arguments, declaration)[0].first().map(|&at| &arguments[at].1);
         let folder = match given.map(|given| self.folder_name(given)) {
             Some(None) => return Form::Invalid,
             folder => folder.flatten(),

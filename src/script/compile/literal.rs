@@ -35,9 +35,7 @@ impl Compiler<'_> {
             let is_flag = effect == Effect::Blur || choose(Kind::Flag.words(), typed).is_some();
             return self.keyword(text, if is_flag { Kind::Flag } else { Kind::Color });
         }
-        if kind.words().is_empty()
-            && !matches!(kind, Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient)
-        {
+        if kind.words().is_empty() && !kind.takes_colors() {
             return None;
         }
         let is_known = choose(kind.words(), typed).is_some();
@@ -45,7 +43,7 @@ impl Compiler<'_> {
         if self.is_variable(Name::new(typed)) && !(is_known && is_choice) {
             return None;
         }
-        if let Kind::Color | Kind::Outline | Kind::Light | Kind::Gradient = kind {
+        if kind.takes_colors() {
             return self.color(typed, span);
         }
         let is_wordy = typed.split('-').all(is_word) && (is_choice || kind == Kind::Anchor);

@@ -8,7 +8,7 @@ use super::Compiler;
 use super::blocks::Arguments;
 use crate::diagnostic::Diagnostic;
 use crate::script::{Expr, Form, Keys, Query, Special, Value, Vocabulary};
-use crate::source::{FileId, Name, narrow};
+use crate::source::{Name, narrow};
 use crate::syntax::Word;
 use crate::syntax::grammar::{self, ExprKind, is_name_part};
 
@@ -69,7 +69,7 @@ fn is_record(word: &str, vocabulary: &Vocabulary) -> bool {
 
 impl Compiler<'_> {
     pub fn look_for_records(&self) {
-        let mut files = (0..).map_while(|id| self.sources.try_get(FileId(id)));
+        let mut files = self.sources.files();
         self.names.has_records.get_or_init(|| files.any(|file| makes_records(&file.text, self.vocabulary)));
     }
 

@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use super::Compiler;
 use crate::script::markup::{self, Token, place_of};
 use crate::script::{Expr, FileKind, Form, Kind, Value};
-use crate::source::{FileId, Sources, Span, fold};
+use crate::source::{Sources, Span, fold};
 use crate::syntax::{Snippet, grammar};
 
 /// The spellings of the key and of the function.
@@ -41,7 +41,7 @@ pub(super) struct MarkupState {
 
 fn use_in(sources: &Sources) -> MarkupUse {
     let mut found = MarkupUse::None;
-    for file in (0..).map_while(|id| sources.try_get(FileId(id))) {
+    for file in sources.files() {
         let text = fold(&file.text);
         for (at, word) in MARKUP.iter().flat_map(|word| text.match_indices(word)) {
             if text[at + word.len()..].trim_start_matches(' ').starts_with('(') {

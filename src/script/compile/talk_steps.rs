@@ -1,7 +1,6 @@
 //! Compiles the steps `say`, `ask` and `talk`, and what follows `talk.` in an expression.
 
 use super::Compiler;
-use super::arguments::label;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::script::talk::TALK_FIELDS;
 use crate::script::{
@@ -91,8 +90,7 @@ impl Compiler<'_> {
     }
 
     fn say_arguments(&mut self, call: &Call, declaration: &Declaration) -> Vec<Option<Expr>> {
-        let labels: Vec<_> = call.arguments.iter().map(label).collect();
-        let matched = self.matched(&call.name, &labels, declaration);
+        let matched = self.matched_call(call, declaration);
         let given = |parameter: usize| matched[parameter].first().map(|&at| &call.arguments[at].value);
         let words = given(0).map(|words| self.spoken(words));
         let who = given(1).map(|who| {

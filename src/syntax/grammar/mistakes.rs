@@ -95,7 +95,7 @@ fn flawed(span: Span, written: &str, flaw: Flaw) -> Diagnostic {
             let help = match written.chars().next().map(narrow) {
                 Some('?') => "to choose between two values, write `if(condition, a, b)`",
                 Some(':') => "an argument is named with `=`, as in `speed=200`; text needs quotes",
-                Some('^') => "to square a number, multiply it by itself",
+                Some('^') => "for a power, write `pow(x, 2)`",
                 Some(';') => "separate values with commas; a comment needs a space on both sides of its `;`",
                 Some('。') => "use `.` inside a name and `,` between values; text needs quotes",
                 _ => "remove it, or put quotes round the value if it is text",

@@ -21,7 +21,7 @@ mod tokens;
 mod tree;
 
 pub use arguments::split_list;
-pub use expr::{TABLE_FUNCTION, comprehension_names, parse_expr};
+pub use expr::{TABLE_FUNCTION, comprehension_names, is_chinese_in, parse_expr};
 pub use format::Format;
 pub use script::{parse_call, parse_script};
 pub use signs::{UnclosedQuote, is_name_part};

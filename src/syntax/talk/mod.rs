@@ -48,5 +48,5 @@ pub struct Branch {
 
 /// Whether a file's name ends in `.talk`, in any letter case.
 pub fn is_talk_file(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("talk"))
+    super::file::has_extension(path, "talk")
 }

@@ -29,7 +29,7 @@ pub(super) fn parse(text: &str) -> Result<Piece, AssetError> {
         if texture.normal_map.is_string() {
             atlas.warnings.push(AssetError::new(
                 "this atlas has a normal map, which is not used",
-                "there are no lights; export it without one",
+                "a `light` falls evenly on a picture; export it without one",
             ));
         }
         let side = |name: &str| texture.size[name].as_u64().map(|side| side as u32);

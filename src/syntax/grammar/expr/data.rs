@@ -22,6 +22,11 @@ fn is_one_of(word: &str, spellings: &[&str]) -> bool {
     spellings.iter().any(|&spelling| Name::exact(spelling) == Name::new(word))
 }
 
+/// Whether a word is a Chinese `in`, which stands between the name and the list of a loop.
+pub fn is_chinese_in(word: &str) -> bool {
+    is_one_of(word, IN)
+}
+
 /// The names after each `for` that stands outside brackets in a part of a text, which may be half typed.
 pub fn comprehension_names(text: &str, part: Range<usize>) -> Vec<Range<usize>> {
     let mut tokens = Tokens::new(&text[..part.end]);

@@ -6,7 +6,7 @@ mod file_name;
 
 pub use file_name::TABLE_FUNCTION;
 
-pub use data::comprehension_names;
+pub use data::{comprehension_names, is_chinese_in};
 
 use super::mistakes::{self, excerpt};
 use super::text::parse_nested_text;
