@@ -49,6 +49,12 @@ impl Affine {
         Self { origin: self.point(offset), ..*self }
     }
 
+    /// Whether it neither turns nor slants, though it may mirror.
+    #[inline(always)]
+    pub(crate) fn is_upright(&self) -> bool {
+        self.x_axis.y == 0.0 && self.y_axis.x == 0.0
+    }
+
     /// How areas grow; negative when mirrored.
     #[inline]
     pub fn determinant(&self) -> f64 {

@@ -15,6 +15,13 @@ impl Rect {
         Self { min, max: min + size }
     }
 
+    /// Clockwise from the top left.
+    #[inline]
+    pub fn corners(&self) -> [Vec2; 4] {
+        let Self { min, max } = *self;
+        [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
+    }
+
     #[inline]
     pub fn around(centre: Vec2, size: Vec2) -> Self {
         Self { min: centre - size * 0.5, max: centre + size * 0.5 }

@@ -11,12 +11,7 @@ use crate::syntax::Word;
 const MOST_FOLLOWED: usize = 256;
 
 pub fn check(scene: &Scene, outline: &Outline, needs: &Needs, problems: &mut Diagnostics) {
-    let mut has_heirs = vec![false; outline.nodes.len()];
-    outline
-        .nodes
-        .iter()
-        .filter_map(|node| node.prototype)
-        .for_each(|prototype| has_heirs[prototype as usize] = true);
+    let has_heirs = outline.has_heirs();
     let mut is_inactive = vec![false; outline.nodes.len()];
     let mut by_unit: Vec<Option<Vec<&Word>>> = vec![None; scene.code.units.len()];
     for (id, definition) in scene.definitions.iter().enumerate() {

@@ -15,6 +15,14 @@ impl Code {
         self.units.partition_point(|unit| unit.nodes.end <= node) as UnitId
     }
 
+    /// Where one of its nodes is in other code, if that has the same script.
+    pub fn node_in(&self, other: &Self, node: NodeId) -> Option<NodeId> {
+        let unit = self.unit_of(node);
+        let equals = other.units.iter().filter(|it| it.fingerprint == unit.fingerprint);
+        let as_long = equals.filter(|it| it.nodes.len() == unit.nodes.len());
+        Some(as_long.min_by_key(|it| it.place != unit.place)?.nodes.start + (node - unit.nodes.start))
+    }
+
     /// The named script that a node is written in. The named scripts are the first units.
     pub fn script_of(&self, node: NodeId) -> Option<&NamedScript> {
         self.scripts.get(self.unit_id_of(node) as usize)

@@ -181,7 +181,7 @@ pub(super) fn corners_of_shape(shape: Shape, extent: Rect, look: &Look, points: 
     let Rect { min, max } = extent;
     points.clear();
     match shape {
-        Shape::Rect => points.extend([min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]),
+        Shape::Rect => points.extend(extent.corners()),
         _ if !look.points.is_empty() => points.extend(&look.points),
         Shape::Line => points.extend([min, max]),
         // A polygon with no points is an arrowhead, which shows where it is turned.

@@ -210,8 +210,8 @@ impl Painter<'_> {
     }
 }
 
-fn box_corners(Rect { min, max }: Rect, radius: f64, transform: &Affine, points: &mut Vec<Vec2>) {
+fn box_corners(area: Rect, radius: f64, transform: &Affine, points: &mut Vec<Vec2>) {
     points.clear();
-    points.extend([min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]);
+    points.extend(area.corners());
     round_corners(points, true, radius, transform);
 }

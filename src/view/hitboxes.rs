@@ -62,14 +62,12 @@ fn stroke(list: &mut DrawList, points: &[Vec2], color: Color) {
 }
 
 fn outline(list: &mut DrawList, transform: &Affine, rect: Rect, is_round: bool, color: Color) {
-    let Rect { min, max } = rect;
-    let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
     let rim = |at: usize| {
         rect.centre() + Vec2::from_angle(360.0 * at as f64 / ROUND_SIDES as f64).times(rect.size() * 0.5)
     };
     if is_round {
         stroke(list, &std::array::from_fn::<_, ROUND_SIDES, _>(|at| transform.point(rim(at))), color);
     } else {
-        stroke(list, &corners.map(|corner| transform.point(corner)), color);
+        stroke(list, &rect.corners().map(|corner| transform.point(corner)), color);
     }
 }

@@ -1,7 +1,7 @@
 //! Draws the part of a map that is on the screen.
 
 use super::lens::with_parallax;
-use super::seams::{has_soft_sides, is_upright, on_whole_pixels};
+use super::seams::{has_soft_sides, on_whole_pixels};
 use super::{Inherited, Painter};
 use crate::assets::{LayerBlend, LayerContent, MapLayer, PlacedTile};
 use crate::math::{Affine, Color, Rect, Vec2};
@@ -190,7 +190,7 @@ impl<'a> Painter<'a> {
         };
         let place = Affine { origin: Vec2::ZERO, ..world.local_transform(slot) }
             .shifted(-world.extent(slot).centre());
-        let (needs_joining, is_turned) = (has_soft_sides(world.look(slot)), !is_upright(&outer.transform));
+        let (needs_joining, is_turned) = (has_soft_sides(world.look(slot)), !outer.transform.is_upright());
         let cell = match needs_joining && !is_turned {
             true => on_whole_pixels(&outer.transform, Rect::around(Vec2::ZERO, cell), [true; 2]),
             false => outer.transform,

@@ -8,7 +8,7 @@
 
 use std::sync::Arc;
 
-use super::seams::{is_upright, on_whole_pixels};
+use super::seams::on_whole_pixels;
 use super::{Inherited, Painter};
 use crate::assets::Sprite;
 use crate::math::{Affine, Color, Rect, Vec2, mix};
@@ -205,7 +205,7 @@ impl Painter<'_> {
         axis(|it| it.x, area.x, area.width).cut(&mut panels.columns);
         axis(|it| it.y, area.y, area.height).cut(&mut panels.rows);
         let (paint, filter) = (own.paint(Color::WHITE, look.blend), look.filter.unwrap_or(self.filter));
-        let overlaps = panel.tiles && filter == Filter::Smooth && is_upright(&own.transform);
+        let overlaps = panel.tiles && filter == Filter::Smooth && own.transform.is_upright();
         let across = panels.columns.len();
         for index in 0..(across * panels.rows.len()).min(MOST_PIECES - panels.shown) {
             let (mut column, mut row) = (panels.columns[index % across], panels.rows[index / across]);

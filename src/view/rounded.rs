@@ -17,8 +17,7 @@ const QUARTER: [Vec2; 7] = [
 
 /// A box moved to the nearest whole pixels of the frame, so that its sides are sharp, unless it is turned.
 pub fn sharp(area: Rect, transform: &Affine) -> Rect {
-    let is_upright = transform.x_axis.y == 0.0 && transform.y_axis.x == 0.0;
-    let Some(back) = transform.inverse().filter(|_| is_upright) else { return area };
+    let Some(back) = transform.inverse().filter(|_| transform.is_upright()) else { return area };
     let snap = |corner: Vec2| back.point(whole_pixel(transform.point(corner)));
     Rect { min: snap(area.min), max: snap(area.max) }
 }

@@ -27,7 +27,7 @@ pub fn grids_between_pixels(world: &World, lens: &Affine) -> Grids {
         let transform = *lens * world.transform(slot) * world.map_origin(slot, level);
         let cell = transform.bounds(Rect::new(Vec2::ZERO, level.map.grid.cell));
         let is_whole = whole_pixel(cell.min) == cell.min && whole_pixel(cell.max) == cell.max;
-        (level.map.grid.is_orthogonal() && is_upright(&transform) && !is_whole).then_some(cell)
+        (level.map.grid.is_orthogonal() && transform.is_upright() && !is_whole).then_some(cell)
     });
     cells.take(MOST_GRIDS).collect()
 }
@@ -38,11 +38,6 @@ pub fn has_soft_sides(look: &Look) -> bool {
         Some(shape) => matches!(shape, Shape::Rect | Shape::Polygon),
         None => look.is_blank() && !look.is_round,
     }
-}
-
-#[inline]
-pub fn is_upright(transform: &Affine) -> bool {
-    transform.x_axis.y == 0.0 && transform.y_axis.x == 0.0
 }
 
 /// An upright transform, changed along some axes so that the sides of `area` fall on whole pixels.
@@ -91,7 +86,7 @@ impl Painter<'_> {
     ) {
         let (mut own, area) = (*own, own.transform.bounds(extent));
         if has_soft_sides(look)
-            && is_upright(&own.transform)
+            && own.transform.is_upright()
             && area.touches(&self.frame)
             && self.world.motion(slot) == Vec2::ZERO
         {

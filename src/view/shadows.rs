@@ -76,10 +76,6 @@ fn sides_of(corners: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
     (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
 }
 
-fn corners_of(Rect { min, max }: Rect) -> [Vec2; 4] {
-    [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
-}
-
 impl Obstacles {
     /// Finds the solids that may stand in the way of these lights.
     pub fn gather<'a>(&mut self, world: &World, lenses: &Lenses, lights: impl Iterator<Item = &'a Light>) {
@@ -102,7 +98,7 @@ impl Obstacles {
             world.tiles_in(back.bounds(area), true, |tile| match tile.triangle {
                 _ if tile.blocking == Blocking::Top => {}
                 Some(triangle) => self.add_part(&camera, triangle, NONE),
-                None => self.add_part(&camera, corners_of(tile.rect), NONE),
+                None => self.add_part(&camera, tile.rect.corners(), NONE),
             });
         }
         self.drop_inner_sides();
@@ -174,7 +170,7 @@ impl Obstacles {
             };
             self.add_part(transform, (0..ROUND_SIDES).map(rim), slot);
         } else {
-            self.add_part(transform, corners_of(region.rect), slot);
+            self.add_part(transform, region.rect.corners(), slot);
         }
         let siblings = first..self.parts.len();
         self.parts[first..].iter_mut().for_each(|part| part.siblings = siblings.clone());

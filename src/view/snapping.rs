@@ -164,7 +164,7 @@ impl Painter<'_> {
             && world.look(slot).shape.is_some()
             && world.actors.first_child.get(slot) == NONE
             && !self.snapping.is_listed(slot)
-            && is_upright(&transform)
+            && transform.is_upright()
             && has_moved(&world.actors, slot)
         {
             transform.origin += snap(world, slot, &transform);
@@ -175,11 +175,6 @@ impl Painter<'_> {
 
 fn has_texts(world: &World) -> bool {
     world.scene.bindings.iter().any(|line| line.target == Target::Key(Key::Text))
-}
-
-#[inline(always)]
-fn is_upright(transform: &Affine) -> bool {
-    (transform.x_axis.y, transform.y_axis.x) == (0.0, 0.0)
 }
 
 /// From an actor to the frame's pixels but for the camera's position, and how many of those a pixel of the stage is.
@@ -217,7 +212,7 @@ fn steady_box(world: &World, slot: Slot, transform: &Affine) -> Rect {
 #[inline(always)]
 fn leads_children(world: &World, slot: Slot, transform: &Affine) -> bool {
     world.actors.first_child.get(slot) != NONE
-        && is_upright(transform)
+        && transform.is_upright()
         && has_moved(&world.actors, slot)
         && shows_picture(world, slot)
 }

@@ -18,7 +18,7 @@ const TEXT_SIZE: f64 = 13.0;
 /// Past this many, the texts that were drawn are forgotten: most were times and numbers.
 const MOST_KEPT: usize = 512;
 
-/// TextCache in white, by the bits of their unit: each one's picture, its offset and its width.
+/// Texts in white, by the bits of their unit: each one's picture, its offset and its width.
 #[derive(Default)]
 pub struct TextCache(HashMap<(String, u64), (Arc<Sprite>, Vec2, f64)>);
 

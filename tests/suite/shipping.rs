@@ -66,7 +66,8 @@ fn new_overwrites_nothing() {
 #[test]
 fn a_pack_holds_what_the_game_can_read_and_is_the_same_each_time() {
     let project = Project::of(MAIN);
-    let kept = ["assets/late.wav", "music/late.ogg", "scenes/two.txt"];
+    let kept =
+        ["assets/late.fnt", "assets/late.wav", "assets/world.ldtk", "music/late.ogg", "scenes/two.txt"];
     let left =
         [".git/a.txt", "scenes/main.txt~", "scenes/.main.txt.swp", "target/a.json", "tests/a.line-3.png"];
     kept.iter().chain(&left).for_each(|path| project.write(path, "[stage]\n"));
@@ -77,7 +78,8 @@ fn a_pack_holds_what_the_game_can_read_and_is_the_same_each_time() {
     let name = |index| String::from_utf8(zip.by_index_data(index).unwrap().name_raw().to_vec()).unwrap();
     assert_eq!(
         (0..zip.len()).map(name).collect::<Vec<_>>().join(" "),
-        "assets/late.wav music/late.ogg paperstage-licences.md paperstage.json scenes/main.txt scenes/two.txt"
+        "assets/late.fnt assets/late.wav assets/world.ldtk music/late.ogg \
+         paperstage-licences.md paperstage.json scenes/main.txt scenes/two.txt"
     );
 }
 

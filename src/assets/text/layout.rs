@@ -33,6 +33,17 @@ pub enum Align {
     Right,
 }
 
+impl Align {
+    /// How much of the spare width lies to the left.
+    pub fn fraction(self) -> f64 {
+        match self {
+            Self::Left => 0.0,
+            Self::Center => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}
+
 /// How a text is set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextStyle {

@@ -10,8 +10,8 @@ use crate::source::{Files, fold, is_litter};
 use crate::syntax::is_scene_file;
 
 /// What a game can read, besides scenes. A script may work out any such file's name while it runs.
-const ENDINGS: &str = "png jpg jpeg gif bmp webp ase aseprite wav ogg mp3 ttf otf ttc \
-    map tmx tmj tsx tsj tx tj json xml atlas rhai";
+const ENDINGS: &str = "png jpg jpeg gif bmp webp ase aseprite wav ogg mp3 ttf otf ttc fnt \
+    map tmx tmj tsx tsj tx tj ldtk ldtkl json xml atlas rhai";
 
 /// As many bytes and folders, one inside another, as a pack can hold.
 const MOST_BYTES: usize = 1 << 30;

@@ -2,9 +2,7 @@
 
 use super::Completer;
 use crate::ide::Category;
-use crate::ide::calls::Callee;
 use crate::ide::context::Context;
-use crate::ide::signature::Signature;
 use crate::script::{FN, ITEM, Kind, Spellings};
 use crate::syntax::Statement;
 use crate::syntax::grammar::comprehension_names;
@@ -27,8 +25,7 @@ impl Completer<'_> {
                 self.own(parameters.iter().map(|(word, _)| &*word.text), Category::Parameter, "parameter");
             }
             if kind != Tag {
-                let Signature { label, help, .. } = Signature::of(view, Callee::Script(function));
-                self.add(label.split('(').next().unwrap_or_default(), Category::Step, &label, &help);
+                self.own_call(function);
             }
         }
         // The item of a comprehension is typed before the `for` that names its values.

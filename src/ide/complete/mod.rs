@@ -13,10 +13,11 @@ use super::file_view::FileView;
 use super::home::Home;
 use super::hover::{global_help, parameter_help, reserved_help};
 use super::scene_index::is_stage;
+use super::signature::Signature;
 use super::words::{is_letter, word_at};
 use super::{Category, Project};
 use crate::engine::reference;
-use crate::scene::outline::{GlobalKind, Group, RESERVED, Reserved};
+use crate::scene::outline::{GlobalKind, Group, RESERVED, Reserved, Setting};
 use crate::scene::sheets::SHEET_KEYS;
 use crate::script::{Access, Declaration, Flow, Holder, KeyDeclaration, Kind, Spellings};
 use crate::source::Name;
@@ -152,6 +153,12 @@ impl Completer<'_> {
     fn call(&mut self, topic: &'static str, category: Category, declaration: &Declaration) {
         let entry = reference::call(topic, declaration);
         self.spelled(entry.names.all(), category, &entry.usage, &entry.describe());
+    }
+
+    /// Offers a named script or one of the author's functions.
+    fn own_call(&mut self, line: &Setting) {
+        let Signature { label, help, .. } = Signature::of(self.view, Callee::Script(line));
+        self.add(label.split('(').next().unwrap_or_default(), Category::Step, &label, &help);
     }
 
     fn built_in_keys(&mut self, wanted: impl Fn(&KeyDeclaration) -> bool) {

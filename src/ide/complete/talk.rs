@@ -2,9 +2,7 @@
 
 use super::Completer;
 use crate::ide::Category;
-use crate::ide::calls::Callee;
 use crate::ide::context::{Context, Expected};
-use crate::ide::signature::Signature;
 use crate::script::Kind;
 use crate::script::talk::TALK_FIELDS;
 use crate::syntax::Statement;
@@ -32,10 +30,7 @@ impl Completer<'_> {
                 self.own(view.talk_parts(TalkPart::Mood), Category::Word, "mood")
             }
             Some(TalkPart::Jump) if is_first_word => {
-                for script in view.scripts() {
-                    let Signature { label, help, .. } = Signature::of(view, Callee::Script(script));
-                    self.add(label.split('(').next().unwrap_or_default(), Category::Step, &label, &help);
-                }
+                view.scripts().for_each(|script| self.own_call(script));
             }
             Some(part) => {
                 if !matches!(kind, Kind::Text | Kind::Script | Kind::Name) && !view.follows_dot(self.start) {

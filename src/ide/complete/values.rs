@@ -3,10 +3,8 @@
 use super::Completer;
 use crate::ide::Category;
 use crate::ide::bare_names::BareName;
-use crate::ide::calls::Callee;
 use crate::ide::context::Context;
 use crate::ide::file_view::FileView;
-use crate::ide::signature::Signature;
 use crate::scene::outline::Group;
 use crate::script::{Access, Button, FileKind, Holder, Kind, SPECIALS, Spellings};
 use crate::source::{Name, folder_of};
@@ -33,10 +31,7 @@ impl Completer<'_> {
             }
             _ if self.view.follows_dot(self.start) => self.fields(kind),
             Kind::Script => {
-                for script in self.view.scripts() {
-                    let Signature { label, help, .. } = Signature::of(self.view, Callee::Script(script));
-                    self.add(label.split('(').next().unwrap_or_default(), Category::Step, &label, &help);
-                }
+                self.view.scripts().for_each(|script| self.own_call(script));
                 vocabulary.steps.iter().for_each(|step| self.call("steps", Category::Step, step));
             }
             Kind::Prototype => self.own(names.actors.spellings(), Category::Actor, "actor"),
@@ -139,7 +134,7 @@ impl Completer<'_> {
             BareName::Model => self.own(project.models.iter().map(String::as_str), Category::Word, "model"),
             BareName::Slot => self.members(Group::Wear, None),
             BareName::Point => self.members(Group::Point, None),
-            BareName::Map => self.files(&["tmx", "tmj", "map"]),
+            BareName::Map => self.files(&["tmx", "tmj", "ldtk", "map"]),
             BareName::Scene => self.files(SCENE_EXTENSIONS),
             BareName::EntryPoint => {
                 let there = view.destination(project, context).and_then(|scene| project.scenes().nth(scene));

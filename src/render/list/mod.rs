@@ -219,11 +219,6 @@ fn floor(number: f64) -> i32 {
     sum.to_bits() as i32 - i32::from(sum - ROUND > number)
 }
 
-#[inline(always)]
-fn is_upright(transform: &Affine) -> bool {
-    transform.x_axis.y == 0.0 && transform.y_axis.x == 0.0
-}
-
 /// The numbers of the map that undoes `transform`, for pixels that are sampled at `sample`.
 #[inline]
 fn map_numbers(transform: &Affine, bounds: Bounds, sample: Vec2) -> Option<[f32; 6]> {

@@ -1,6 +1,6 @@
 //! Puts rectangles, ellipses and rings on a draw list. Those without a kernel of their own become polygons.
 
-use super::{DrawList, is_upright, map_numbers};
+use super::{DrawList, map_numbers};
 use crate::assets::premultiply;
 use crate::math::{Affine, Rect, Vec2};
 use crate::render::Paint;
@@ -15,7 +15,7 @@ impl DrawList {
     pub fn rect(&mut self, transform: &Affine, size: Vec2, paint: Paint) {
         let unit = *transform * Affine::scaling(size * 0.5);
         let area = unit.bounds(Rect::around(Vec2::ZERO, Vec2::new(2.0, 2.0)));
-        if is_upright(&unit) {
+        if unit.is_upright() {
             let [left, right] = [area.min.x, area.max.x].map(|x| x.clamp(0.0, self.width.into()) as f32);
             let [top, bottom] = [area.min.y, area.max.y].map(|y| y.clamp(0.0, self.height.into()) as f32);
             self.shape(Kind::Rect, [left, top, right, bottom, 0.0, 0.0], area, paint);

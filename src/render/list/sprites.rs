@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::mipmaps::{is_below_half_size, mipmap};
-use super::{DrawList, floor, is_upright, map_numbers};
+use super::{DrawList, floor, map_numbers};
 use crate::assets::{Sprite, Trim, premultiply};
 use crate::math::{Affine, Rect, Vec2};
 use crate::render::item::{Bounds, Item, ItemRef, Kind, Placement, smooth_limits};
@@ -34,7 +34,7 @@ impl DrawList {
             return;
         }
         let is_unscaled =
-            is_upright(transform) && transform.x_axis.x.abs() == 1.0 && transform.y_axis.y == 1.0;
+            transform.is_upright() && transform.x_axis.x.abs() == 1.0 && transform.y_axis.y == 1.0;
         if is_unscaled && (filter == Filter::Nearest || is_whole(transform.origin)) {
             self.unscaled(transform, sprite, tint);
         } else if filter == Filter::Smooth && is_below_half_size(transform) {
@@ -107,13 +107,13 @@ impl DrawList {
     fn mapped(&mut self, transform: Affine, sprite: &Arc<Sprite>, tint: Paint, filter: Filter) {
         let (trim, area) = (sprite.trim(), sampled_area(sprite, filter));
         let mut transform = transform.shifted(Vec2::new(trim.left.into(), trim.top.into()));
-        let kind = match (is_upright(&transform), filter) {
+        let kind = match (transform.is_upright(), filter) {
             (true, Filter::Nearest) => Kind::Stretch,
             (true, Filter::Smooth) => Kind::SmoothStretch,
             (false, Filter::Nearest) => Kind::Rotated,
             (false, Filter::Smooth) => Kind::SmoothRotated,
         };
-        if !is_upright(&transform) {
+        if !transform.is_upright() {
             transform = transform.shifted(area.centre() * (1.0 - OVERLAP));
             (transform.x_axis, transform.y_axis) = (transform.x_axis * OVERLAP, transform.y_axis * OVERLAP);
         }

@@ -30,6 +30,17 @@ pub enum Valign {
     Bottom,
 }
 
+impl Valign {
+    /// How much of the spare height lies above.
+    pub fn fraction(self) -> f64 {
+        match self {
+            Self::Top => 0.0,
+            Self::Center => 0.5,
+            Self::Bottom => 1.0,
+        }
+    }
+}
+
 /// The side that art with no facings looks to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {

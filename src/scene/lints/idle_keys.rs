@@ -141,13 +141,7 @@ impl Looks<'_> {
                 "it goes round a shape or a text, not round an image",
                 "write `picture_outline`, or add `shape = rect` and `color = transparent` for a frame",
             ),
-            Key::Blend
-                if [Key::Flatten, Key::Mask, Key::Blur, Key::Glow, Key::Shadow, Key::PictureOutline]
-                    .into_iter()
-                    .any(may) =>
-            {
-                return None;
-            }
+            Key::Blend if Key::EFFECTS.iter().copied().any(may) => return None,
             Key::Color | Key::Blend if may(Key::Trail) => return None,
             Key::Blend | Key::Outline if is_group() => (GROUP, "give the key to each of its children"),
             Key::Anchor if is_group() && !may(Key::Hitbox) => {

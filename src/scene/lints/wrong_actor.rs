@@ -194,7 +194,7 @@ fn check_other(survey: &Survey<'_>, problems: &mut Diagnostics) {
     }
     scene.definitions.iter().filter_map(|it| it.script).for_each(|unit| is_lonely[unit as usize] = true);
     for site in &survey.sites {
-        let unit = site.node.map(|node| scene.code.units.partition_point(|unit| unit.nodes.end <= node));
+        let unit = site.node.map(|node| scene.code.unit_id_of(node) as usize);
         if unit.is_some_and(|unit| !is_lonely[unit]) {
             continue;
         }

@@ -199,9 +199,10 @@ impl Builder<'_, '_> {
     pub(super) fn info(&mut self, class: &str, properties: &Properties, plan: &Plan) -> TileInfo {
         TileInfo::read(class, properties, &mut |name, expected| {
             let message = format!("a property `{name}` in this map is left out: it must be {expected}");
-            self.compiler
-                .problems
-                .push(Diagnostic::warning(plan.span, message).help("change its value or its type in Tiled"));
+            self.compiler.problems.push(
+                Diagnostic::warning(plan.span, message)
+                    .help("change its value or its type in the map's editor"),
+            );
         })
     }
 

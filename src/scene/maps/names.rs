@@ -22,13 +22,10 @@ pub struct Finder {
 
 impl Finder {
     pub fn new(outline: &Outline) -> Self {
-        let mut finder = Self { has_heirs: vec![false; outline.nodes.len()], ..Self::default() };
+        let mut finder = Self { has_heirs: outline.has_heirs(), ..Self::default() };
         for (id, node) in (0..).zip(&outline.nodes).skip(1) {
             finder.by_path.insert(node.path, id);
             finder.by_name.entry(node.word.name).or_insert(id);
-            if let Some(prototype) = node.prototype {
-                finder.has_heirs[prototype as usize] = true;
-            }
         }
         finder
     }

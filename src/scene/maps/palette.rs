@@ -244,7 +244,7 @@ impl Level {
         let (grid, reach, offset) = (&self.map.grid, self.palette.reach, self.map.layers[layer].offset);
         // The corners of those cells lie between these two, and a cell's middle is half a cell from its corner.
         let (min, max) = (area.min - reach.max - offset, area.max - reach.min - offset);
-        let points = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
+        let points = Rect { min, max }.corners();
         let cells = points.map(|point| grid.cell_at(point + grid.cell * 0.5));
         let (columns, rows) = (cells.map(|cell| cell.column), cells.map(|cell| cell.row));
         let margin = if grid.is_orthogonal() { 0 } else { 2 };

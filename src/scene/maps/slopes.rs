@@ -47,9 +47,9 @@ impl Builder<'_, '_> {
         let Some(polygon) = polygon_of(object) else {
             let message =
                 "a shape in this map is past the limit of 1,024 corners, or crosses itself too often";
-            self.compiler
-                .problems
-                .push(Diagnostic::error(plan.span, message).help("split it into several in Tiled"));
+            self.compiler.problems.push(
+                Diagnostic::error(plan.span, message).help("split it into several in the map's editor"),
+            );
             return Vec::new();
         };
         let place = *transform * Affine::new(object.centre, object.rotation, Vec2::ONE);

@@ -64,6 +64,15 @@ impl GlobalKind {
 }
 
 impl Outline {
+    /// For each node, whether another inherits from it.
+    pub fn has_heirs(&self) -> Vec<bool> {
+        let mut has_heirs = vec![false; self.nodes.len()];
+        for prototype in self.nodes.iter().filter_map(|node| node.prototype) {
+            has_heirs[prototype as usize] = true;
+        }
+        has_heirs
+    }
+
     /// The kind of a line among [`Self::vars`].
     pub fn global_kind(&self, line: &Setting) -> GlobalKind {
         self.global_kinds.get(&line.key.span).copied().unwrap_or_default()

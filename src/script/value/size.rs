@@ -5,6 +5,8 @@
 //! as they appear. What a table holds is counted apart from what scripts make: it is loaded once and shared by all
 //! who name it, so it may be much larger.
 
+use std::sync::Arc;
+
 use super::Value;
 use crate::script::Failure;
 
@@ -112,6 +114,15 @@ impl Value {
             Self::Record(record) => at_least_one(record.size),
             Self::Text(text) => Size { weight: 1 + text.len() / 32, made: 1 + text.len() / 32, depth: 0 },
             _ => Size { weight: 1, made: 1, depth: 0 },
+        }
+    }
+
+    /// Whether two values are equal at a glance. Lists and records are only if they are the very same.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(own), Self::List(other)) => Arc::ptr_eq(own, other),
+            (Self::Record(own), Self::Record(other)) => Arc::ptr_eq(own, other),
+            _ => self == other,
         }
     }
 

@@ -10,7 +10,7 @@ use crate::workbench::live::LiveGame;
 use crate::workbench::painter::{ACCENT, PLAIN, Painter, QUIET, SHADE};
 use crate::world::{Input, Look, ROOT, Slot, World};
 
-const ALARM: Color = Color::rgba(255, 190, 110, 255);
+const REFUSAL: Color = Color::rgba(255, 190, 110, 255);
 
 /// A mouse that moves fewer frame pixels than this is clicking.
 const DRAG_THRESHOLD: f64 = 3.0;
@@ -157,7 +157,7 @@ impl Inspector {
         while !rest.is_empty() {
             let fits = fitting(painter, rest, width).max(rest.ceil_char_boundary(1));
             let end = rest[..fits].rfind(' ').filter(|&space| space > 0 && fits < rest.len()).unwrap_or(fits);
-            rows.push((Row { text: rest[..end].to_owned(), origin: String::new() }, ALARM));
+            rows.push((Row { text: rest[..end].to_owned(), origin: String::new() }, REFUSAL));
             rest = rest[end..].trim_start();
         }
         rows.extend(

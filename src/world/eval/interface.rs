@@ -1,19 +1,8 @@
 //! What expressions know of interfaces and lists: their built-in names, what a list reads, and rows that sleep.
 
-use std::sync::Arc;
-
 use super::{Evaluator, Scope};
 use crate::script::{Expr, Failure, Form, Special, Value};
 use crate::world::stage::{Slot, flag};
-
-/// Whether two values are equal at a glance. Lists and records are only if they are the very same.
-pub fn is_identical(one: &Value, other: &Value) -> bool {
-    match (one, other) {
-        (Value::List(one), Value::List(other)) => Arc::ptr_eq(one, other),
-        (Value::Record(one), Value::Record(other)) => Arc::ptr_eq(one, other),
-        _ => one == other,
-    }
-}
 
 /// Whether a part of an expression is an actor by its very form.
 fn names_an_actor(part: &Expr) -> bool {

@@ -30,7 +30,7 @@ mod sight;
 use std::collections::BTreeSet;
 
 pub use globals::Global;
-pub use interface::is_identical;
+
 pub use locals::{Local, LocalStore, Occasion};
 pub use place::Location;
 pub use scope::{FrameId, Scope};

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::settled::{Settled, Source};
-use super::{Evaluator, Variables, is_identical};
+use super::{Evaluator, Variables};
 use crate::math::Vec2;
 use crate::scene::Target;
 use crate::script::operators::{item, length, position};
@@ -191,7 +191,7 @@ impl Variables {
 /// Gives a var or a global a value, and tells those who have read it if that is another.
 #[inline]
 fn replace(settled: &mut Settled, source: Source, own: &mut Value, value: Value) {
-    if settled.is_watched(source) && !is_identical(own, &value) {
+    if settled.is_watched(source) && !own.is_identical(&value) {
         settled.note_change(source);
     }
     *own = value;

@@ -4,11 +4,9 @@
 //! looked at is written among the kept values. One that still has its declared value is left out, so that a new default
 //! reaches the players who never chose.
 
-use std::sync::Arc;
-
 use super::record::{to_json, value_of};
 use crate::scene::GlobalKind;
-use crate::script::Value;
+
 use crate::source::{Name, Span};
 use crate::syntax::Word;
 use crate::world::eval::Variables;
@@ -35,7 +33,7 @@ pub fn keep_changed_vars(sim: &mut Simulation, variables: &mut Variables) {
     let scene = &sim.stage.scene;
     for (place, global) in variables.globals_mut().iter_mut().enumerate() {
         if global.kind != GlobalKind::Kept
-            || global.last_kept.as_ref().is_some_and(|last| is_same(last, &global.value))
+            || global.last_kept.as_ref().is_some_and(|last| last.is_identical(&global.value))
         {
             continue;
         }
@@ -46,20 +44,11 @@ pub fn keep_changed_vars(sim: &mut Simulation, variables: &mut Variables) {
         let stored =
             sim.kept.section(SECTION).map(|(name, _)| name).find(|name| Name::new(name) == global.word.name);
         let name = stored.cloned().unwrap_or_else(|| global.word.text.to_string());
-        if is_new && declared.is_some_and(|declared| is_same(declared, &global.value)) {
+        if is_new && declared.is_some_and(|declared| declared.is_identical(&global.value)) {
             // An edit may have given it a new declared value.
             sim.kept.remove(SECTION, &name);
         } else {
             sim.kept.set(SECTION, &name, to_json(&sim.stage, &global.value));
         }
-    }
-}
-
-/// A list or record that has not been touched is known by its address, and costs no walk.
-fn is_same(one: &Value, other: &Value) -> bool {
-    match (one, other) {
-        (Value::List(one), Value::List(other)) => Arc::ptr_eq(one, other),
-        (Value::Record(one), Value::Record(other)) => Arc::ptr_eq(one, other),
-        _ => one == other,
     }
 }

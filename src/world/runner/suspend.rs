@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::frames::{Run, Scripts, State};
 use crate::scene::{DefId, Scene};
-use crate::script::{ActorId, NodeId};
+use crate::script::ActorId;
 use crate::world::eval::FrameId;
 use crate::world::stage::{Column, NONE, ROOT, Slot, Stage, flag};
 
@@ -46,13 +46,6 @@ impl SuspendedScripts {
     /// Each actor's path, and its definition in [`Self::scene`].
     pub fn actors(&self) -> impl Iterator<Item = (&str, DefId)> {
         self.actors.iter().map(|actor| (&*actor.path, actor.definition))
-    }
-
-    /// Where a node is in another scene, if that has the same script.
-    fn node_in(&self, scene: &Scene, node: NodeId) -> Option<NodeId> {
-        let unit = self.scene.code.unit_of(node);
-        let equals = scene.code.units.iter().filter(|other| other.fingerprint == unit.fingerprint);
-        Some(equals.min_by_key(|other| other.place != unit.place)?.nodes.start + (node - unit.nodes.start))
     }
 }
 
@@ -108,7 +101,7 @@ impl Scripts {
                 }
             }
         }
-        self.locals.relink_scripts(&|node| suspended.node_in(&stage.scene, node));
+        self.locals.relink_scripts(&|node| suspended.scene.code.node_in(&stage.scene.code, node));
         for member in self.turns.values_mut().flatten() {
             *member = ids.get(member).copied().unwrap_or(*member);
         }
@@ -178,6 +171,6 @@ impl Scripts {
             }
             _ => true,
         });
-        fits && self.relink(root, &|node| suspended.node_in(&scene, node))
+        fits && self.relink(root, &|node| suspended.scene.code.node_in(&scene.code, node))
     }
 }

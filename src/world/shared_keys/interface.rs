@@ -40,16 +40,8 @@ impl InterfaceSettings {
     pub(super) fn new(keys: Keys<'_>) -> Option<Box<Self>> {
         keys.given.iter().find(|(key, _)| key.group() == KeyGroup::Interface)?;
         keys.in_use().find(|key| key.group() == KeyGroup::Interface)?;
-        let align = keys.given_choice(Key::Align).map(|align| match align {
-            Align::Left => 0.0,
-            Align::Center => 0.5,
-            Align::Right => 1.0,
-        });
-        let valign = keys.given_choice(Key::Valign).map(|valign| match valign {
-            Valign::Top => 0.0,
-            Valign::Center => 0.5,
-            Valign::Bottom => 1.0,
-        });
+        let align = keys.given_choice(Key::Align).map(Align::fraction);
+        let valign = keys.given_choice(Key::Valign).map(Valign::fraction);
         let layout = LayoutSettings {
             arrangement: Arrangement::of(keys.value(Key::Layout)),
             gap: keys.vector(Key::Gap),

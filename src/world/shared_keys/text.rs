@@ -36,17 +36,7 @@ impl TextSettings {
 
     /// How much of the actor's spare width lies left of the text, and how much of its spare height above it.
     pub(super) fn alignment(&self) -> Vec2 {
-        let across = match self.align {
-            Align::Left => 0.0,
-            Align::Center => 0.5,
-            Align::Right => 1.0,
-        };
-        let down = match self.valign {
-            Valign::Top => 0.0,
-            Valign::Center => 0.5,
-            Valign::Bottom => 1.0,
-        };
-        Vec2::new(across, down)
+        Vec2::new(self.align.fraction(), self.valign.fraction())
     }
 
     /// Lays out the actor's `text`, if it has one. The look's old layout is kept if it would come out the same, so

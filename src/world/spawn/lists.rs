@@ -11,7 +11,7 @@ use crate::scene::{Binding, DefId, too_many_actors};
 use crate::script::operators::members;
 use crate::script::{ActorId, Failure, Value};
 use crate::source::{Name, NameMap};
-use crate::world::eval::is_identical;
+
 use crate::world::stage::{NOBODY, Slot};
 
 /// The fields by which a record is known, in the order in which they count. Without any, its first field does.
@@ -62,7 +62,7 @@ impl Spawner<'_> {
         let state = self.sim.stage.followed_list(parent, id);
         if let (true, Some(old), Some(new)) = (state.is_evaluated, &state.inputs, &inputs)
             && old.len() == new.len()
-            && old.iter().zip(new).all(|(old, new)| is_identical(old, new))
+            && old.iter().zip(new).all(|(old, new)| old.is_identical(new))
         {
             return Ok(());
         }
@@ -144,7 +144,7 @@ impl Spawner<'_> {
 }
 
 fn is_equal(one: &Value, other: &Value) -> bool {
-    is_identical(one, other) || one == other
+    one.is_identical(other) || one == other
 }
 
 fn holds_actor(value: &Value) -> bool {

@@ -2,20 +2,9 @@
 
 use super::{LinePlace, TalkPlayer, waits};
 use crate::scene::Scene;
+use crate::script::Value;
 use crate::script::talk::{Action, Talk};
-use crate::script::{NodeId, Value};
 use crate::world::talk::{Prompt, Ticket, Waiting};
-
-/// Where a node of the old scene is in the new one, if its script has not changed.
-fn moved_node(old: &Scene, new: &Scene, node: NodeId) -> Option<NodeId> {
-    let unit = old.code.unit_of(node);
-    let equals = new
-        .code
-        .units
-        .iter()
-        .filter(|other| (other.fingerprint, other.nodes.len()) == (unit.fingerprint, unit.nodes.len()));
-    Some(equals.min_by_key(|other| other.place != unit.place)?.nodes.start + (node - unit.nodes.start))
-}
 
 impl TalkPlayer<'_> {
     /// Comes when the actors and their scripts have been merged.
@@ -56,7 +45,9 @@ impl TalkPlayer<'_> {
         let is_same = before.key == now.key && before.locals == now.locals;
         match waiting {
             Waiting::Steps(frame) => {
-                if is_same && self.runner.scripts.relink_line(frame, &|node| moved_node(old, &new, node)) {
+                if is_same
+                    && self.runner.scripts.relink_line(frame, &|node| old.code.node_in(&new.code, node))
+                {
                     return;
                 }
                 self.stop_waiting(place);

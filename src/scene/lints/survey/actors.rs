@@ -56,8 +56,7 @@ impl<'a> Actors<'a> {
         let placed = scene.maps.iter().flat_map(|(_, level)| &level.placements);
         let placed = placed.map(|placement| scene.definition(placement.prototype).word.name);
         let copied: NameMap<()> = spawned.map(Name::new).chain(placed).map(|name| (name, ())).collect();
-        let mut has_heirs = vec![false; scene.definitions.len()];
-        outline.nodes.iter().filter_map(|node| node.prototype).for_each(|id| has_heirs[id as usize] = true);
+        let has_heirs = outline.has_heirs();
 
         let mut actors = Self {
             scene,

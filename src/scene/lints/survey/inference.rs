@@ -32,7 +32,7 @@ impl Scope {
 
     fn at(scene: &Scene, node: NodeId) -> Self {
         // The named scripts are the first units.
-        let unit = scene.code.units.partition_point(|unit| unit.nodes.end <= node);
+        let unit = scene.code.unit_id_of(node) as usize;
         Self { owner: None, script: (unit < scene.code.scripts.len()).then_some(unit) }
     }
 }
