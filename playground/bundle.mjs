@@ -52,6 +52,29 @@ const writeSized = (name, bytes) => `${write(name, bytes)} ${bytes.length}`;
  */
 const fill = (template, blanks) => template.replace(/\{\{(\w+)\}\}/g, (_, name) => blanks[name]);
 
+/**
+ * A WebAssembly module without its custom sections, which are notes for tools that we do not run, such as `wasm-bindgen`.
+ * After eight bytes, a module is a row of sections. Each has a byte for its kind, its size at seven bits a byte, and its data.
+ * @param {Buffer} module
+ */
+function withoutCustomSections(module) {
+  const CUSTOM = 0;
+  const kept = [module.subarray(0, 8)];
+  let at = 8;
+  while (at < module.length) {
+    const start = at++;
+    let size = 0;
+    for (let shift = 0; ; shift += 7) {
+      const byte = module[at++];
+      size += (byte & 0x7f) << shift;
+      if (!(byte & 0x80)) break;
+    }
+    at += size;
+    if (module[start] !== CUSTOM) kept.push(module.subarray(start, at));
+  }
+  return Buffer.concat(kept);
+}
+
 /** The folders of the libraries that have gone into a script. */
 const libraries = new Set();
 
@@ -112,7 +135,7 @@ const blanks = {
   worker: writeSized("worker.js", Buffer.from(sharedText + script("worker"))),
   style: read("playground/style.css"),
   frame: write("frame.html", fill(framePage, { title: "Paperstage", style: frameStyle, player: "", game: "" })),
-  engine: writeSized("engine.wasm", fs.readFileSync(engine)),
+  engine: writeSized("engine.wasm", withoutCustomSections(fs.readFileSync(engine))),
   player: writeSized("player.wasm", fs.readFileSync(player)),
   samples: writeSized("samples.json", samples()),
 };
