@@ -31,10 +31,10 @@ pub struct Reading<'a, 'files> {
 pub fn is_ldtk(path: &str, text: &str) -> bool {
     let ending = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let is_json = text.trim_start().starts_with('{') && text.contains('"');
-    let has_version = text.contains("\"jsonVersion\"");
+    let has_version = || text.contains("\"jsonVersion\"");
     match &*ending {
-        "ldtk" | "ldtkl" => is_json || has_version,
-        "json" => is_json && has_version,
+        "ldtk" | "ldtkl" => is_json || has_version(),
+        "json" => is_json && has_version(),
         _ => false,
     }
 }
